@@ -1,0 +1,21 @@
+add_library(wreckon_options INTERFACE)
+target_include_directories(wreckon_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(wreckon_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+  # Fused multiply-add would make results depend on how a loop was vectorised.
+  -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These fire inside the standard library on correct code once g++ 12 optimises it.
+  target_compile_options(wreckon_options INTERFACE
+    -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow)
+endif()
+
+# Makes the calling folder into the library wreckon::<name>.
+function(wreckon_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(wreckon_${name} STATIC ${sources})
+  add_library(wreckon::${name} ALIAS wreckon_${name})
+  target_include_directories(wreckon_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(wreckon_${name} PUBLIC wreckon_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

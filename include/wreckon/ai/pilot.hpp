@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "wreckon/ai/situation.hpp"
+
+// Turning a wish into a move, by running the vehicle model. Every kind of driver uses these.
+namespace wreckon::ai {
+
+struct CoursePoint {
+  Vec2 position;
+  double speed = infinity;  ///< the most that is wanted here
+};
+
+/// Where a driver means to go: points in world coordinates, from about where the car is to at
+/// least a braking distance and two seconds ahead, or to a point whose speed is 0.
+using Course = std::span<const CoursePoint>;
+
+struct Caution {
+  std::optional<CarId> ignore;  ///< a car that the driver means to hit
+  double margin_m = 0.4;        ///< the gap to keep from other cars
+};
+
+/// Drives forward along `course`, slowing in time for its bends and speeds, and leaves it where
+/// the two-second check finds a threat.
+sim::Move drive_course(const Situation& seen, Course course, const Caution& caution = {});
+
+/// The same for open ground: heads for `point`, to pass it at no more than `speed`.
+sim::Move drive_toward(const Situation& seen, Vec2 point, double speed,
+                       const Caution& caution = {});
+
+}  // namespace wreckon::ai

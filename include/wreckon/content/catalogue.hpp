@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "wreckon/content/loadout.hpp"
+#include "wreckon/content/surface.hpp"
+
+namespace wreckon::content {
+
+/// A position in one of the catalogue's lists. A match keeps its catalogue, so these stay good.
+using Index = std::uint16_t;
+
+struct Chassis {
+  std::string name;
+  double length_m = 0;
+  double width_m = 0;
+  double mass_kg = 0;
+  double wheelbase_m = 0;    ///< the axles lie evenly about the centre
+  double turn_radius_m = 0;  ///< of the rear axle, at full lock
+  double grip = 0;           ///< m/s² in all directions together, before the tyres' share
+  double drive = 0;          ///< m/s² at full throttle, net of drag
+  double brake = 0;          ///< m/s², as far as grip allows
+  double top_speed = 0;
+  double reverse_speed = 0;
+  double drag = 0;             ///< m/s² lost when coasting at top speed
+  double rear_grip = 1;        ///< the rear axle's grip over the front's; below 1 the car is loose
+  double weight_transfer = 0;  ///< share of the weight that full braking moves to the front axle
+  EnumArray<Side, double> armour;
+  double payload_kg = 0;  ///< the most that its weapons may weigh
+  std::string stock_tyres;
+  std::vector<Mounting> stock_weapons;
+};
+
+/// Shares of the chassis's own grip and top speed.
+struct Traction {
+  double grip = 1;
+  double speed = 1;
+};
+
+struct Tyres {
+  std::string name;
+  EnumArray<Surface, Traction> on;
+};
+
+BOOST_DEFINE_ENUM_CLASS(WeaponKind, gun, mine, spikes, oil)
+
+struct Weapon {
+  std::string name;
+  WeaponKind kind = WeaponKind::gun;
+  double mass_kg = 0;
+  double damage = 0;
+  int ammo = 0;
+  int reload_turns = 0;  ///< turns to wait after firing
+  double range_m = 0;    ///< guns
+  double accuracy = 0;   ///< guns: the chance to hit when nothing is against it
+  double radius_m = 0;   ///< dropped weapons
+  int lasts_turns = 0;   ///< dropped weapons
+};
+
+/// How a driver fights: by scoring a few moves, or by looking ahead with the vehicle model.
+BOOST_DEFINE_ENUM_CLASS(Tactics, simple, planning)
+
+/// Skill, aggression and gunnery run from 0 to 1.
+struct Driver {
+  std::string name;
+  double skill = 0;
+  double aggression = 0;
+  double gunnery = 0;
+  Tactics tactics = Tactics::simple;
+};
+
+struct Catalogue {
+  std::string source;   ///< JSON that reads back as this catalogue
+  std::string version;  ///< the digest of `source`
+  std::vector<Chassis> chassis;
+  std::vector<Tyres> tyres;
+  std::vector<Weapon> weapons;
+  std::vector<Driver> drivers;
+  Index default_chassis = 0;
+  Index default_driver = 0;
+
+  // Each throws a Refusal ("bad_loadout") that lists the names on offer.
+  Index chassis_named(std::string_view name) const;
+  Index tyres_named(std::string_view name) const;
+  Index weapon_named(std::string_view name) const;
+  Index driver_named(std::string_view name) const;
+};
+
+}  // namespace wreckon::content

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wreckon/content/loadout.hpp"
+#include "wreckon/content/path.hpp"
+#include "wreckon/content/terrain.hpp"
+#include "wreckon/content/wilderness.hpp"
+
+namespace wreckon::content {
+
+BOOST_DEFINE_ENUM_CLASS(Mode, race, arena, wilderness, trails)
+
+struct Obstacle {
+  Polygon polygon;
+  std::string meta;  ///< JSON for clients, or empty
+};
+
+struct SurfaceArea {
+  Patch patch;
+  std::string meta;
+};
+
+struct Spawn {
+  Pose pose;
+  Entry entry;
+  std::string meta;
+};
+
+/// The cells of a map that was drawn as text. Row 0 is the file's top row, at the highest y.
+struct Cells {
+  int columns = 0;
+  int rows = 0;
+  double size_m = 1;
+  std::vector<std::uint8_t> blocked;  ///< row by row
+
+  /// The grid's bottom left corner is the origin.
+  Vec2 centre_of(int column, int row) const {
+    return {(column + 0.5) * size_m, (rows - row - 0.5) * size_m};
+  }
+};
+
+/// A map, checked and frozen: its geometry is finite, and safe to hand to Box2D.
+struct Map {
+  std::string name;
+  std::string source;   ///< a native path file that reads back as this map, whatever it came from
+  std::string version;  ///< the digest of `source`
+  Mode mode = Mode::arena;  ///< the one it is played in unless another is asked for
+  std::string meta;
+  Aabb extent;  ///< holds everything; one tile of a repeating map
+  std::vector<Path> paths;
+  std::optional<std::size_t> circuit;  ///< the loop that races run on; laps end at its distance 0
+  std::vector<Obstacle> obstacles;
+  std::vector<SurfaceArea> surfaces;
+  std::vector<std::vector<Vec2>> road_walls;  ///< polylines, open where roads meet or cross
+  std::vector<Spawn> spawns;  ///< as written; a match derives any more that it needs
+  std::vector<Station> stations;
+  Wilderness wilderness;
+  std::optional<Cells> cells;
+  Terrain terrain;
+};
+
+}  // namespace wreckon::content

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "wreckon/ai/explanation.hpp"
+#include "wreckon/game/score.hpp"
+#include "wreckon/game/setup.hpp"
+#include "wreckon/nav/atlas.hpp"
+#include "wreckon/sim/outcome.hpp"
+#include "wreckon/sim/sight.hpp"
+#include "wreckon/sim/weapons.hpp"
+
+namespace wreckon::game {
+
+BOOST_DEFINE_ENUM_CLASS(Phase, waiting, running, finished)
+
+/// The cars that one player drives. Who that player is, is the server's business.
+struct Seat {
+  std::vector<CarId> cars;
+  bool given_to_ai = false;  ///< it was empty when the match began
+};
+BOOST_DESCRIBE_STRUCT(Seat, (), (cars, given_to_ai))
+
+inline constexpr std::size_t most_via_points = 64;
+
+/// A player's orders for one car. `move` cancels any via points, and `via` replaces them. With
+/// neither, the car keeps to its via points, or the AI drives it.
+struct PlayerOrders {
+  CarId car = 0;
+  std::optional<sim::Move> move;
+  std::vector<Vec2> via;
+  std::vector<sim::Shot> fire;
+};
+BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire))
+
+/// All that comes into a turn from outside.
+struct Inputs {
+  std::vector<PlayerOrders> orders;  ///< checked, one a car at most; the AI drives all the others
+  nav::AtlasPtr new_atlas;           ///< a new version of the map, to adopt at the end of the turn
+};
+
+struct Preview {
+  sim::Track track;  ///< if nothing is hit
+  std::vector<sim::ShotChance> shots;
+};
+
+struct State;
+
+/// A match as a value: a copy, or a saved and restored one, goes on bit for bit.
+class Match {
+ public:
+  /// A match with no seats is running at once. Throws a Refusal ("bad_setup", "bad_loadout").
+  static Match create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed);
+  /// `atlas` must hold the map and catalogue that the match was using.
+  static Match restore(nav::AtlasPtr atlas, std::string_view saved);
+  std::string save() const;
+  /// The digest of `save()`.
+  std::string hash() const;
+
+  Match(const Match& other);
+  Match(Match&& other) noexcept;
+  Match& operator=(Match other) noexcept;
+  ~Match();
+
+  const nav::AtlasPtr& atlas() const { return atlas_; }
+  /// With mode, cars and turns filled in.
+  const Setup& setup() const;
+  std::uint64_t seed() const;
+  const sim::Rules& rules() const;
+  Phase phase() const;
+  /// The turn that is open for orders, from 1.
+  int turn() const;
+  const sim::World& world() const;
+  std::span<const Seat> seats() const;
+  const std::optional<Result>& result() const;
+  Progress progress() const;
+  // Each of these takes a car that is in the world.
+  Standing standing(CarId car) const;
+  const Tally& tally(CarId car) const;
+  /// The name that the creator or the map gave the team, or else its number.
+  std::string team_name(TeamId team) const;
+  /// The via points that the car has still to pass. They are its player's secret.
+  std::span<const Vec2> via(CarId car) const;
+
+  /// While waiting: refits a seat's cars. Throws a Refusal ("bad_loadout").
+  void equip(std::size_t seat, const content::Loadout& loadout);
+  /// Ends the wait, and gives the `empty_seats` to the AI.
+  void start(std::span<const std::size_t> empty_seats = {});
+  /// Ends the match from outside, with no winner.
+  void abandon(std::string reason);
+
+  /// Whether the car is still in play, so that a turn should wait for its player.
+  bool takes_orders(CarId car) const;
+  /// Throws a Refusal ("bad_order") unless the orders are legal this turn.
+  void check(const PlayerOrders& orders) const;
+  /// Checks the move as `check` does, and shows only what the car's player can see.
+  Preview preview(const PlayerOrders& orders) const;
+  /// Why this match could not go on with `map`, if it could not.
+  std::optional<std::string> objection_to(const content::Map& map) const;
+
+  /// Plays the open turn of a running match. A new map to which it objects is not adopted.
+  /// `explanations`, if given, gets one for each car that the AI drove.
+  sim::Outcome advance(const Inputs& inputs, std::vector<ai::Explanation>* explanations = nullptr);
+
+  /// For tests and tools that set up a scene; State is private to this module.
+  State& state() { return *state_; }
+
+ private:
+  Match(nav::AtlasPtr atlas, State state);
+
+  nav::AtlasPtr atlas_;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace wreckon::game

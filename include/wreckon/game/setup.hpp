@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wreckon/content/map.hpp"
+
+namespace wreckon::game {
+
+using content::Mode;
+
+inline constexpr int most_cars = 4000;
+inline constexpr int most_laps = 1000;
+inline constexpr int most_turns = 1'000'000;
+
+/// What a match's creator asks for. A match fills in whatever is absent, from the map and the mode.
+struct Setup {
+  std::optional<Mode> mode;
+  std::optional<int> cars;
+  int players = 0;  ///< seats; they take the first cars
+  int cars_per_player = 1;
+  std::optional<int> teams;             ///< deals the cars round this many teams
+  std::vector<std::string> drivers;     ///< dealt round the cars
+  std::vector<std::string> chassis;     ///< dealt round the cars
+  std::vector<content::Entry> entries;  ///< for the first cars; overrides all else
+  bool armed = true;
+  bool damage = true;
+  int laps = 3;
+  std::optional<int> turns;   ///< the limit
+  bool full_physics = false;  ///< wilderness: no car goes dormant
+};
+BOOST_DESCRIBE_STRUCT(Setup, (),
+                      (mode, cars, players, cars_per_player, teams, drivers, chassis, entries,
+                       armed, damage, laps, turns, full_physics))
+
+}  // namespace wreckon::game

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "wreckon/core/spatial_index.hpp"
+#include "wreckon/sim/outcome.hpp"
+#include "wreckon/sim/world.hpp"
+
+// The one visibility filter. Every message, and every AI driver's input, comes through it.
+namespace wreckon::sim {
+
+/// The part of a world that someone can see. It points into the world, and lasts until that
+/// changes.
+struct View {
+  std::vector<const Car*> cars;        ///< in order of id, the viewer's own included
+  std::vector<const Hazard*> hazards;  ///< in order of id
+  std::span<const Trail> trails;
+
+  /// Null if the car is not in view.
+  const Car* find(CarId id) const;
+};
+
+class Sight {
+ public:
+  Sight(const World& world, const Rules& rules);
+
+  bool fogged() const { return range_m_.has_value(); }
+  const View& everything() const { return everything_; }
+  /// What these cars see between them.
+  View from(std::span<const CarId> eyes) const;
+
+ private:
+  std::optional<double> range_m_;
+  View everything_;
+  SpatialIndex car_index_;
+  SpatialIndex hazard_index_;
+};
+
+/// What a viewer in fog may learn of a turn, given what `eyes` see at its end.
+Outcome visible_part(const Outcome& outcome, const Rules& rules, const View& view,
+                     std::span<const CarId> eyes);
+
+}  // namespace wreckon::sim

@@ -1,0 +1,1 @@
+wreckon_module(ai PUBLIC wreckon::nav)

@@ -1,0 +1,23 @@
+#include "wreckon/ai/situation.hpp"
+
+namespace wreckon::ai {
+
+Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const sim::View& view,
+                       const sim::Car& self, std::uint64_t seed, int turn,
+                       Explanation* explanation) {
+  const sim::Setting setting{atlas.map().terrain, atlas.catalogue(), rules};
+  sim::Ground ground(setting.terrain);
+  for (const sim::Hazard* hazard : view.hazards) ground.add(*hazard);
+  return {.atlas = atlas,
+          .setting = setting,
+          .view = view,
+          .self = self,
+          .driver = setting.catalogue.drivers[self.driver],
+          .vehicle = sim::vehicle_of(setting, self),
+          .ground = std::move(ground),
+          .turn = turn,
+          .seed = seed,
+          .explanation = explanation};
+}
+
+}  // namespace wreckon::ai

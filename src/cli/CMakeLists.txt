@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(wreckon ${sources})
+target_include_directories(wreckon PRIVATE .)
+target_link_libraries(wreckon PRIVATE wreckon::server CLI11::CLI11 spdlog::spdlog)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS WRECKON_VERSION="${PROJECT_VERSION}")

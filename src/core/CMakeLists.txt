@@ -1,0 +1,1 @@
+wreckon_module(core PUBLIC Boost::headers fmt::fmt PRIVATE OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+wreckon_module(game PUBLIC wreckon::ai)

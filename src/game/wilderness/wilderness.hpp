@@ -1,0 +1,22 @@
+#pragma once
+
+#include "table.hpp"
+
+namespace wreckon::game {
+
+struct Wilderness {
+  static std::optional<std::string> objection_to(const content::Map& map);
+  static Setup complete(const content::Map& map, Setup setup);
+  static Wilderness open(const Table& table);
+
+  sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
+  void settle(const Table& table, sim::Outcome& outcome);
+  void adopt(const Table& table);
+
+  Standing standing(CarId car) const;
+  Progress progress() const;
+  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+};
+BOOST_DESCRIBE_STRUCT(Wilderness, (), ())
+
+}  // namespace wreckon::game

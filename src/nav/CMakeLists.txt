@@ -1,0 +1,1 @@
+wreckon_module(nav PUBLIC wreckon::sim Threads::Threads)

@@ -1,0 +1,1 @@
+wreckon_module(protocol PUBLIC wreckon::game)

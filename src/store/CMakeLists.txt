@@ -1,0 +1,1 @@
+wreckon_module(store PUBLIC wreckon::core PRIVATE spdlog::spdlog Threads::Threads)

@@ -1,0 +1,1 @@
+// Delete this file once the module has another source.

@@ -1,0 +1,11 @@
+# Each source file here is one benchmark, built on request as bench_<name>.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+find_package(box2d REQUIRED)
+add_custom_target(benchmarks)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(bench_${name} PRIVATE wreckon_test_support box2d::box2d)
+  add_dependencies(benchmarks bench_${name})
+endforeach()
