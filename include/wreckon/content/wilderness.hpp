@@ -37,10 +37,12 @@ struct Gang {
 };
 
 struct Waves {
-  int count = 3;       ///< how many a player must outlast
-  int first_size = 2;  ///< cars
-  int growth = 1;
-  int rest_turns = 20;
+  int count = 3;         ///< how many a player must outlast
+  int first_size = 2;    ///< cars
+  int growth = 1;        ///< more cars in each gang than in the one before
+  int every_turns = 15;  ///< between the gangs of one wave
+  double peak = 1;       ///< a wave stops growing at this many times the players' strength
+  int rest_turns = 20;   ///< before each wave
   Entry entry;
 };
 

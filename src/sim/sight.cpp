@@ -1,0 +1,169 @@
+#include "wreckon/sim/sight.hpp"
+
+#include <algorithm>
+
+namespace wreckon::sim {
+namespace {
+
+template <class Item>
+std::vector<const Item*> addresses_of(const std::vector<Item>& items) {
+  std::vector<const Item*> addresses(items.size());
+  std::ranges::transform(items, addresses.begin(), [](const Item& item) { return &item; });
+  return addresses;
+}
+
+Vec2 seen_position(const Car* car) { return car->position(); }
+Vec2 seen_position(const Hazard* hazard) { return hazard->position; }
+
+bool in_sight(Vec2 eye, Vec2 point, double range_m) {
+  return length_squared(point - eye) <= square(range_m);
+}
+
+template <class Item>
+SpatialIndex index_for_sight(const std::vector<const Item*>& items) {
+  std::vector<Aabb> bounds(items.size());
+  std::ranges::transform(items, bounds.begin(),
+                         [](const Item* item) { return around(seen_position(item)); });
+  return SpatialIndex(bounds);
+}
+
+template <class Item>
+std::vector<const Item*> all_in_sight(const std::vector<const Item*>& items,
+                                      const SpatialIndex& index, std::span<const Vec2> eyes,
+                                      double range_m) {
+  std::vector<const Item*> seen;
+  for (const Vec2 eye : eyes) {
+    index.for_each_in(around(eye, range_m), [&](std::size_t i) {
+      if (in_sight(eye, seen_position(items[i]), range_m)) seen.push_back(items[i]);
+    });
+  }
+  std::ranges::sort(seen);  // they lie in one array, in order of id
+  seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
+  return seen;
+}
+
+/// Where a viewer's eyes were through a turn. Moment 0 is its start, and each slice ends another.
+class Lookout {
+ public:
+  Lookout(const Outcome& outcome, const View& view, std::span<const CarId> eyes, double range_m)
+      : range_m_(range_m) {
+    for (const CarId id : eyes) {
+      const Car* car = view.find(id);
+      if (car == nullptr) continue;
+      auto& places = places_.emplace_back();
+      places.fill(car->position());
+      if (const Track* track = outcome.track_of(id)) {
+        places[0] = track->start.position;
+        std::ranges::transform(track->poses, places.begin() + 1, &Pose::position);
+      }
+    }
+  }
+
+  bool saw(Vec2 point, std::size_t moment) const {
+    return std::ranges::any_of(
+        places_, [&](const auto& places) { return in_sight(places[moment], point, range_m_); });
+  }
+
+  bool saw_at_time(Vec2 point, double t) const {
+    return saw(point,
+               static_cast<std::size_t>(std::lround(std::clamp(t, 0.0, 1.0) * slices_per_turn)));
+  }
+
+ private:
+  double range_m_;
+  std::vector<std::array<Vec2, slices_per_turn + 1>> places_;
+};
+
+/// While it is out of sight, a car seems to stand where it was last, or else first, seen.
+std::optional<Track> seen_part_of(const Track& track, const Lookout& lookout) {
+  const auto pose_at = [&](std::size_t moment) {
+    return moment == 0 ? track.start : track.poses[moment - 1];
+  };
+  const auto seen = [&](std::size_t moment) {
+    return lookout.saw(pose_at(moment).position, moment);
+  };
+  std::size_t first = 0;
+  while (first <= slices_per_turn && !seen(first)) ++first;
+  if (first > slices_per_turn) return std::nullopt;
+
+  Track shown{.car = track.car, .start = pose_at(first)};
+  Pose last = shown.start;
+  for (std::size_t moment = 1; moment <= slices_per_turn; ++moment) {
+    if (seen(moment)) last = pose_at(moment);
+    shown.poses[moment - 1] = last;
+  }
+  return shown;
+}
+
+std::optional<Event> seen_part_of(Event event, const View& view, const Lookout& lookout) {
+  const auto unseen_car = [&](std::optional<CarId> id) { return id && view.find(*id) == nullptr; };
+  const auto unseen_place = [&](std::optional<Vec2> place) {
+    return place && !lookout.saw_at_time(*place, event.t);
+  };
+  if (unseen_place(event.at)) return std::nullopt;
+
+  // A hit is news of its victim, and an impact of either party. All else is news of `car`.
+  if (event.type == EventType::hit) {
+    if (unseen_car(event.other)) return std::nullopt;
+    if (unseen_car(event.car)) event.car.reset();
+    return event;
+  }
+  if (event.type == EventType::impact && event.other && unseen_car(event.car)) {
+    std::swap(event.car, event.other);
+    std::swap(event.damage, event.other_damage);
+    event.side.reset();
+  }
+  if (unseen_car(event.car)) return std::nullopt;
+  if (unseen_car(event.other) || unseen_place(event.to)) {
+    event.other.reset();
+    event.to.reset();
+    event.chance.reset();
+    event.other_damage.reset();
+    event.speed.reset();
+  }
+  return event;
+}
+
+}  // namespace
+
+const Car* View::find(CarId id) const {
+  const auto at = std::ranges::lower_bound(cars, id, {}, &Car::id);
+  return at != cars.end() && (*at)->id == id ? *at : nullptr;
+}
+
+Sight::Sight(const World& world, const Rules& rules)
+    : range_m_(rules.sight_m),
+      everything_{addresses_of(world.cars), addresses_of(world.hazards), world.trails} {
+  if (!fogged()) return;
+  car_index_ = index_for_sight(everything_.cars);
+  hazard_index_ = index_for_sight(everything_.hazards);
+}
+
+View Sight::from(std::span<const CarId> eyes) const {
+  if (!fogged()) return everything_;
+  std::vector<Vec2> places;
+  for (const CarId id : eyes) {
+    if (const Car* car = everything_.find(id)) places.push_back(car->position());
+  }
+  return {.cars = all_in_sight(everything_.cars, car_index_, places, *range_m_),
+          .hazards = all_in_sight(everything_.hazards, hazard_index_, places, *range_m_)};
+}
+
+Outcome visible_part(const Outcome& outcome, const Rules& rules, const View& view,
+                     std::span<const CarId> eyes) {
+  if (!rules.sight_m) return outcome;
+  const Lookout lookout(outcome, view, eyes, *rules.sight_m);
+  Outcome visible;
+  for (const Car* car : view.cars) {
+    const Track* track = outcome.track_of(car->id);
+    if (track == nullptr) continue;
+    if (const auto shown = seen_part_of(*track, lookout)) visible.tracks.push_back(*shown);
+  }
+  for (const Event& event : outcome.events) {
+    if (auto shown = seen_part_of(event, view, lookout))
+      visible.events.push_back(std::move(*shown));
+  }
+  return visible;
+}
+
+}  // namespace wreckon::sim
