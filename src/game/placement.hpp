@@ -8,8 +8,12 @@
 // Finding room for cars.
 namespace wreckon::game {
 
-/// The pose nearest to `wanted` at which `car` is clear of the terrain and of the other cars that
-/// are not dormant, and not cut off from the map's roads by a wall. Absent if there is none nearby.
+/// Whether `car` could stand at `pose`, other cars aside: it is clear of the terrain, and not shut
+/// out of the map's roads by their walls.
+bool has_ground(const Table& table, const sim::Car& car, const Pose& pose);
+
+/// The pose nearest to `wanted` at which `car` has ground, and is clear of the other cars that are
+/// not dormant. Absent if there is none nearby, nor on any road.
 std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted);
 
 /// Stands each car at the pose of the same index, or as near to it as is free.

@@ -1,0 +1,58 @@
+#include "wreckon/game/match.hpp"
+
+#include "state.hpp"
+#include "wreckon/core/by_id.hpp"
+
+namespace wreckon::game {
+
+const Setup& Match::setup() const { return state_->setup; }
+std::uint64_t Match::seed() const { return state_->seed; }
+const sim::Rules& Match::rules() const { return state_->rules; }
+Phase Match::phase() const { return state_->phase; }
+int Match::turn() const { return state_->turn; }
+const sim::World& Match::world() const { return state_->world; }
+std::span<const Seat> Match::seats() const { return state_->seats; }
+const std::optional<Result>& Match::result() const { return state_->result; }
+
+Progress Match::progress() const {
+  return std::visit([](const auto& mode) { return mode.progress(); }, state_->mode);
+}
+
+Standing Match::standing(CarId car) const {
+  return std::visit([car](const auto& mode) { return mode.standing(car); }, state_->mode);
+}
+
+const Tally& Match::tally(CarId car) const {
+  return find_by_id(state_->records, car, &CarRecord::car)->tally;
+}
+
+std::span<const Vec2> Match::via(CarId car) const {
+  const CarRecord* record = find_by_id(state_->records, car, &CarRecord::car);
+  return record != nullptr ? std::span(record->navigator.via) : std::span<const Vec2>{};
+}
+
+std::string Match::team_name(TeamId team) const {
+  const auto& names = state_->team_names;
+  return team - 1 < names.size() ? names[team - 1] : std::to_string(team);
+}
+
+bool Match::takes_orders(CarId car) const {
+  const sim::Car* found = world().find(car);
+  return phase() != Phase::finished && found != nullptr && found->active();
+}
+
+std::optional<std::string> Match::objection_to(const content::Map& map) const {
+  return std::visit([&](const auto& mode) { return mode.objection_to(map); }, state_->mode);
+}
+
+void Match::start(std::span<const std::size_t> empty_seats) {
+  for (const std::size_t seat : empty_seats) state_->seats.at(seat).given_to_ai = true;
+  state_->phase = Phase::running;
+}
+
+void Match::abandon(std::string reason) {
+  state_->phase = Phase::finished;
+  state_->result = Result{.reason = std::move(reason)};
+}
+
+}  // namespace wreckon::game

@@ -1,0 +1,114 @@
+#include "placement.hpp"
+
+#include <fmt/format.h>
+
+#include "wreckon/core/refusal.hpp"
+
+namespace wreckon::game {
+namespace {
+
+constexpr double gap_between_cars_m = 0.1;
+// Rings of candidates spread out as they grow, so that a wide search stays cheap.
+constexpr double first_ring_m = 1;
+constexpr double ring_growth = 1.12;
+constexpr int poses_per_ring = 24;
+constexpr double near_search_m = 30;
+constexpr double far_search_m = 2000;
+
+/// On a map whose every road is a walled circuit, the rest of the ground is out of play.
+bool roads_are_walled_in(const content::Map& map) {
+  return !map.paths.empty() && !map.terrain.parts().bounds && !map.terrain.parts().repeat &&
+         std::ranges::all_of(map.paths, &content::Path::walls);
+}
+
+/// The pose on the road that is nearest to `point`.
+std::optional<Pose> nearest_road_pose(const content::Map& map, Vec2 point) {
+  std::optional<Pose> nearest;
+  for (const content::Path& path : map.paths) {
+    const Vec2 shift = map.terrain.shift_toward(map.extent.centre(), point);
+    const content::PathPoint on_road = path.at(path.locate(point - shift).distance_m);
+    const Vec2 position = on_road.position + shift;
+    if (!nearest || distance(position, point) < distance(nearest->position, point)) {
+      nearest = {position, heading_of(on_road.tangent)};
+    }
+  }
+  return nearest;
+}
+
+bool on_a_road(const content::Map& map, Vec2 point) {
+  return std::ranges::any_of(map.paths, [&](const content::Path& path) {
+    const content::PathPlace place = path.locate(point);
+    const content::PathPoint centre = path.at(place.distance_m);
+    return distance(centre.position, point) <=
+           (place.offset_m > 0 ? centre.left_m : centre.right_m);
+  });
+}
+
+std::optional<Pose> search_around(const Table& table, const sim::Car& car, const Pose& wanted,
+                                  double radius_m, std::span<const sim::Car> others) {
+  const content::Chassis& chassis = table.catalogue().chassis[car.chassis];
+  const auto is_free = [&](const Pose& pose) {
+    const Box body = sim::body_of(chassis, pose).grown(gap_between_cars_m);
+    const auto in_the_way = [&](const sim::Car& other) {
+      const double reach = chassis.length_m + table.catalogue().chassis[other.chassis].length_m;
+      return length_squared(other.position() - pose.position) < square(reach) && !other.dormant &&
+             other.id != car.id && overlaps(body, sim::body_of(table.catalogue(), other));
+    };
+    return std::ranges::none_of(others, in_the_way) && has_ground(table, car, pose);
+  };
+
+  if (is_free(wanted)) return wanted;
+  for (double ring_m = 0; (ring_m = ring_m * ring_growth + first_ring_m) <= radius_m;) {
+    for (int i = 0; i < poses_per_ring; ++i) {
+      // From behind first, so that a car gains nothing by being moved.
+      const double bearing = wanted.heading + pi + 2 * pi * i / poses_per_ring;
+      const Pose pose{wanted.position + direction(bearing) * ring_m, wanted.heading};
+      if (is_free(pose)) return pose;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Pose> free_pose_among(const Table& table, const sim::Car& car, const Pose& wanted,
+                                    std::span<const sim::Car> others) {
+  if (auto pose = search_around(table, car, wanted, near_search_m, others)) return pose;
+  if (const auto road = nearest_road_pose(table.map(), wanted.position)) {
+    if (auto pose = search_around(table, car, *road, far_search_m, others)) return pose;
+  }
+  if (auto pose = search_around(table, car, wanted, far_search_m, others)) return pose;
+  if (table.map().terrain.parts().repeat) return std::nullopt;
+  return search_around(table, car, {table.map().extent.centre(), wanted.heading}, far_search_m,
+                       others);
+}
+
+}  // namespace
+
+bool has_ground(const Table& table, const sim::Car& car, const Pose& pose) {
+  // A car that is leaning on a wall may be a little way into it.
+  constexpr double leaning_m = 0.05;
+  const content::Map& map = table.map();
+  const Box body = sim::body_of(table.catalogue().chassis[car.chassis], pose);
+  const bool walled_in = roads_are_walled_in(map) || (table.setup.mode == Mode::race &&
+                                                      map.circuit && map.paths[*map.circuit].walls);
+  const bool already_there = pose == car.motion.pose;
+  return !map.terrain.blocks(body.grown(already_there ? -leaning_m : leaning_m)) &&
+         (!walled_in || on_a_road(map, pose.position));
+}
+
+std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted) {
+  return free_pose_among(table, car, wanted, table.world.cars);
+}
+
+void place_cars(const Table& table, std::span<const Pose> wanted) {
+  const std::span<sim::Car> cars = table.world.cars;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const auto pose = free_pose_among(table, cars[i], wanted[i], cars.first(i));
+    if (!pose) {
+      throw Refusal("bad_setup", fmt::format("map \"{}\" has room for only {} of the {} cars",
+                                             table.map().name, i, cars.size()));
+    }
+    cars[i].motion = {.pose = {pose->position, wrap_angle(pose->heading)}};
+  }
+}
+
+}  // namespace wreckon::game

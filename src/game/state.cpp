@@ -1,0 +1,42 @@
+#include "state.hpp"
+
+#include "wreckon/core/codec.hpp"
+#include "wreckon/core/digest.hpp"
+
+namespace wreckon::game {
+
+void State::sync_records() {
+  if (std::ranges::equal(records, world.cars, {}, &CarRecord::car, &sim::Car::id)) return;
+  std::erase_if(records,
+                [&](const CarRecord& record) { return world.find(record.car) == nullptr; });
+  // Ids only grow, so new cars are at the end.
+  for (const sim::Car& car : std::span(world.cars).subspan(records.size())) {
+    records.push_back({.car = car.id});
+  }
+}
+
+const Seat* State::seat_of(CarId car) const {
+  const std::size_t index = (car - 1) / setup.cars_per_player;
+  return index < seats.size() && !seats[index].given_to_ai ? &seats[index] : nullptr;
+}
+
+Match::Match(nav::AtlasPtr atlas, State state)
+    : atlas_(std::move(atlas)), state_(std::make_unique<State>(std::move(state))) {}
+Match::Match(const Match& other) : Match(other.atlas_, *other.state_) {}
+Match::Match(Match&& other) noexcept = default;
+Match::~Match() = default;
+
+Match& Match::operator=(Match other) noexcept {
+  atlas_ = std::move(other.atlas_);
+  state_ = std::move(other.state_);
+  return *this;
+}
+
+Match Match::restore(nav::AtlasPtr atlas, std::string_view saved) {
+  return {std::move(atlas), decode<State>(saved)};
+}
+
+std::string Match::save() const { return encode(*state_); }
+std::string Match::hash() const { return digest(save()); }
+
+}  // namespace wreckon::game

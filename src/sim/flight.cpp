@@ -1,0 +1,70 @@
+#include "physics/squadron.hpp"
+#include "wreckon/sim/vehicle.hpp"
+
+namespace wreckon::sim {
+namespace {
+
+constexpr double oil_grip = 0.25;
+
+void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
+                  std::span<Flight> flights) {
+  using physics::Squadron;
+  Squadron::Each<physics::Body> bodies;
+  Squadron::Each<physics::Handling> handling;
+  Squadron::Each<physics::Footing> footing;
+  for (std::size_t i = 0; i < Squadron::size; ++i) {
+    // Spare lanes repeat the first, since zeros would have them divide by zero.
+    const bool spare = i >= attempts.size();
+    bodies[i] = spare ? bodies[0] : physics::body_at(attempts[i].start);
+    handling[i] = spare ? handling[0] : physics::handling_of(vehicle, bodies[i], attempts[i].move);
+    footing[i] =
+        spare ? footing[0] : physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
+  }
+
+  Squadron squadron;
+  squadron.set_bodies(bodies);
+  squadron.set_handling(handling);
+  for (std::size_t slice = 0; slice < slices_per_turn; ++slice) {
+    squadron.fly_slice(footing);
+    for (std::size_t i = 0; i < attempts.size(); ++i) {
+      const Sample sample = physics::sample_of(squadron.body(i), attempts[i].start.pose);
+      flights[i].samples[slice] = sample;
+      footing[i] = physics::footing_at(ground, vehicle, sample.position);
+    }
+  }
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    flights[i].end = physics::motion_of(squadron.body(i), attempts[i].start.pose);
+  }
+}
+
+}  // namespace
+
+void Ground::add(const Hazard& hazard) {
+  if (hazard.kind == content::WeaponKind::oil) slicks_.push_back(hazard);
+}
+
+content::Traction Ground::traction(const content::Tyres& tyres, Vec2 position) const {
+  content::Traction traction = tyres.on[terrain_->surface_at(position)];
+  const auto underneath = [&](const Hazard& slick) {
+    return length_squared(position - slick.position) < square(slick.radius_m);
+  };
+  if (std::ranges::any_of(slicks_, underneath)) traction.grip *= oil_grip;
+  return traction;
+}
+
+void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
+         std::span<Flight> flights) {
+  for (std::size_t first = 0; first < attempts.size(); first += flights_at_once) {
+    const std::size_t count = std::min(flights_at_once, attempts.size() - first);
+    fly_together(ground, vehicle, attempts.subspan(first, count), flights.subspan(first, count));
+  }
+}
+
+Flight fly(const Ground& ground, const Vehicle& vehicle, const Motion& start, Move move) {
+  const Attempt attempt{start, move};
+  Flight flight;
+  fly_together(ground, vehicle, {&attempt, 1}, {&flight, 1});
+  return flight;
+}
+
+}  // namespace wreckon::sim

@@ -1,0 +1,117 @@
+#include "wreckon/sim/movement.hpp"
+
+#include <tuple>
+
+#include "physics/contact_groups.hpp"
+#include "physics/squadron.hpp"
+
+namespace wreckon::sim {
+namespace {
+
+using physics::Mover;
+using physics::Squadron;
+
+constexpr Move locked_wheels{.steer = 0, .throttle = -1};
+// No car gets further in a turn: Box2D allows 2 m a step.
+constexpr double turn_reach_m = 2.0 * steps_per_turn;
+
+std::vector<Mover> movers_of(const Setting& setting, const World& world,
+                             std::span<const Move> moves) {
+  std::vector<Aabb> spots;
+  for (const Hazard& hazard : world.hazards)
+    spots.push_back(around(hazard.position, hazard.radius_m));
+  const SpatialIndex hazards(spots);
+
+  std::vector<Mover> movers;
+  movers.reserve(world.cars.size());
+  for (std::size_t i = 0; i < world.cars.size(); ++i) {
+    const Car& car = world.cars[i];
+    if (car.dormant) continue;
+    Mover& mover =
+        movers.emplace_back(Mover{&car, vehicle_of(setting, car), Ground(setting.terrain)});
+    hazards.for_each_in(around(car.position(), turn_reach_m),
+                        [&](std::size_t near) { mover.ground.add(world.hazards[near]); });
+    mover.path.back() = physics::body_at(car.motion);
+    mover.handling = physics::handling_of(mover.vehicle, mover.path.back(),
+                                          car.drivable() ? moves[i] : locked_wheels);
+  }
+  return movers;
+}
+
+/// Gives each mover its path through the next slice, as if nothing were in the way.
+void fly_freely(std::span<Mover> movers) {
+  for (Mover& mover : movers) {
+    mover.path.front() = mover.path.back();
+    mover.footing = physics::footing_at(mover.ground, mover.vehicle, mover.box_at(0).centre);
+  }
+  for (std::size_t first = 0; first < movers.size(); first += Squadron::size) {
+    const auto some = movers.subspan(first, std::min(Squadron::size, movers.size() - first));
+    Squadron::Each<physics::Body> bodies;
+    Squadron::Each<physics::Handling> handling;
+    Squadron::Each<physics::Footing> footing;
+    for (std::size_t i = 0; i < Squadron::size; ++i) {
+      const Mover& mover = some[i < some.size() ? i : 0];
+      bodies[i] = mover.path.front();
+      handling[i] = mover.handling;
+      footing[i] = mover.footing;
+    }
+    Squadron squadron;
+    squadron.set_bodies(bodies);
+    squadron.set_handling(handling);
+    squadron.fly_slice(footing);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      auto& path = some[i].path;
+      for (std::size_t step = 0; step < steps_per_slice; ++step) {
+        path[step + 1] = some[i].jammed ? path.front() : squadron.body(i, step);
+      }
+    }
+  }
+}
+
+void keep_hardest_of_each_pair(std::vector<Impact>& impacts) {
+  const auto pair_of = [](const Impact& impact) {
+    const CarId other = impact.other.value_or(impact.car);
+    return std::pair(std::min(impact.car, other), std::max(impact.car, other));
+  };
+  std::ranges::stable_sort(impacts, {}, [&](const Impact& impact) {
+    return std::pair(pair_of(impact), -impact.closing_speed);
+  });
+  impacts.erase(std::ranges::unique(impacts, {}, pair_of).begin(), impacts.end());
+  std::ranges::stable_sort(impacts, {}, &Impact::t);
+}
+
+bool went_nowhere(const Track& track) {
+  return std::ranges::all_of(track.poses, [&](const Pose& pose) { return pose == track.start; });
+}
+
+}  // namespace
+
+Movement move_cars(const Setting& setting, World& world, std::span<const Move> moves) {
+  std::vector<Mover> movers = movers_of(setting, world, moves);
+  physics::ContactGroups contacts(setting.terrain, movers);
+  Movement movement;
+  movement.tracks.reserve(movers.size());
+  for (const Mover& mover : movers)
+    movement.tracks.push_back({mover.car->id, mover.car->motion.pose});
+
+  for (int slice = 0; slice < slices_per_turn; ++slice) {
+    fly_freely(movers);
+    contacts.resolve_slice(slice * slice_s, movement.impacts);
+    for (std::size_t i = 0; i < movers.size(); ++i) {
+      Track& track = movement.tracks[i];
+      const Sample sample = physics::sample_of(movers[i].path.back(), track.start);
+      track.poses[slice] = {sample.position, sample.heading};
+    }
+  }
+
+  for (const Mover& mover : movers) {
+    Motion& motion = world.cars[mover.car - world.cars.data()].motion;
+    motion = physics::motion_of(mover.path.back(), motion.pose);
+    if (mover.jammed) motion = {.pose = motion.pose};
+  }
+  std::erase_if(movement.tracks, went_nowhere);
+  keep_hardest_of_each_pair(movement.impacts);
+  return movement;
+}
+
+}  // namespace wreckon::sim

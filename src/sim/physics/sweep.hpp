@@ -1,0 +1,24 @@
+#pragma once
+
+#include "mover.hpp"
+
+// Whether cars may touch anything along their paths. These err only toward yes.
+namespace wreckon::sim::physics {
+
+inline content::Wall reversed(const content::Wall& wall) {
+  return {{wall.segment.b, wall.segment.a}, wall.after, wall.before};
+}
+
+/// A box that holds the car throughout the slice.
+Box sweep_of(const Mover& mover);
+
+bool may_touch(const Mover& a, const Mover& b, double margin_m);
+
+/// Adds to `faces` each side of `wall` that the car could meet and that is not yet there.
+/// Returns whether it added any.
+bool add_faces_met(const Mover& mover, const content::Wall& wall,
+                   std::vector<content::Wall>& faces);
+
+void add_once(const content::Wall& face, std::vector<content::Wall>& faces);
+
+}  // namespace wreckon::sim::physics

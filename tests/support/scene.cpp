@@ -1,0 +1,47 @@
+#include "scene.hpp"
+
+#include "wreckon/content/load.hpp"
+#include "wreckon/sim/turn.hpp"
+
+namespace wreckon::test {
+namespace {
+
+nav::AtlasPtr with_shipped_catalogue(std::shared_ptr<const content::Map> map) {
+  static const auto catalogue = content::load_catalogue();
+  return std::make_shared<const nav::Atlas>(std::move(map), catalogue);
+}
+
+}  // namespace
+
+nav::AtlasPtr atlas_from(std::string_view map_json) {
+  return with_shipped_catalogue(content::read_map(map_json, "scene.json"));
+}
+
+nav::AtlasPtr atlas_named(const std::string& map) {
+  return with_shipped_catalogue(content::load_map(map));
+}
+
+void play_out(game::Match& match) {
+  while (match.phase() == game::Phase::running) match.advance({});
+}
+
+CarId Scene::add(Pose pose, double speed, const content::Loadout& loadout,
+                 std::string_view driver) {
+  sim::Car& added = world.add(sim::build_car(atlas->catalogue(), loadout));
+  added.team = added.id;
+  added.driver = atlas->catalogue().driver_named(driver);
+  added.motion = {.pose = pose, .velocity = direction(pose.heading) * speed};
+  return added.id;
+}
+
+ai::Situation Scene::seen_by(CarId id, ai::Explanation* explanation) {
+  view = sim::Sight(world, rules).from({&id, 1});
+  return ai::situation_of(*atlas, rules, view, car(id), seed, turn, explanation);
+}
+
+sim::Outcome Scene::play(std::vector<sim::Orders> orders) {
+  orders.resize(world.cars.size());
+  return sim::play_turn(setting(), world, orders, seed, turn++);
+}
+
+}  // namespace wreckon::test
