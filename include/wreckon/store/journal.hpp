@@ -1,0 +1,155 @@
+#pragma once
+
+#include <boost/describe/class.hpp>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wreckon/store/options.hpp"
+
+namespace wreckon::store {
+
+/// A map or a catalogue. It is stored once, and kept while a stored match has used it.
+struct Content {
+  std::string hash;  ///< the digest of `bytes`
+  std::shared_ptr<const std::string> bytes;
+};
+
+/// What other nodes know of a match.
+struct Listing {
+  std::string summary;
+  std::vector<std::string> players;  ///< those for whom `list_elsewhere` finds it, hidden or not
+  bool hidden = false;
+};
+BOOST_DESCRIBE_STRUCT(Listing, (), (summary, players, hidden))
+
+/// A match at one moment. It replaces the checkpoint and the notes before it.
+struct Checkpoint {
+  std::string state;
+  std::string history;             ///< added to the match's history, unless empty
+  std::optional<Listing> listing;  ///< at first, and when it changes; not every turn
+  std::vector<Content> content;    ///< what the match uses from now on, and did not before
+};
+
+/// The right to write one match, which lasts until the match is closed or lost.
+struct Lease {
+  std::string match;
+  std::uint32_t tenure = 0;  ///< grows each time that the match is taken over
+
+  bool operator==(const Lease&) const = default;
+};
+
+struct AdoptedMatch {
+  Lease lease;
+  std::string state;               ///< of the last checkpoint
+  std::vector<std::string> notes;  ///< since then, in order
+  std::vector<Content> content;    ///< all that it has used
+  bool is_new = false;             ///< it was just created, here or on another node
+};
+
+struct Player {
+  std::string id;
+  std::string details;
+};
+
+/// Where clients reach a node.
+struct Address {
+  std::string tcp;  ///< host:port
+  std::string url;  ///< ws://…
+};
+BOOST_DESCRIBE_STRUCT(Address, (), (tcp, url))
+
+struct Whereabouts {
+  enum class Kind {
+    unknown,  ///< never created, or closed
+    here,     ///< `Events::adopted` has been called for it
+    elsewhere,
+    unavailable,  ///< ask again soon: it is between owners, or the fleet is out of reach
+  };
+  Kind kind = Kind::unknown;
+  Address address;  ///< when elsewhere
+};
+
+struct ListQuery {
+  std::string after;  ///< only matches with greater ids
+  std::size_t limit = 100;
+  std::string player;  ///< only this player's; if empty, all that are not hidden
+};
+
+struct ListedMatch {
+  std::string match;
+  Listing listing;
+  Address address;
+};
+
+/// What a journal tells its server. Each may be left empty.
+struct Events {
+  /// This node now holds the match: it is new, or resumed after a restart, or taken over.
+  std::function<void(AdoptedMatch)> adopted;
+  /// This node holds the match no more. Writes that were not done never will be.
+  std::function<void(const Lease&)> lost;
+  /// Writes wait, and none is dropped, until `resumed`. `why` is fit to show to players.
+  std::function<void(const std::string& why)> paused;
+  std::function<void()> resumed;
+  /// One group of writes became durable.
+  std::function<void(double seconds, std::size_t bytes)> committed;
+  /// Another node called `announce`.
+  std::function<void(const std::string& message)> heard;
+};
+
+/// Keeps matches and players, as bytes that it does not look into.
+///
+/// Any thread may call it, and only `start` and `stop` block. Writes to one match become durable,
+/// and are reported done, in the order of the calls. Callbacks and events run on a thread of the
+/// journal's, or inside the call where nothing is stored. They must not block or throw.
+class Journal {
+ public:
+  /// May be empty.
+  using Done = std::function<void()>;
+  template <class T>
+  using Answer = std::function<void(T)>;
+
+  virtual ~Journal() = default;
+
+  /// Call first. On a single node, every stored match is adopted before this returns.
+  virtual void start(Address self, Events events) = 0;
+  /// Commits what is waiting, if it can, and hands this node's matches to the rest of the fleet.
+  /// Nothing is called back afterwards. Returns where clients may go instead, if anywhere.
+  virtual std::optional<Address> stop() = 0;
+
+  /// Stores a match and gives it to a lightly loaded node, which has adopted it by the time of the
+  /// answer. Answers false, and changes nothing, if the id was taken. An id has only letters,
+  /// digits, '-' and '_'.
+  virtual void create(std::string match, Checkpoint first, Answer<bool> created) = 0;
+  /// Adds a small record, such as an accepted order, to the last checkpoint.
+  virtual void note(const Lease& lease, std::string bytes, Done done) = 0;
+  virtual void checkpoint(const Lease& lease, Checkpoint checkpoint, Done done) = 0;
+  /// The match will not be resumed again. It stays in the archive, within the retention limits.
+  virtual void close(const Lease& lease, Done done) = 0;
+  /// Counts a crash against the match. After two, it is set aside and not resumed.
+  virtual void blame(const Lease& lease, Done done) = 0;
+
+  /// A player may have several tokens.
+  virtual void add_token(std::string token_hash, Player player, Done done) = 0;
+  /// Counts as a use of the token. While NATS is away, the answer waits.
+  virtual void find_token(std::string token_hash, Answer<std::optional<Player>> answer) = 0;
+  virtual void revoke_tokens(std::string player, Done done) = 0;
+
+  /// For a match that the server does not have.
+  virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
+  /// The open matches of all other nodes, by id.
+  virtual void list_elsewhere(ListQuery query, Answer<std::vector<ListedMatch>> answer) = 0;
+  /// Tells the other nodes that can be reached now.
+  virtual void announce(std::string message) = 0;
+
+  /// Writes a consistent copy to a new file. Answers with what went wrong, or with nothing.
+  virtual void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) = 0;
+};
+
+/// Throws std::runtime_error if the folder is in use, its format is newer, or NATS refuses us.
+std::unique_ptr<Journal> open_journal(const Options& options);
+
+}  // namespace wreckon::store
