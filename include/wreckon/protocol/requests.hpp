@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "wreckon/game/match.hpp"
+
+// What clients send. Parsing checks form, types and ranges; what a request means is for others.
+namespace wreckon::protocol {
+
+inline constexpr int protocol_version = 1;
+inline constexpr std::size_t most_depth = 16;
+inline constexpr std::size_t most_name_bytes = 64;
+inline constexpr std::size_t most_text_bytes = 256;  ///< ids, tokens, keys and all other strings
+inline constexpr int most_wait_ms = 7 * 24 * 3600 * 1000;
+inline constexpr std::size_t most_per_page = 1000;
+
+/// A request's `id` as JSON, ready to echo. Empty if it had none.
+struct RequestId {
+  std::string json;
+};
+
+namespace request {
+
+struct Hello {
+  std::optional<std::string> name;  ///< never empty, and free of control characters
+  std::optional<std::string> token;
+  std::optional<std::string> key;
+};
+
+struct List {
+  std::string after;  ///< the `next` of the page before
+  std::size_t limit = 100;
+};
+
+struct Create {
+  std::string map;
+  game::Setup setup;
+  std::optional<std::uint64_t> seed;
+  std::optional<int> deadline_ms;
+  std::optional<int> pace_ms;
+  std::optional<std::string> once;
+  bool is_private = false;
+  std::optional<bool> spectators;
+};
+
+struct Join {
+  std::string match;
+  std::optional<std::string> invite;
+  std::optional<content::Loadout> loadout;
+};
+
+struct Watch {
+  std::string match;
+  std::optional<std::string> invite;
+};
+
+struct Map {
+  std::optional<std::string> name;
+};
+
+struct Orders {
+  int turn = 0;
+  game::PlayerOrders orders;  ///< `car` is 0 for the seat's first
+};
+
+struct Preview {
+  game::PlayerOrders orders;  ///< `car` is 0 for the seat's first
+};
+
+/// The designer's view of the match's map, or in the lobby of the map called `name`.
+struct Overlay {
+  std::optional<std::string> name;
+  std::optional<Vec2> goal;     ///< asks for the flow field toward this point too
+  std::optional<bool> drivers;  ///< starts or stops a `decisions` push with each turn
+};
+
+struct Sync {};
+struct Start {};
+struct Catalogue {};
+struct Ping {};
+struct Leave {};
+
+}  // namespace request
+
+using Request =
+    std::variant<request::Hello, request::List, request::Create, request::Join, request::Watch,
+                 request::Sync, request::Start, request::Map, request::Catalogue, request::Orders,
+                 request::Preview, request::Overlay, request::Ping, request::Leave>;
+
+/// Sets `id` as soon as it is known, so that a refusal can echo it too. Throws a Refusal
+/// ("bad_json", "bad_request", "unknown_type", "bad_protocol", "bad_order", "bad_setup",
+/// "bad_loadout").
+Request parse_request(std::string_view line, RequestId& id);
+
+/// The body of a `create` request as a file holds it: `type` and `map` may be left out.
+request::Create parse_create(std::string_view text);
+
+}  // namespace wreckon::protocol
