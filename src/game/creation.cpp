@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
+#include "outfit.hpp"
 #include "placement.hpp"
 #include "state.hpp"
 #include "wreckon/core/refusal.hpp"
 
-// Making a match: who drives what, for which team.
+// Making a match, and seating its players.
 namespace wreckon::game {
 namespace {
 
@@ -42,37 +43,8 @@ Setup completed(const content::Map& map, Setup setup) {
   });
 }
 
-void lay_over(content::Loadout& loadout, const content::Loadout& wish) {
-  // Tyres and weapons that were chosen for one chassis may not suit another.
-  if (wish.chassis && loadout.chassis && wish.chassis != loadout.chassis) loadout = {};
-  if (wish.chassis) loadout.chassis = wish.chassis;
-  if (wish.tyres) loadout.tyres = wish.tyres;
-  if (wish.weapons) loadout.weapons = wish.weapons;
-}
-
-void lay_over(content::Entry& entry, const content::Entry& wish) {
-  lay_over(entry.loadout, wish.loadout);
-  if (wish.driver) entry.driver = wish.driver;
-  if (wish.team) entry.team = wish.team;
-}
-
-/// What the map says of car `i`, then the setup's lists, then its entries.
-content::Entry entry_for(const content::Map& map, const Setup& setup, std::size_t i) {
-  const auto dealt = [i](const std::vector<std::string>& names) {
-    return names.empty() ? std::nullopt : std::optional(names[i % names.size()]);
-  };
-  content::Entry entry = i < map.spawns.size() ? map.spawns[i].entry : content::Entry{};
-  lay_over(entry, {.loadout = {.chassis = dealt(setup.chassis)}, .driver = dealt(setup.drivers)});
-  if (setup.teams) entry.team = std::to_string(i / setup.cars_per_player % *setup.teams + 1);
-  if (i < setup.entries.size()) lay_over(entry, setup.entries[i]);
-  return entry;
-}
-
-sim::Car fitted_car(const content::Catalogue& catalogue, const Setup& setup,
-                    const content::Loadout& loadout) {
-  sim::Car car = sim::build_car(catalogue, loadout);
-  if (!setup.armed) car.weapons.clear();
-  return car;
+content::Entry spawn_entry(const content::Map& map, std::size_t i) {
+  return i < map.spawns.size() ? map.spawns[i].entry : content::Entry{};
 }
 
 void build_cars(const nav::Atlas& atlas, State& state) {
@@ -81,21 +53,13 @@ void build_cars(const nav::Atlas& atlas, State& state) {
   for (const std::string& name : setup.drivers) catalogue.driver_named(name);
   for (const std::string& name : setup.chassis) catalogue.chassis_named(name);
 
-  auto& names = state.team_names;
-  const auto team_named = [&](const std::string& name) {
-    const auto known = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-    if (known == names.size()) names.push_back(name);
-    return static_cast<TeamId>(known + 1);
-  };
+  const Table table = state.table(atlas);
   for (int i = 0; i < *setup.cars; ++i) {
-    const content::Entry entry = entry_for(atlas.map(), setup, i);
-    sim::Car& car = state.world.add(fitted_car(catalogue, setup, entry.loadout));
-    car.driver = entry.driver ? catalogue.driver_named(*entry.driver) : catalogue.default_driver;
-    car.team = entry.team ? team_named(*entry.team) : 0;
+    state.world.add(car_for(table, spawn_entry(atlas.map(), i), i));
   }
 
   // Each car left over gets a team to itself, or shares one with its squad.
-  auto last_team = static_cast<TeamId>(names.size());
+  auto last_team = static_cast<TeamId>(state.team_names.size());
   for (sim::Car& car : state.world.cars) {
     if (car.team != 0) continue;
     const Seat* seat = state.seat_of(car.id);
@@ -130,9 +94,7 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
   State next = *state_;
   for (const CarId id : next.seats.at(seat).cars) {
     sim::Car& car = *next.world.find(id);
-    content::Loadout wanted = entry_for(atlas_->map(), next.setup, id - 1).loadout;
-    lay_over(wanted, loadout);
-    sim::Car fitted = fitted_car(atlas_->catalogue(), next.setup, wanted);
+    sim::Car fitted = car_for(next.table(*atlas_), spawn_entry(atlas_->map(), id - 1), id - 1, loadout);
     car.chassis = fitted.chassis;
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;

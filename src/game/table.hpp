@@ -17,6 +17,7 @@ struct Table {
   std::span<const Seat> seats;
   sim::Rules& rules;
   sim::World& world;
+  std::vector<std::string>& team_names;
   std::uint64_t seed = 0;
   int turn = 0;
 

@@ -76,7 +76,6 @@ class Terrain {
   /// What to add to `point`, as the file gives it, to reach its repetition nearest to `near`.
   Vec2 shift_toward(Vec2 point, Vec2 near) const;
 
- private:
   /// Calls `test(shift)` for each repetition in which `extent` meets `area`, until it returns true.
   template <class Test>
   bool any_repetition(const Aabb& area, const Aabb& extent, Test&& test) const {
@@ -94,6 +93,7 @@ class Terrain {
     return false;
   }
 
+ private:
   Surface topmost_surface(Vec2 point) const;
 
   Parts parts_;

@@ -1,0 +1,45 @@
+#include "outfit.hpp"
+
+namespace wreckon::game {
+namespace {
+
+void lay_over(content::Entry& entry, const content::Entry& wish) {
+  content::Loadout& loadout = entry.loadout;
+  // Tyres and weapons that were chosen for one chassis may not suit another.
+  if (wish.loadout.chassis && loadout.chassis && wish.loadout.chassis != loadout.chassis) loadout = {};
+  if (wish.loadout.chassis) loadout.chassis = wish.loadout.chassis;
+  if (wish.loadout.tyres) loadout.tyres = wish.loadout.tyres;
+  if (wish.loadout.weapons) loadout.weapons = wish.loadout.weapons;
+  if (wish.driver) entry.driver = wish.driver;
+  if (wish.team) entry.team = wish.team;
+}
+
+}  // namespace
+
+TeamId team_named(const Table& table, const std::string& name) {
+  auto& names = table.team_names;
+  const auto known = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  if (known == names.size()) names.push_back(name);
+  return static_cast<TeamId>(known + 1);
+}
+
+sim::Car car_for(const Table& table, content::Entry entry, std::size_t i,
+                 const content::Loadout& own) {
+  const Setup& setup = table.setup;
+  const auto dealt = [i](const std::vector<std::string>& names) {
+    return names.empty() ? std::nullopt : std::optional(names[i % names.size()]);
+  };
+  lay_over(entry, {.loadout = {.chassis = dealt(setup.chassis)}, .driver = dealt(setup.drivers)});
+  if (setup.teams) entry.team = std::to_string(i / setup.cars_per_player % *setup.teams + 1);
+  if (i < setup.entries.size()) lay_over(entry, setup.entries[i]);
+  lay_over(entry, {.loadout = own});
+
+  const content::Catalogue& catalogue = table.catalogue();
+  sim::Car car = sim::build_car(catalogue, entry.loadout);
+  if (!setup.armed) car.weapons.clear();
+  car.driver = entry.driver ? catalogue.driver_named(*entry.driver) : catalogue.default_driver;
+  car.team = entry.team ? team_named(table, *entry.team) : 0;
+  return car;
+}
+
+}  // namespace wreckon::game
