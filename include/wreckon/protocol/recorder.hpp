@@ -28,7 +28,7 @@ class Recorder {
   void update(const game::Match& match, std::span<const Occupant> occupants = {});
 
  private:
-  void write(const Push& push);
+  void write(const game::Match& match, const Push& push);
 
   std::ostream* out_;
   Broadcaster broadcaster_;

@@ -1,0 +1,109 @@
+#include "field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+
+#include "wreckon/core/refusal.hpp"
+#include "wreckon/protocol/requests.hpp"
+
+namespace wreckon::protocol {
+
+Field Field::refused_as(const char* code) const {
+  Field field = *this;
+  field.code_ = code;
+  return field;
+}
+
+void Field::allow_only(std::initializer_list<std::string_view> keys) const {
+  std::bitset<64> seen;
+  for (const auto member : object()) {
+    const auto* known = std::ranges::find(keys, member.key);
+    if (known == keys.end()) {
+      refuse(fmt::format("unknown key \"{:.64}\" (the keys are: {})", member.key,
+                         fmt::join(keys, ", ")));
+    }
+    if (seen.test(known - keys.begin())) refuse(fmt::format("\"{}\" is given twice", member.key));
+    seen.set(known - keys.begin());
+  }
+}
+
+std::optional<Field> Field::find(std::string_view key) const {
+  simdjson::dom::element member;
+  if (object().at_key(key).get(member) != simdjson::SUCCESS || member.is_null()) return {};
+  return Field(*this, member, key, 0);
+}
+
+Field Field::operator[](std::string_view key) const {
+  const std::optional<Field> member = find(key);
+  if (!member) refuse(fmt::format("\"{}\" is missing", key));
+  return *member;
+}
+
+bool Field::flag() const {
+  if (!value_.is_bool()) refuse("must be true or false");
+  return value_.get_bool().value_unsafe();
+}
+
+double Field::number(double most_size) const {
+  double number = 0;
+  if (value_.get(number) != simdjson::SUCCESS || std::abs(number) > most_size) {
+    refuse(fmt::format("must be a number from {} to {}", -most_size, most_size));
+  }
+  return number;
+}
+
+std::uint64_t Field::whole(std::uint64_t least, std::uint64_t most) const {
+  // Some languages write every number with a fraction, as in 3.0.
+  constexpr double most_exact = 1ULL << 53;
+  std::uint64_t number = 0;
+  bool is_whole = value_.get(number) == simdjson::SUCCESS;
+  if (value_.type() == simdjson::dom::element_type::DOUBLE) {
+    const double written = value_.get_double().value_unsafe();
+    is_whole = written >= 0 && written <= most_exact && written == std::floor(written);
+    if (is_whole) number = static_cast<std::uint64_t>(written);
+  }
+  if (!is_whole || number < least || number > most) {
+    refuse(fmt::format("must be a whole number from {} to {}", least, most));
+  }
+  return number;
+}
+
+std::string_view Field::view() const {
+  std::string_view text;
+  if (value_.get(text) != simdjson::SUCCESS) refuse("must be a string");
+  if (text.size() > most_text_bytes) refuse(fmt::format("is over {} bytes long", most_text_bytes));
+  return text;
+}
+
+void Field::refuse(std::string_view cause) const {
+  throw Refusal(code_,
+                parent_ == nullptr ? std::string(cause) : fmt::format("{}: {}", path(), cause));
+}
+
+simdjson::dom::object Field::object() const {
+  if (!value_.is_object()) refuse("must be an object");
+  return value_.get_object().value_unsafe();
+}
+
+simdjson::dom::array Field::array(std::size_t most) const {
+  if (!is_list()) refuse("must be a list");
+  const simdjson::dom::array items = value_.get_array().value_unsafe();
+  if (items.size() > most) refuse(fmt::format("has more than {} items", most));
+  return items;
+}
+
+std::string Field::path() const {
+  if (parent_ == nullptr) return "";
+  const std::string above = parent_->path();
+  if (key_.empty()) return fmt::format("{}[{}]", above, index_);
+  return fmt::format("{}{}{}", above, above.empty() ? "" : ".", key_);
+}
+
+void Field::refuse_choice(const std::vector<std::string>& names) const {
+  refuse(fmt::format("must be one of: {}", fmt::join(names, ", ")));
+}
+
+}  // namespace wreckon::protocol

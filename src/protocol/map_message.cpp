@@ -1,0 +1,163 @@
+#include "json_writer.hpp"
+#include "wreckon/protocol/messages.hpp"
+#include "wreckon/protocol/recorder.hpp"
+
+namespace wreckon::protocol {
+namespace drawing {
+
+using wire::Hundredths;
+using wire::Point;
+using wire::Points;
+using Meta = std::optional<wire::Verbatim>;
+using Rectangle = std::array<Hundredths, 4>;
+
+struct Road {
+  std::string_view name;
+  bool loop = false;
+  content::Surface surface = content::Surface::tarmac;
+  Points centre;
+  Points left;
+  Points right;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, surface, centre, left, right, meta))
+
+struct Area {
+  Points polygon;
+  std::optional<content::Surface> surface;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Area, (), (polygon, surface, meta))
+
+struct Spawn {
+  Hundredths x;
+  Hundredths y;
+  wire::Thousandths heading;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Spawn, (), (x, y, heading, meta))
+
+struct Station {
+  std::string_view name;
+  Point stop;
+  Hundredths radius;
+  int turns = 0;
+  std::vector<content::Service> offers;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Station, (), (name, stop, radius, turns, offers, meta))
+
+struct Destination {
+  Point at;
+  Hundredths radius;
+};
+BOOST_DESCRIBE_STRUCT(Destination, (), (at, radius))
+
+struct Map {
+  static constexpr std::string_view type = "map";
+  int format = recording_format;
+  std::string_view name;
+  std::string_view version;
+  game::Mode mode = game::Mode::arena;
+  Meta meta;
+  Rectangle extent;
+  std::optional<Rectangle> bounds;
+  std::optional<Point> repeat;
+  content::Surface ground = content::Surface::tarmac;
+  std::vector<Road> roads;
+  std::vector<Area> surfaces;
+  std::vector<Area> obstacles;
+  std::vector<Points> walls;
+  std::optional<Points> finish;
+  std::vector<Spawn> spawns;
+  std::vector<Station> stations;
+  std::optional<Destination> destination;
+};
+BOOST_DESCRIBE_STRUCT(Map, (),
+                      (format, name, version, mode, meta, extent, bounds, repeat, ground, roads,
+                       surfaces, obstacles, walls, finish, spawns, stations, destination))
+
+namespace {
+
+Meta meta_of(const std::string& json) { return json.empty() ? Meta() : wire::Verbatim{json}; }
+
+Rectangle rectangle_of(const Aabb& area) {
+  return {area.low.x, area.low.y, area.high.x, area.high.y};
+}
+
+Point centre_of(const content::PathPoint& at) { return wire::point(at.position); }
+Point left_edge(const content::PathPoint& at) {
+  return wire::point(at.position + left_of(at.tangent) * at.left_m);
+}
+Point right_edge(const content::PathPoint& at) {
+  return wire::point(at.position - left_of(at.tangent) * at.right_m);
+}
+
+Road road_of(const content::Path& path) {
+  return {.name = path.name,
+          .loop = path.loop,
+          .surface = path.surface,
+          .centre = wire::each(path.centre, centre_of),
+          .left = wire::each(path.centre, left_edge),
+          .right = wire::each(path.centre, right_edge),
+          .meta = meta_of(path.meta)};
+}
+
+Area surface_of(const content::SurfaceArea& area) {
+  return {wire::points(area.patch.polygon), area.patch.surface, meta_of(area.meta)};
+}
+
+Area obstacle_of(const content::Obstacle& obstacle) {
+  return {.polygon = wire::points(obstacle.polygon), .meta = meta_of(obstacle.meta)};
+}
+
+Spawn spawn_of(const content::Spawn& spawn) {
+  return {spawn.pose.position.x, spawn.pose.position.y, spawn.pose.heading, meta_of(spawn.meta)};
+}
+
+Station station_of(const content::Station& station) {
+  Station shown{.name = station.name,
+                .stop = wire::point(station.stop),
+                .radius = station.radius_m,
+                .turns = station.turns,
+                .meta = meta_of(station.meta)};
+  for (std::size_t i = 0; i < count_of<content::Service>; ++i) {
+    if (station.offers.values[i] > 0) shown.offers.push_back(static_cast<content::Service>(i));
+  }
+  return shown;
+}
+
+Map map_of(const content::Map& map) {
+  const content::Terrain::Parts& terrain = map.terrain.parts();
+  Map shown{.name = map.name,
+            .version = map.version,
+            .mode = map.mode,
+            .meta = meta_of(map.meta),
+            .extent = rectangle_of(map.extent),
+            .ground = terrain.ground,
+            .roads = wire::each(map.paths, road_of),
+            .surfaces = wire::each(map.surfaces, surface_of),
+            .obstacles = wire::each(map.obstacles, obstacle_of),
+            .walls = wire::each(map.road_walls, wire::points),
+            .spawns = wire::each(map.spawns, spawn_of),
+            .stations = wire::each(map.stations, station_of)};
+  if (terrain.bounds) shown.bounds = rectangle_of(*terrain.bounds);
+  if (terrain.repeat) shown.repeat = wire::point(*terrain.repeat);
+  if (map.circuit) {
+    const content::PathPoint line = map.paths[*map.circuit].at(0);
+    shown.finish = Points{left_edge(line), right_edge(line)};
+  }
+  if (const auto& destination = map.wilderness.destination) {
+    shown.destination = {wire::point(destination->position), destination->radius_m};
+  }
+  return shown;
+}
+
+}  // namespace
+}  // namespace drawing
+
+std::string write_map(const content::Map& map, const RequestId& id) {
+  return message_of(drawing::map_of(map), id);
+}
+
+}  // namespace wreckon::protocol

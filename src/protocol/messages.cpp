@@ -1,0 +1,49 @@
+#include "wreckon/protocol/messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "animation.hpp"
+#include "orders.hpp"
+
+namespace wreckon::protocol {
+namespace wire {
+
+struct Preview {
+  static constexpr std::string_view type = "preview";
+  Id car;
+  Steps track;
+  Placing end;
+  std::vector<Shot> shots;
+};
+BOOST_DESCRIBE_STRUCT(Preview, (), (car, track, end, shots))
+
+}  // namespace wire
+
+std::string write_message(const Message& message, const RequestId& id) {
+  return std::visit([&](const auto& body) { return message_of(body, id); }, message);
+}
+
+std::string write_catalogue(const content::Catalogue& catalogue, const RequestId& id) {
+  constexpr bool with_comments = true;
+  const auto source = nlohmann::ordered_json::parse(catalogue.source, nullptr, true, with_comments);
+  JsonWriter out = begin_message("catalogue", id);
+  out.member("version", catalogue.version);
+  for (const auto& part : source.items()) {
+    out.member(part.key(), wire::Verbatim{part.value().dump()});
+  }
+  return end_message(std::move(out));
+}
+
+std::string write_preview(const game::PlayerOrders& orders, const game::Preview& preview,
+                          const RequestId& id) {
+  const auto with_chance = [](const sim::ShotChance& possible) {
+    return wire::Shot{possible.shot.weapon, possible.shot.target, possible.chance};
+  };
+  return message_of(wire::Preview{.car = orders.car,
+                                  .track = steps_of(preview.track),
+                                  .end = wire::placing(preview.track.poses.back()),
+                                  .shots = wire::each(preview.shots, with_chance)},
+                    id);
+}
+
+}  // namespace wreckon::protocol

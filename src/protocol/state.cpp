@@ -1,0 +1,136 @@
+#include "state.hpp"
+
+#include <algorithm>
+
+namespace wreckon::protocol::wire {
+namespace {
+
+Id seat_id(std::size_t seat) { return static_cast<std::uint32_t>(seat + 1); }
+
+template <class Ids>
+Ids those_in(const sim::View& view, std::span<const CarId> cars) {
+  Ids seen;
+  for (const CarId car : cars) {
+    if (view.find(car) != nullptr) seen.emplace_back(car);
+  }
+  return seen;
+}
+
+Car car_of(const game::Match& match, const sim::Car& car) {
+  using enum content::Side;
+  const content::Catalogue& catalogue = match.atlas()->catalogue();
+  const game::Standing standing = match.standing(car.id);
+  Car shown{.x = car.position().x,
+            .y = car.position().y,
+            .heading = car.motion.pose.heading,
+            .vx = car.motion.velocity.x,
+            .vy = car.motion.velocity.y,
+            .status = car.status,
+            .team = match.team_name(car.team),
+            .chassis = catalogue.chassis[car.chassis].name,
+            .tyres = catalogue.tyres[car.tyres].name,
+            .driver = catalogue.drivers[car.driver].name,
+            .armour = {car.armour[front], car.armour[left], car.armour[rear], car.armour[right]},
+            .health = {car.health.engine, car.health.tyres, car.health.driver},
+            .place = standing.place,
+            .laps_done = standing.laps_done,
+            .role = standing.role,
+            .leader = standing.leader,
+            .cargo_sold = standing.cargo_sold};
+  for (const sim::MountedWeapon& mounted : car.weapons) {
+    shown.weapons.push_back({catalogue.weapons[mounted.weapon].name, mounted.mount});
+  }
+  return shown;
+}
+
+Hazard hazard_of(const content::Catalogue& catalogue, const sim::View& view,
+                 const sim::Hazard& hazard) {
+  Hazard shown{.kind = hazard.kind,
+               .weapon = catalogue.weapons[hazard.weapon].name,
+               .x = hazard.position.x,
+               .y = hazard.position.y,
+               .radius = hazard.radius_m};
+  if (view.find(hazard.owner) != nullptr) shown.owner = hazard.owner;
+  return shown;
+}
+
+Keyed<Keyed<Point>> trails_of(std::span<const sim::Trail> trails) {
+  Keyed<Keyed<Point>> shown;
+  for (const sim::Trail& trail : trails) {
+    Keyed<Point> numbered;
+    numbered.items.reserve(trail.points.size());
+    for (std::uint32_t i = 0; i < trail.points.size(); ++i) numbered.add(i, point(trail.points[i]));
+    shown.add(trail.car, std::move(numbered));
+  }
+  std::ranges::sort(shown.items, {}, [](const auto& trail) { return trail.first; });
+  return shown;
+}
+
+Keyed<Seat> seats_of(std::span<const game::Seat> seats, const sim::View& view,
+                     std::span<const Occupant> occupants) {
+  Keyed<Seat> shown;
+  shown.items.reserve(seats.size());
+  for (std::size_t i = 0; i < seats.size(); ++i) {
+    Seat seat{.cars = those_in<Few<Id>>(view, seats[i].cars), .ai = seats[i].given_to_ai};
+    if (i < occupants.size() && !occupants[i].player.empty()) {
+      seat.player = occupants[i].player;
+      seat.name = occupants[i].name;
+      seat.connected = occupants[i].connected;
+    }
+    shown.add(seat_id(i), std::move(seat));
+  }
+  return shown;
+}
+
+Progress progress_of(const game::Progress& progress) {
+  Progress shown{.laps = progress.laps, .wave = progress.wave, .waves = progress.waves};
+  if (progress.destination) shown.destination = point(*progress.destination);
+  return shown;
+}
+
+}  // namespace
+
+Scene scene_of(const game::Match& match, const sim::View& view, std::span<const Occupant> occupants,
+               bool seed_is_public) {
+  const nav::Atlas& atlas = *match.atlas();
+  Scene scene{.phase = match.phase(),
+              .mode = match.setup().mode,
+              .map = {atlas.map().name, atlas.map().version},
+              .rules = {.turns = match.setup().turns,
+                        .damage = match.rules().damage,
+                        .sight_m = match.rules().sight_m},
+              .progress = progress_of(match.progress()),
+              .seats = seats_of(match.seats(), view, occupants),
+              .trails = trails_of(view.trails)};
+  if (seed_is_public) scene.rules.seed = match.seed();
+  scene.cars.items.reserve(view.cars.size());
+  for (const sim::Car* car : view.cars) scene.cars.add(car->id, car_of(match, *car));
+  for (const sim::Hazard* hazard : view.hazards) {
+    scene.hazards.add(hazard->id, hazard_of(atlas.catalogue(), view, *hazard));
+  }
+  if (const auto& result = match.result()) {
+    scene.result = {result->reason, those_in<std::vector<Id>>(view, result->winners),
+                    those_in<std::vector<Id>>(view, result->places)};
+  }
+  return scene;
+}
+
+You you_of(const game::Match& match, std::size_t seat) {
+  You you{.seat = seat_id(seat)};
+  for (const CarId id : match.seats()[seat].cars) {
+    you.cars.emplace_back(id);
+    const sim::Car* car = match.world().find(id);
+    if (car == nullptr) continue;
+    Keyed<Weapon> weapons;
+    weapons.items.reserve(car->weapons.size());
+    for (std::uint32_t i = 0; i < car->weapons.size(); ++i) {
+      const sim::MountedWeapon& mounted = car->weapons[i];
+      weapons.add(i, {mounted.ammo, mounted.reload_turns, mounted.health});
+    }
+    you.weapons.add(id, std::move(weapons));
+    if (const auto via = match.via(id); !via.empty()) you.via.add(id, points(via));
+  }
+  return you;
+}
+
+}  // namespace wreckon::protocol::wire

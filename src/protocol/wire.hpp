@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "wreckon/core/geometry.hpp"
+
+// The values that messages are made of. They are rounded once, to integers, so that two are equal
+// exactly when their JSON is.
+namespace wreckon::protocol::wire {
+
+/// A number with a fixed count of decimal places.
+template <std::int64_t Scale>
+struct Fixed {
+  std::int64_t units = 0;
+
+  Fixed() = default;
+  Fixed(double value) : units(std::llrint(value * Scale)) {}
+  bool operator==(const Fixed&) const = default;
+};
+
+using Tenths = Fixed<10>;
+using Hundredths = Fixed<100>;
+using Thousandths = Fixed<1000>;
+
+/// `[x, y]`
+using Point = std::array<Hundredths, 2>;
+inline Point point(Vec2 position) { return {position.x, position.y}; }
+
+/// `[x, y, heading]`
+struct Placing {
+  Hundredths x;
+  Hundredths y;
+  Thousandths heading;
+
+  bool operator==(const Placing&) const = default;
+};
+inline Placing placing(const Pose& pose) {
+  return {pose.position.x, pose.position.y, pose.heading};
+}
+
+/// A number that clients see as a string.
+struct Id {
+  std::uint32_t number = 0;
+
+  Id() = default;
+  Id(std::uint32_t id) : number(id) {}
+  auto operator<=>(const Id&) const = default;
+};
+
+/// An object whose keys are ids, in rising order.
+template <class T>
+struct Keyed {
+  std::vector<std::pair<Id, T>> items;
+
+  void add(Id id, T item) { items.emplace_back(id, std::move(item)); }
+  bool operator==(const Keyed&) const = default;
+};
+
+/// Text that is JSON already.
+struct Verbatim {
+  std::string_view json;
+};
+
+/// Collects `make(item)` for each item.
+template <class Range, class Make>
+auto each(const Range& items, Make make) {
+  std::vector<decltype(make(*std::begin(items)))> made;
+  made.reserve(std::size(items));
+  for (const auto& item : items) made.push_back(make(item));
+  return made;
+}
+
+using Points = std::vector<Point>;
+inline Points points(std::span<const Vec2> positions) { return each(positions, point); }
+
+}  // namespace wreckon::protocol::wire
