@@ -12,7 +12,7 @@
 namespace wreckon::store {
 namespace {
 
-/// Tokens in memory. Past a fixed number, the one that was used longest ago makes way.
+/// Tokens in memory. When there are too many, the one that was used longest ago makes way.
 class TokenCache {
  public:
   explicit TokenCache(std::chrono::seconds unused_age) : unused_age_(unused_age) {}
@@ -20,7 +20,10 @@ class TokenCache {
   void add(std::string hash, Player player) {
     tokens_.get<by_hash>().erase(hash);
     tokens_.push_back({std::move(hash), std::move(player.id), std::move(player.details)});
-    if (tokens_.size() > most_tokens) tokens_.pop_front();
+  }
+
+  void trim(std::size_t open_matches) {
+    if (tokens_.size() > spare_tokens + tokens_per_match * open_matches) tokens_.pop_front();
   }
 
   std::optional<Player> use(const std::string& hash) {
@@ -42,7 +45,8 @@ class TokenCache {
     std::string details;
     Clock::time_point used = Clock::now();
   };
-  static constexpr std::size_t most_tokens = 100'000;
+  static constexpr std::size_t spare_tokens = 5000;
+  static constexpr std::size_t tokens_per_match = 64;
   static constexpr int by_hash = 1;
   static constexpr int by_player = 2;
 
@@ -83,7 +87,10 @@ class NoJournal final : public Journal {
   void blame(const Lease& /*lease*/, Done done) override { notify(done); }
 
   void add_token(std::string token_hash, Player player, Done done) override {
-    locked([&] { tokens_.add(std::move(token_hash), std::move(player)); });
+    locked([&] {
+      tokens_.add(std::move(token_hash), std::move(player));
+      tokens_.trim(matches_.size());
+    });
     notify(done);
   }
   void find_token(std::string token_hash, Answer<std::optional<Player>> answer) override {
@@ -101,6 +108,7 @@ class NoJournal final : public Journal {
   void list_elsewhere(ListQuery /*query*/, Answer<std::vector<ListedMatch>> answer) override {
     answer({});
   }
+  std::vector<Address> nodes() const override { return {}; }
   void announce(std::string /*message*/) override {}
 
   void back_up(std::filesystem::path /*file*/, Answer<std::optional<std::string>> answer) override {

@@ -142,6 +142,8 @@ class Journal {
   virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
   /// The open matches of all other nodes, by id.
   virtual void list_elsewhere(ListQuery query, Answer<std::vector<ListedMatch>> answer) = 0;
+  /// The live nodes of the fleet, this one included; none on a single node.
+  virtual std::vector<Address> nodes() const = 0;
   /// Tells the other nodes that can be reached now.
   virtual void announce(std::string message) = 0;
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+namespace wreckon::store::sqlite {
+
+class Descriptor {
+ public:
+  /// A file that this creates is for its owner alone. Throws std::system_error.
+  Descriptor(const std::filesystem::path& path, int flags);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  int get() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+/// A state folder, made if need be, that no other process may use while this lives.
+class StateFolder {
+ public:
+  explicit StateFolder(const std::filesystem::path& folder);
+
+  /// It exists, and may be empty.
+  const std::filesystem::path& journal_file() const { return journal_file_; }
+
+ private:
+  Descriptor lock_;
+  std::filesystem::path journal_file_;
+};
+
+std::filesystem::path journal_file_in(const std::filesystem::path& folder);
+
+/// Has `fill` write to an empty file, which becomes `file` once it is whole and synced. Never
+/// replaces a file.
+void create_whole(const std::filesystem::path& file,
+                  const std::function<void(const std::filesystem::path&)>& fill);
+
+}  // namespace wreckon::store::sqlite

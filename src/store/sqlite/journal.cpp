@@ -1,0 +1,141 @@
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+
+#include "durable_journal.hpp"
+#include "sqlite/files.hpp"
+#include "sqlite/open.hpp"
+#include "sqlite/tables.hpp"
+#include "token_use.hpp"
+
+namespace wreckon::store::sqlite {
+namespace {
+
+constexpr std::chrono::seconds longest_sweep_interval{60};
+
+class SqliteJournal final : public DurableJournal {
+ public:
+  SqliteJournal(const std::filesystem::path& folder, const Retention& retention)
+      : DurableJournal(Clock::duration::zero()),
+        retention_(retention),
+        folder_(folder),
+        writing_(open_tables(folder_.journal_file(), Database::Access::write)),
+        reading_(open_tables(folder_.journal_file(), Database::Access::read)) {
+    // A limit on file size is a full disk like any other, and no reason to die.
+    std::signal(SIGXFSZ, SIG_IGN);
+  }
+  ~SqliteJournal() override { stop(); }
+
+  void start(Address /*self*/, Events events) override {
+    events_ = std::move(events);
+    StoredLog log = read_log(writing_);
+    std::unordered_map<std::string, std::shared_ptr<const std::string>> loaded;
+    resume(std::move(log.open_matches), log.extent, [&](const std::string& hash) {
+      auto& bytes = loaded[hash];
+      if (!bytes) bytes = std::make_shared<std::string>(read_content(writing_, hash));
+      return Content{hash, bytes};
+    });
+    start_writing(
+        [this] { sweep_in_steps(); },
+        std::clamp(retention_.closed_match_age, std::chrono::seconds(1), longest_sweep_interval));
+    reader_.start("journal-read", {});
+    copier_.start("journal-backup", {});
+  }
+
+  std::optional<Address> stop() override {
+    copier_.stop();
+    reader_.stop();
+    stop_writing();
+    return std::nullopt;
+  }
+
+  void find_token(std::string token_hash, Answer<std::optional<Player>> answer) override {
+    reader_.post([this, hash = std::move(token_hash), answer = std::move(answer)] {
+      std::optional<Player> player;
+      try {
+        player = use_token(hash);
+      } catch (const std::runtime_error& error) {
+        spdlog::error("cannot read a token from the journal: {}", error.what());
+      }
+      answer(std::move(player));
+    });
+  }
+
+  void locate(std::string match, Answer<Whereabouts> answer) override {
+    answer({has_adopted(match) ? Whereabouts::Kind::here : Whereabouts::Kind::unknown});
+  }
+  void list_elsewhere(ListQuery /*query*/, Answer<std::vector<ListedMatch>> answer) override {
+    answer({});
+  }
+  std::vector<Address> nodes() const override { return {}; }
+  void announce(std::string /*message*/) override {}
+
+  void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) override {
+    copier_.post([this, file = std::move(file), answer = std::move(answer)] {
+      try {
+        create_whole(file, [&](const std::filesystem::path& empty) {
+          open_tables(folder_.journal_file(), Database::Access::read)
+              .run("VACUUM INTO ?", empty.native());
+        });
+      } catch (const std::runtime_error& error) {
+        return answer(error.what());
+      }
+      answer(std::nullopt);
+    });
+  }
+
+ private:
+  void write(Commit& commit) override {
+    bool more_to_sweep = false;
+    try {
+      writing_.in_transaction([&] {
+        write_commit(writing_, commit);
+        more_to_sweep = !commit.closed.empty() && sweep(writing_, retention_);
+      });
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(std::string("the journal cannot be written: ") + error.what());
+    }
+    if (more_to_sweep) sweep_soon();
+  }
+
+  void sweep_soon() {
+    change([this](Ledger& /*ledger*/) { sweep_in_steps(); });
+  }
+
+  void sweep_in_steps() {
+    try {
+      writing_.in_transaction([&] {
+        if (sweep(writing_, retention_)) sweep_soon();
+      });
+    } catch (const std::runtime_error& error) {
+      spdlog::warn("cannot delete old matches and tokens: {}", error.what());
+    }
+  }
+
+  std::optional<Player> use_token(const std::string& hash) {
+    Rows rows =
+        reading_.query("SELECT player, details, used_s FROM tokens WHERE hash = ? AND used_s >= ?",
+                       hash, unix_seconds() - retention_.unused_token_age.count());
+    if (!rows.step()) return std::nullopt;
+    if (is_worth_recording_use(rows.number(2), retention_)) {
+      change([hash](Ledger& ledger) { ledger.change({TokenChange::Kind::use, hash}); });
+    }
+    return Player{std::string(rows.bytes(0)), std::string(rows.bytes(1))};
+  }
+
+  const Retention retention_;
+  const StateFolder folder_;
+  Database writing_;
+  Database reading_;  // its own connection, so that players can come back while the disk is full
+  Worker reader_;
+  Worker copier_;
+};
+
+}  // namespace
+
+std::unique_ptr<Journal> open_journal(const std::filesystem::path& folder,
+                                      const Retention& retention) {
+  return std::make_unique<SqliteJournal>(folder, retention);
+}
+
+}  // namespace wreckon::store::sqlite

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "wreckon/store/archive.hpp"
+#include "wreckon/store/journal.hpp"
+
+namespace wreckon::store::sqlite {
+
+std::unique_ptr<Journal> open_journal(const std::filesystem::path& folder,
+                                      const Retention& retention);
+std::unique_ptr<Archive> open_archive(const std::filesystem::path& folder_or_file);
+
+}  // namespace wreckon::store::sqlite
