@@ -5,10 +5,20 @@
 // Fighting one enemy that is close and in clear view.
 namespace wreckon::ai {
 
+/// The enemy to chase now, or null if none is close and in clear view.
+const sim::Car* choose_quarry(const Situation& seen);
+
 /// Whether hitting `enemy` would cost it more than us, by mass and armour.
 bool worth_ramming(const Situation& seen, const sim::Car& enemy);
 
-/// Rams `enemy` or makes gun runs at it, whichever gains more.
+/// Rams `enemy` or makes gun runs at it, whichever gains more. A driver with simple tactics only
+/// scores a few moves. It keeps clear of walls, other cars and hazards by itself.
 sim::Move attack(const Situation& seen, const sim::Car& enemy);
+
+/// Drives at the place where `enemy` will be.
+sim::Move ram(const Situation& seen, const sim::Car& enemy);
+
+/// Keeps its guns on `enemy` and its weak sides away, and circles off before contact.
+sim::Move gun_run(const Situation& seen, const sim::Car& enemy);
 
 }  // namespace wreckon::ai

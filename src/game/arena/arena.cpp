@@ -1,16 +1,41 @@
-// PLACEHOLDER
 #include "arena.hpp"
+
+#include "starts.hpp"
 
 namespace wreckon::game {
 
-std::optional<std::string> Arena::objection_to(const content::Map&) { return "not built yet"; }
-Setup Arena::complete(const content::Map&, Setup setup) { return setup; }
-Arena Arena::open(const Table&) { return {}; }
-sim::Move Arena::drive(const ai::Situation&, ai::Navigator&) { return {}; }
-void Arena::settle(const Table&, sim::Outcome&) {}
-void Arena::adopt(const Table&) {}
-Standing Arena::standing(CarId) const { return {}; }
+std::optional<std::string> Arena::objection_to(const content::Map& /*map*/) { return std::nullopt; }
+
+Setup Arena::complete(const content::Map& map, Setup setup) {
+  constexpr int usual_cars = 8;
+  constexpr int usual_turns = 300;
+  if (!setup.cars) {
+    const int offered = map.spawns.size() > 1 ? static_cast<int>(map.spawns.size()) : usual_cars;
+    setup.cars = std::max(offered, setup.players * setup.cars_per_player);
+  }
+  setup.turns = setup.turns.value_or(usual_turns);
+  return setup;
+}
+
+Arena Arena::open(const Table& table) {
+  place_fighters(table);
+  return {.memories = std::vector<ai::ArenaMemory>(table.world.cars.size())};
+}
+
+sim::Move Arena::drive(const ai::Situation& seen, ai::Navigator& navigator) {
+  return ai::drive_in_arena(seen, memories[seen.self.id - 1], navigator);
+}
+
+void Arena::settle(const Table& table, sim::Outcome& /*outcome*/) { survival.settle(table); }
+
+void Arena::adopt(const Table& /*table*/) { std::ranges::fill(memories, ai::ArenaMemory{}); }
+
+Standing Arena::standing(CarId car) const { return survival.standing(car); }
+
 Progress Arena::progress() const { return {}; }
-std::optional<Result> Arena::verdict(const Table&, bool) const { return {}; }
+
+std::optional<Result> Arena::verdict(const Table& table, bool out_of_turns) const {
+  return survival.verdict(table, out_of_turns);
+}
 
 }  // namespace wreckon::game

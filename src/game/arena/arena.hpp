@@ -1,10 +1,15 @@
 #pragma once
 
-#include "table.hpp"
+#include "survival.hpp"
+#include "wreckon/ai/arena_driver.hpp"
 
 namespace wreckon::game {
 
+/// The last car or team standing wins.
 struct Arena {
+  Survival survival;
+  std::vector<ai::ArenaMemory> memories;  ///< for each car
+
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
   static Arena open(const Table& table);
@@ -17,6 +22,6 @@ struct Arena {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Arena, (), ())
+BOOST_DESCRIBE_STRUCT(Arena, (), (survival, memories))
 
 }  // namespace wreckon::game

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "wreckon/ai/navigator.hpp"
+
+namespace wreckon::ai {
+
+BOOST_DEFINE_ENUM_CLASS(ArenaTask, chase, patrol, hunt)
+
+struct ArenaMemory {
+  ArenaTask task = ArenaTask::chase;
+  int turns = 0;  ///< spent on a patrol or a hunt, or spent idle in a chase
+  std::size_t path = 0;
+  bool forward = true;
+  double distance_m = 0;  ///< along the path
+};
+BOOST_DESCRIBE_STRUCT(ArenaMemory, (), (task, turns, path, forward, distance_m))
+
+/// Chases an enemy that is close and in clear view. Otherwise patrols a path that leads toward
+/// one, and hunts across open ground where no path does.
+sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator);
+
+}  // namespace wreckon::ai

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "wreckon/sim/world.hpp"
+
+// What a blow does to a car. Damage is counted in points, as armour is.
+namespace wreckon::sim {
+
+/// What a car of `mass_kg` takes on `side` in an impact. A wall's mass is infinite.
+double impact_damage(double closing_speed, double mass_kg, double other_mass_kg, Side side);
+
+/// Takes `points` off the armour of `side`, and what is left over off the parts behind it.
+void take_damage(const content::Catalogue& catalogue, Car& car, Side side, double points);
+
+/// Damage that goes under the armour, to the tyres alone.
+void puncture(const content::Catalogue& catalogue, Car& car, double points);
+
+inline bool beyond_repair(const Car& car) {
+  return car.health.engine <= 0 || car.health.driver <= 0;
+}
+
+/// The damage to `side` that would wreck the car.
+double points_to_wreck(const content::Catalogue& catalogue, const Car& car, Side side);
+
+/// From 1 for a new car to 0 for a wreck: what it can still take, over what a new one could.
+double condition(const content::Catalogue& catalogue, const Car& car);
+
+}  // namespace wreckon::sim

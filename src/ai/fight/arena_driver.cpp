@@ -1,0 +1,165 @@
+#include "wreckon/ai/arena_driver.hpp"
+
+#include <fmt/core.h>
+
+#include "wreckon/ai/chase.hpp"
+#include "wreckon/ai/pilot.hpp"
+
+namespace wreckon::ai::fight {
+namespace {
+
+constexpr int patrol_turns = 10;
+constexpr int hunt_turns = 8;
+constexpr int most_idle_turns = 5;
+constexpr int turns_to_break_a_standoff = 3;
+constexpr double hunting_range_m = 150;
+constexpr double alert_speed = 20;
+constexpr double arrived_m = 12;
+
+const sim::Car* nearest_enemy(const Situation& seen) {
+  const sim::Car* nearest = nullptr;
+  double nearest_m2 = infinity;
+  for (const sim::Car* car : seen.view.cars) {
+    const double apart_m2 = length_squared(car->position() - seen.self.position());
+    if (apart_m2 < nearest_m2 && seen.is_enemy(*car)) {
+      nearest = car;
+      nearest_m2 = apart_m2;
+    }
+  }
+  return nearest;
+}
+
+/// Negative if the shorter way is backward.
+double way_along(const content::Path& path, double from_m, double to_m) {
+  return path.loop ? std::remainder(to_m - from_m, path.length_m) : to_m - from_m;
+}
+
+/// The path that leads most directly toward `enemy`, give or take the driver's whim.
+ArenaMemory choose_patrol(const Situation& seen, const sim::Car* enemy) {
+  constexpr double whim_m = 40;
+  constexpr double turning_round_m = 50;
+  const Vec2 here = seen.self.position();
+  const auto& paths = seen.atlas.map().paths;
+  Dice dice = seen.dice("patrol");
+  ArenaMemory best{ArenaTask::hunt};
+  double least_m = infinity;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const content::Path& path = paths[i];
+    const content::PathPoint join = path.at(path.locate(here).distance_m);
+    const bool facing_forward = dot(join.tangent, direction(seen.self.motion.pose.heading)) >= 0;
+    double cost_m = distance(here, join.position) + dice.uniform(0, whim_m);
+    bool forward = path.loop ? facing_forward : join.distance_m < path.length_m / 2;
+    if (enemy != nullptr) {
+      const content::PathPoint leave = path.at(path.locate(enemy->position()).distance_m);
+      const double way_m = way_along(path, join.distance_m, leave.distance_m);
+      const bool quicker_to_go_round = path.length_m - 2 * std::abs(way_m) < turning_round_m;
+      forward = path.loop && quicker_to_go_round ? facing_forward : way_m >= 0;
+      cost_m += distance(leave.position, enemy->position());
+    }
+    if (cost_m < least_m) {
+      best = {ArenaTask::patrol, 0, i, forward, join.distance_m};
+      least_m = cost_m;
+    }
+  }
+  return best;
+}
+
+/// Whether the path has brought the car as near to `enemy` as it can.
+bool patrol_is_over(const Situation& seen, const ArenaMemory& memory, const sim::Car* enemy) {
+  const content::Path& path = seen.atlas.map().paths[memory.path];
+  const double left_m = memory.forward ? path.length_m - memory.distance_m : memory.distance_m;
+  if (memory.turns >= patrol_turns || (!path.loop && left_m < arrived_m)) return true;
+  return enemy != nullptr &&
+         std::abs(way_along(path, memory.distance_m, path.locate(enemy->position()).distance_m)) <
+             arrived_m;
+}
+
+sim::Move patrol(const Situation& seen, ArenaMemory& memory, Navigator& navigator, double speed) {
+  constexpr double spacing_m = 5;
+  constexpr double join_ahead_m = 18;
+  const content::Path& path = seen.atlas.map().paths[memory.path];
+  const Vec2 here = seen.self.position();
+  const double now = seen.self.speed();
+  memory.distance_m = path.locate(here, memory.distance_m, now + join_ahead_m).distance_m;
+  const auto ahead = [&](double by_m) {
+    return path.at(memory.distance_m + (memory.forward ? by_m : -by_m));
+  };
+
+  const content::PathPoint abreast = ahead(0);
+  const content::PathPoint join = ahead(join_ahead_m);
+  const Target rejoin{join.position, heading_of(memory.forward ? join.tangent : -join.tangent)};
+  if (distance(here, abreast.position) > std::max(abreast.left_m, abreast.right_m) + spacing_m) {
+    return navigate(seen, navigator, {join.position});
+  }
+  if (const auto move = recover(seen, navigator, rejoin)) return *move;
+
+  const double reach_m = 2 * (now + seen.vehicle.drive) + square(now) / seen.vehicle.grip;
+  std::vector<CoursePoint> course{{abreast.position, speed}};
+  for (int i = 1; i * spacing_m < reach_m + join_ahead_m; ++i) {
+    const Vec2 position = ahead(i * spacing_m).position;
+    if (position == course.back().position) {
+      course.back().speed = 0;
+      break;
+    }
+    course.push_back({position, speed});
+  }
+  if (course.size() < 2) return {0, -1};
+  const sim::Move move = drive_course(seen, course);
+  if (seen.explanation != nullptr) {
+    seen.explanation->saw.push_back(fmt::format("no enemy to chase, so patrols \"{}\"", path.name));
+  }
+  return move;
+}
+
+sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigator) {
+  const sim::Car* enemy = nearest_enemy(seen);
+  const double apart_m = enemy ? distance(enemy->position(), seen.self.position()) : infinity;
+  const bool has_paths = !seen.atlas.map().paths.empty();
+  if (memory.task == ArenaTask::chase ||
+      (memory.task == ArenaTask::hunt && memory.turns >= hunt_turns)) {
+    memory = choose_patrol(seen, enemy);
+  }
+  if (memory.task == ArenaTask::patrol && patrol_is_over(seen, memory, enemy)) {
+    const bool a_long_way_round = apart_m > hunting_range_m && memory.turns >= patrol_turns;
+    memory = enemy == nullptr || a_long_way_round ? choose_patrol(seen, enemy)
+                                                  : ArenaMemory{ArenaTask::hunt};
+  }
+  ++memory.turns;
+  if (has_paths && memory.task == ArenaTask::patrol) {
+    return patrol(seen, memory, navigator, apart_m > hunting_range_m ? infinity : alert_speed);
+  }
+  if (enemy == nullptr) {
+    seen.explain("wait", [] { return "there is no enemy, and no path to patrol"; });
+    return {0, seen.self.speed() > 1 ? -1.0 : 0.0};
+  }
+  if (seen.explanation != nullptr) {
+    seen.explanation->saw.push_back(fmt::format("no enemy to chase, so hunts car {}", enemy->id));
+  }
+  return navigate(seen, navigator, {enemy->position()});
+}
+
+/// Neither moving nor firing, as when a wreck or a narrow gap lies between two cars.
+bool is_idle(const sim::Car& car) {
+  constexpr double crawl = 3;
+  return car.speed() < crawl && std::ranges::none_of(car.weapons, &sim::MountedWeapon::streak);
+}
+
+}  // namespace
+}  // namespace wreckon::ai::fight
+
+namespace wreckon::ai {
+
+sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator) {
+  const sim::Car* quarry = choose_quarry(seen);
+  if (quarry == nullptr) return fight::search(seen, memory, navigator);
+
+  if (memory.task != ArenaTask::chase) memory = {};
+  const bool in_a_standoff = memory.turns >= fight::most_idle_turns;
+  memory.turns = in_a_standoff || fight::is_idle(seen.self) ? memory.turns + 1 : 0;
+  if (memory.turns > fight::most_idle_turns + fight::turns_to_break_a_standoff) memory.turns = 0;
+  if (in_a_standoff) return navigate(seen, navigator, {quarry->position()});
+  navigator = {};
+  return attack(seen, *quarry);
+}
+
+}  // namespace wreckon::ai

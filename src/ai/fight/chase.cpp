@@ -1,0 +1,67 @@
+#include "wreckon/ai/chase.hpp"
+
+#include "arms.hpp"
+#include "exchange.hpp"
+#include "planner.hpp"
+#include "scorer.hpp"
+#include "tune.hpp"
+#include "wreckon/sim/damage.hpp"
+
+namespace wreckon::ai {
+
+const sim::Car* choose_quarry(const Situation& seen) {
+  constexpr double close_m = 90;
+  constexpr double turning_round_m = 20;
+  constexpr double whole_car_m = 30;
+  const content::Catalogue& catalogue = seen.setting.catalogue;
+  const Vec2 here = seen.self.position();
+  const Vec2 facing = direction(seen.self.motion.pose.heading);
+  const double range_m = std::max(close_m, fight::longest_range_m(catalogue, seen.self));
+
+  const sim::Car* quarry = nullptr;
+  double least_effort_m = infinity;
+  for (const sim::Car* car : seen.view.cars) {
+    const Vec2 offset = car->position() - here;
+    if (length_squared(offset) > square(std::min(range_m, least_effort_m))) continue;
+    if (!seen.is_enemy(*car) || car->dormant) continue;
+    // One that is ahead, or nearly finished, counts as nearer.
+    const double effort_m = length(offset) + turning_round_m * (1 - dot(facing, unit(offset))) / 2 +
+                            whole_car_m * sim::condition(catalogue, *car);
+    if (effort_m < least_effort_m && seen.setting.terrain.clear_between(here, car->position())) {
+      quarry = car;
+      least_effort_m = effort_m;
+    }
+  }
+  return quarry;
+}
+
+bool worth_ramming(const Situation& seen, const sim::Car& enemy) {
+  if (!seen.is_enemy(enemy)) return false;
+  constexpr double usual_closing_speed = 16;
+  // A ram gives up good shots, so a car with guns asks more of it than a fair trade.
+  const double least_gain_with_guns = T("ram_gain", 1.5);
+  constexpr double least_gain_without = 0.8;
+  const content::Catalogue& catalogue = seen.setting.catalogue;
+  const fight::Fighter us(catalogue, seen.self);
+  const fight::Fighter them(catalogue, enemy);
+  const sim::Side side = sim::side_facing(sim::body_of(catalogue, enemy), seen.self.position());
+  const double least_gain =
+      fight::longest_range_m(catalogue, seen.self) > 0 ? least_gain_with_guns : least_gain_without;
+  return them.loss_in_impact(usual_closing_speed, side, us.mass_kg()) >
+         least_gain * us.loss_in_impact(usual_closing_speed, sim::Side::front, them.mass_kg());
+}
+
+sim::Move ram(const Situation& seen, const sim::Car& enemy) {
+  return fight::planned_move(seen, enemy, fight::Stance::ram);
+}
+
+sim::Move gun_run(const Situation& seen, const sim::Car& enemy) {
+  return fight::planned_move(seen, enemy, fight::Stance::gun_run);
+}
+
+sim::Move attack(const Situation& seen, const sim::Car& enemy) {
+  if (seen.driver.tactics == content::Tactics::simple) return fight::scored_move(seen, enemy);
+  return worth_ramming(seen, enemy) ? ram(seen, enemy) : gun_run(seen, enemy);
+}
+
+}  // namespace wreckon::ai

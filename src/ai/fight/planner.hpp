@@ -1,0 +1,13 @@
+#pragma once
+
+#include "wreckon/ai/situation.hpp"
+
+namespace wreckon::ai::fight {
+
+enum class Stance { ram, gun_run };
+
+/// Plays each of its own moves against each that the enemy might make, with the vehicle model, and
+/// takes the one that does best against the replies that are best for the enemy.
+sim::Move planned_move(const Situation& seen, const sim::Car& enemy, Stance stance);
+
+}  // namespace wreckon::ai::fight

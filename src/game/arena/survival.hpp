@@ -1,0 +1,18 @@
+#pragma once
+
+#include "table.hpp"
+
+namespace wreckon::game {
+
+/// Scores a match that the last team standing wins. Cars that go out in one turn share a place.
+struct Survival {
+  std::vector<int> places;  ///< for each car; 0 while it is still playing
+
+  /// Places the cars that went out this turn, and the rest if the match is over.
+  void settle(const Table& table);
+  Standing standing(CarId car) const;
+  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+};
+BOOST_DESCRIBE_STRUCT(Survival, (), (places))
+
+}  // namespace wreckon::game
