@@ -21,6 +21,7 @@ struct Obstacle {
 struct SurfaceArea {
   Patch patch;
   std::string meta;
+  bool under_roads = false;  ///< otherwise it covers them
 };
 
 struct Spawn {

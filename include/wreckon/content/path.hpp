@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "wreckon/core/geometry.hpp"
 
 namespace wreckon::content {
+
+/// A path's end joins another path if it lies on that road, or within this distance of its edge.
+inline constexpr double join_reach_m = 4;
 
 /// A designer's wish for cars on one type of tyres, or on any if `tyres` is empty.
 struct TyreHint {
@@ -22,6 +26,7 @@ struct Waypoint {
   double right_m = 0;
   std::vector<TyreHint> hints;
   double distance_m = 0;  ///< along the centre line
+  std::string meta;       ///< JSON for clients, or empty
 };
 
 /// One cross-section of a road.
@@ -31,12 +36,15 @@ struct PathPoint {
   double left_m = 0;
   double right_m = 0;
   double distance_m = 0;
+
+  /// The point `offset_m` to the left of the centre line.
+  Vec2 beside(double offset_m) const { return position + left_of(tangent) * offset_m; }
 };
 
 /// Where something is, measured along and across a path.
 struct PathPlace {
   double distance_m = 0;
-  double offset_m = 0;  ///< to the left
+  double offset_m = 0;  ///< the whole distance from the centre line, positive on its left
 };
 
 struct Path {
@@ -50,6 +58,8 @@ struct Path {
   /// neighbouring cross-sections do not cross on the road. A loop does not repeat its first point.
   std::vector<PathPoint> centre;
   double length_m = 0;
+  /// For each of `centre.size()` equal shares of the length, the point at or before its start.
+  std::vector<std::uint32_t> milestones;
 
   /// Wraps round a loop, and stops at the ends of an open path.
   PathPoint at(double distance_m) const;

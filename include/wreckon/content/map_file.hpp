@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "wreckon/content/json_reader.hpp"
+#include "wreckon/content/map.hpp"
+
+// The two steps of `read_map`, for tools that need to know where each part of a map was written.
+namespace wreckon::content {
+
+/// A map in any format as a native document, whose values carry the lines of the original.
+/// `scale` is for line CSVs, and replaces the file's own. Throws BadContent.
+Json native_document(std::string_view text, const std::filesystem::path& file,
+                     std::optional<double> scale = {});
+
+/// Where each element of the map's lists came from. Obstacles made of cells come last, with none.
+struct Origins {
+  std::vector<Field> paths;
+  std::vector<Field> obstacles;
+  std::vector<Field> spawns;
+};
+
+struct DraftMap {
+  Map map;
+  Origins origins;
+};
+
+/// As much of the map as makes sense. It is fit to play only if the reader then has no problems.
+DraftMap build_map(JsonReader& reader, std::string name);
+
+}  // namespace wreckon::content

@@ -1,0 +1,257 @@
+#include <fmt/format.h>
+
+#include "formats/formats.hpp"
+#include "formats/table.hpp"
+#include "formats/text.hpp"
+#include "limits.hpp"
+#include "wreckon/content/json_reader.hpp"
+
+namespace wreckon::content {
+namespace {
+
+using Row = std::vector<std::string_view>;
+
+/// For a racing line, which comes without widths.
+constexpr double default_line_width_m = 12;
+constexpr double largest_scale = 1e6;
+
+/// Where each quantity stands in a row.
+struct Columns {
+  std::optional<std::size_t> x, y, right, left, width;
+};
+
+/// The runs of letters in a heading: "w_tr_left_m" and "Left (m)" both have "left".
+std::vector<std::string> heading_words(std::string_view heading) {
+  std::string letters = lower_case(heading);
+  std::ranges::replace_if(letters, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  const Row words = split_words(letters);
+  return {words.begin(), words.end()};
+}
+
+Columns columns_named(const Row& headings) {
+  Columns columns;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    const std::vector<std::string> words = heading_words(headings[i]);
+    const auto claim = [&](std::optional<std::size_t>& column,
+                           std::initializer_list<std::string_view> names) {
+      const bool named = std::ranges::find_first_of(words, names) != words.end();
+      if (named && !column) column = i;
+      return named;
+    };
+    claim(columns.x, {"x", "xm", "easting"}) || claim(columns.y, {"y", "ym", "northing"}) ||
+        claim(columns.right, {"right", "wtrrightm"}) || claim(columns.left, {"left", "wtrleftm"}) ||
+        claim(columns.width, {"width"});
+  }
+  return columns;
+}
+
+struct LinePoint {
+  Vec2 position;
+  std::optional<Vec2> right_and_left;
+  int line = 0;
+};
+
+class LineCsv {
+ public:
+  LineCsv(std::string_view text, const std::string& file) : file_(file) {
+    for (const std::string_view row : split_lines(text)) {
+      ++line_;
+      read_row(row);
+    }
+    if (!problems_.empty()) throw BadContent(problems_);
+  }
+
+  Json document(std::optional<double> scale) {
+    if (points_.size() < (loop_ ? 3U : 2U)) {
+      refuse(0, fmt::format("found {} rows of numbers, too few for a road", points_.size()));
+    }
+    if (scale) scale_ = *scale;
+    check_size();
+    if (loop_) check_closed();
+
+    Json path = Json::object(points_.front().line);
+    path.add("loop", Json::of_boolean(loop_));
+    path.add("walls", Json::of_boolean(true));
+    if (!points_.front().right_and_left) path.add("width", Json::of_number(width_m_));
+    Json& waypoints = path.add("waypoints", Json::array(path.line));
+    waypoints.children.reserve(points_.size());
+    for (const LinePoint& point : points_) waypoints.add(as_waypoint(point));
+    Json document = empty_document();
+    document.add("paths", Json::object()).add("main", std::move(path));
+    return document;
+  }
+
+ private:
+  [[noreturn]] void refuse(int line, std::string message) {
+    problems_.push_back({file_, line, "", std::move(message)});
+    throw BadContent(problems_);
+  }
+
+  void complain(std::string message) {
+    if (problems_.size() == JsonReader::most_problems) refuse(line_, "too many problems to go on");
+    problems_.push_back({file_, line_, "", std::move(message)});
+  }
+
+  void read_row(std::string_view row) {
+    const Row cells = split_cells(row);
+    if (cells.empty()) return;
+    const auto is_number = [](std::string_view cell) {
+      return CellNumbers().read(cell).has_value();
+    };
+    if (trimmed(row, " \t\"").starts_with('#')) {
+      if (!read_setting(row) && points_.empty()) read_header(split_cells(trimmed(row, " \t#")));
+    } else if (in_data_ || std::ranges::count_if(cells, is_number) >=
+                               std::max<std::ptrdiff_t>(
+                                   2, header_ ? 0 : std::ranges::count_if(cells, [](auto cell) {
+                                                      return !cell.empty();
+                                                    }) - 1)) {
+      // Tables that were pasted together repeat their header.
+      if (cells != header_) read_point(cells);
+    } else if (!read_setting(row)) {
+      read_header(cells);  // or a title above it
+    }
+  }
+
+  /// Such as "# scale: 10".
+  bool read_setting(std::string_view row) {
+    const std::string text = lower_case(trimmed(row, " \t\"#,;"));
+    const std::size_t colon = text.find_first_of(":=");
+    if (colon == std::string::npos) return false;
+    const std::string_view name = trimmed(std::string_view(text).substr(0, colon));
+    const std::string_view value = trimmed(std::string_view(text).substr(colon + 1), " \t\",;");
+    const auto number = [&](double low, double high) {
+      const double found = CellNumbers().read(value).value_or(0);
+      if (found >= low && found <= high) return found;
+      refuse(line_, fmt::format("{} must be a number from {} to {}, not {}", name, low, high,
+                                in_quotes(value)));
+    };
+    if (name == "scale") {
+      scale_ = number(1 / largest_scale, largest_scale);
+    } else if (name == "width") {
+      width_m_ = number(narrowest_road_m, widest_road_m);
+    } else if (name == "loop") {
+      if (value != "true" && value != "false") refuse(line_, "loop must be true or false");
+      loop_ = value == "true";
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_header(const Row& cells) {
+    const Columns named = columns_named(cells);
+    if (!named.x || !named.y) return;
+    columns_ = named;
+    header_ = cells;
+    header_line_ = line_;
+  }
+
+  void settle_columns(const Row& first_row) {
+    if (!header_) {
+      if (first_row.size() != 2 && first_row.size() != 4) {
+        refuse(line_, fmt::format("cannot tell what {} columns mean; put a header above them, such "
+                                  "as x_m,y_m,w_tr_right_m,w_tr_left_m",
+                                  first_row.size()));
+      }
+      columns_ = first_row.size() == 2 ? Columns{0, 1} : Columns{0, 1, 2, 3};
+      return;
+    }
+    if (columns_.left.has_value() != columns_.right.has_value()) {
+      refuse(header_line_, "the header has a width for only one of right and left");
+    }
+  }
+
+  void read_point(const Row& cells) {
+    if (!std::exchange(in_data_, true)) settle_columns(cells);
+    if (points_.size() == most_waypoints) {
+      refuse(line_, fmt::format("there are more than {} points", most_waypoints));
+    }
+    const std::size_t problems_before = problems_.size();
+    const auto number = [&](std::size_t column) {
+      const std::string_view cell = column < cells.size() ? cells[column] : "";
+      const auto value = numbers_.read(cell);
+      if (!value && problems_.size() == problems_before) {
+        complain(fmt::format("column {}: expected a number, found {}", column + 1,
+                             cell.empty() ? "nothing" : in_quotes(cell)));
+      }
+      return value.value_or(0);
+    };
+    LinePoint point{{number(*columns_.x), number(*columns_.y)}, {}, line_};
+    if (columns_.right) {
+      point.right_and_left = {number(*columns_.right), number(*columns_.left)};
+    } else if (columns_.width) {
+      point.right_and_left = Vec2{0.5, 0.5} * number(*columns_.width);
+    }
+    if (numbers_.marks_are_mixed()) {
+      refuse(line_,
+             "the file has both decimal points and commas in numbers; save it with one "
+             "decimal mark and no thousands separators");
+    }
+    points_.push_back(point);
+  }
+
+  /// A model's circuit is known by a road that is nowhere a lane wide.
+  void check_size() {
+    constexpr double lane_m = 3;
+    double widest_m = 0;
+    for (const LinePoint& point : points_) {
+      const Vec2 sides = point.right_and_left.value_or(Vec2{});
+      widest_m = std::max(widest_m, point.right_and_left ? (sides.x + sides.y) * scale_ : width_m_);
+    }
+    if (widest_m >= lane_m) return;
+    refuse(points_.front().line,
+           fmt::format("the road is at most {:.2f} m wide, too narrow for any car to race on; if "
+                       "this is a 1:10 model, add the line \"# scale: 10\" or use "
+                       "\"wreckon convert --scale 10\"",
+                       widest_m));
+  }
+
+  void check_closed() {
+    constexpr double most_gap_in_steps = 3;
+    // The first few rows of a circuit are nearly a straight line, whose gap is all of its length.
+    constexpr double most_gap_in_lengths = 0.9;
+    double longest_step = 0;
+    double total = 0;
+    for (std::size_t i = 1; i < points_.size(); ++i) {
+      const double step = distance(points_[i - 1].position, points_[i].position);
+      longest_step = std::max(longest_step, step);
+      total += step;
+    }
+    const double gap = distance(points_.back().position, points_.front().position);
+    if (gap <= most_gap_in_steps * longest_step && gap <= most_gap_in_lengths * total) return;
+    refuse(points_.back().line,
+           fmt::format("the circuit does not close: there is a gap of {:.0f} m from its last point "
+                       "to its first, and no other step is over {:.1f} m. Is the file half "
+                       "written? For an open road, add the line \"# loop: false\"",
+                       gap * scale_, longest_step * scale_));
+  }
+
+  Json as_waypoint(const LinePoint& point) const {
+    if (!point.right_and_left) return point_as_pair(point.position * scale_, point.line);
+    Json waypoint = point_as_object(point.position * scale_, point.line);
+    waypoint.add("right", Json::of_number(point.right_and_left->x * scale_, point.line));
+    waypoint.add("left", Json::of_number(point.right_and_left->y * scale_, point.line));
+    return waypoint;
+  }
+
+  const std::string& file_;
+  int line_ = 0;
+  std::vector<Problem> problems_;
+  CellNumbers numbers_;
+  std::optional<Row> header_;
+  int header_line_ = 0;
+  Columns columns_;
+  bool in_data_ = false;
+  std::vector<LinePoint> points_;
+  double scale_ = 1;
+  double width_m_ = default_line_width_m;
+  bool loop_ = true;
+};
+
+}  // namespace
+
+Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale) {
+  return LineCsv(text, file).document(scale);
+}
+
+}  // namespace wreckon::content

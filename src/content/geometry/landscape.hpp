@@ -1,0 +1,12 @@
+#pragma once
+
+#include "wreckon/content/json_reader.hpp"
+#include "wreckon/content/map.hpp"
+
+namespace wreckon::content {
+
+/// Derives the map's extent, road walls, cell obstacles and terrain from what its file gave.
+/// `parts` brings the ground, bounds and repeat. Complains at `root` of a map past the limits.
+void build_landscape(Map& map, Terrain::Parts parts, const Field& root);
+
+}  // namespace wreckon::content

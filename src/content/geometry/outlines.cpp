@@ -1,0 +1,104 @@
+#include "geometry/outlines.hpp"
+
+#include "limits.hpp"
+
+namespace wreckon::content {
+namespace {
+
+bool straddles(const Segment& line, const Segment& other) {
+  constexpr double touching_m = 1e-4;
+  const Vec2 along = unit(line.b - line.a);
+  const double a = cross(along, other.a - line.a);
+  const double b = cross(along, other.b - line.a);
+  return std::min(a, b) < -touching_m && std::max(a, b) > touching_m;
+}
+
+}  // namespace
+
+std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed) {
+  const auto apart = [](Vec2 a, Vec2 b) {
+    return length_squared(a - b) >= square(min_vertex_gap_m);
+  };
+  std::vector<Vec2> kept;
+  kept.reserve(points.size());
+  for (const Vec2 point : points) {
+    if (kept.empty() || apart(kept.back(), point)) kept.push_back(point);
+  }
+  while (closed && kept.size() > 1 && !apart(kept.back(), kept.front())) kept.pop_back();
+  return kept;
+}
+
+std::vector<Vec2> without_straight_joints(std::span<const Vec2> points) {
+  constexpr double straight = 1e-7;  // radians
+  std::vector<Vec2> kept;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (i > 0 && i + 1 < points.size()) {
+      const Vec2 in = points[i] - kept.back();
+      const Vec2 out = points[i + 1] - points[i];
+      if (std::abs(cross(in, out)) < straight * dot(in, out)) continue;
+    }
+    kept.push_back(points[i]);
+  }
+  return kept;
+}
+
+std::optional<Vec2> self_crossing(const Polygon& polygon) {
+  const auto side = [&](std::size_t i) {
+    return Segment{polygon[i], polygon[(i + 1) % polygon.size()]};
+  };
+  std::vector<Aabb> bounds(polygon.size());
+  for (std::size_t i = 0; i < polygon.size(); ++i) bounds[i] = bounds_of(side(i));
+  const SpatialIndex index(bounds);
+  std::optional<Vec2> crossing;
+  for (std::size_t i = 0; i < polygon.size() && !crossing; ++i) {
+    index.any_in(bounds[i], [&](std::size_t j) {
+      if (j <= i + 1 || !straddles(side(i), side(j)) || !straddles(side(j), side(i))) return false;
+      crossing = lerp(side(i).a, side(i).b, intersect(side(i), side(j)).value_or(0));
+      return true;
+    });
+  }
+  return crossing;
+}
+
+Polygon rectangle_outline(const Aabb& area) {
+  return {area.low, {area.high.x, area.low.y}, area.high, {area.low.x, area.high.y}};
+}
+
+Polygon ellipse_outline(Vec2 centre, Vec2 radii) {
+  constexpr double tolerance_m = 0.05;
+  const double needed =
+      pi * std::sqrt(std::max(std::abs(radii.x), std::abs(radii.y)) / (2 * tolerance_m));
+  const int sides = 4 * static_cast<int>(std::clamp(std::ceil(needed / 4), 3.0, 32.0));
+  Polygon outline;
+  for (int i = 0; i < sides; ++i) {
+    const Vec2 towards = direction(2 * pi * i / sides);
+    outline.push_back(centre + Vec2{towards.x * radii.x, towards.y * radii.y});
+  }
+  return outline;
+}
+
+void add_walls(std::span<const Vec2> points, bool closed, std::vector<Wall>& walls) {
+  // A long wall's bounds would meet most queries, and Box2D's floats would blur its far end.
+  constexpr double longest_wall_m = 64;
+  const std::size_t first = walls.size();
+  const std::size_t steps = closed ? points.size() : points.size() - 1;
+  for (std::size_t i = 0; i < steps && walls.size() <= most_walls; ++i) {
+    const Vec2 to = points[(i + 1) % points.size()];
+    const int pieces = static_cast<int>(std::ceil(distance(points[i], to) / longest_wall_m));
+    Vec2 a = points[i];
+    for (int piece = 1; piece <= pieces; ++piece) {
+      const Vec2 b =
+          piece == pieces ? to : lerp(points[i], to, static_cast<double>(piece) / pieces);
+      walls.push_back({{a, b}, b, a});
+      a = b;
+    }
+  }
+  const auto link = [](Wall& behind, Wall& ahead) {
+    behind.after = ahead.segment.b;
+    ahead.before = behind.segment.a;
+  };
+  for (std::size_t i = first + 1; i < walls.size(); ++i) link(walls[i - 1], walls[i]);
+  if (closed && walls.size() > first) link(walls.back(), walls[first]);
+}
+
+}  // namespace wreckon::content

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "wreckon/content/terrain.hpp"
+
+namespace wreckon::content {
+
+/// Drops each point that is too near the one before, and for a closed line those near the first.
+std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed);
+/// Drops the points at which an open line goes straight on.
+std::vector<Vec2> without_straight_joints(std::span<const Vec2> points);
+
+/// A point where the outline crosses itself. Touching itself does not count.
+std::optional<Vec2> self_crossing(const Polygon& polygon);
+
+Polygon rectangle_outline(const Aabb& area);
+/// Within a few centimetres of the ellipse, for any of the size of a building.
+Polygon ellipse_outline(Vec2 centre, Vec2 radii);
+
+/// Adds a wall for each step of a line without repeats, in pieces short enough to index well.
+void add_walls(std::span<const Vec2> points, bool closed, std::vector<Wall>& walls);
+
+}  // namespace wreckon::content

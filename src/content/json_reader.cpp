@@ -1,0 +1,228 @@
+#include "wreckon/content/json_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <climits>
+#include <functional>
+
+#include "limits.hpp"
+
+namespace wreckon::content {
+namespace {
+
+std::string as_found(const Json& value) {
+  if (value.kind == Json::Kind::array) return "an array";
+  if (value.kind == Json::Kind::object) return "an object";
+  return value.kind == Json::Kind::string ? in_quotes(value.text) : compact_json(value);
+}
+
+std::string as_path_step(const std::string& key) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  const bool bare =
+      !key.empty() && key.size() <= most_name_bytes && std::ranges::all_of(key, plain);
+  return "." + (bare ? key : in_quotes(key));
+}
+
+/// Searched for only when there is a problem, so that reading a good file builds no paths.
+std::optional<std::string> path_to(const Json& place, const Json& from) {
+  if (&place == &from) return "";
+  for (const Json& child : from.children) {
+    if (const auto rest = path_to(place, child)) {
+      if (from.kind == Json::Kind::object) return as_path_step(child.key) + *rest;
+      return fmt::format("[{}]{}", &child - from.children.data(), *rest);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Field Field::operator[](std::string_view name) const {
+  if (!*this) return {reader_, nullptr, parent_, name_};
+  if (!is(Json::Kind::object)) {
+    if (!std::exchange(value_->opened, true)) expect(Json::Kind::object, "an object");
+    return {reader_, nullptr, value_};
+  }
+  value_->opened = true;
+  Json* member = value_->find(name);
+  if (member != nullptr) {
+    member->asked_for = true;
+  } else {
+    reader_->misses_.push_back({value_, name});
+  }
+  return {reader_, member, value_, name};
+}
+
+std::vector<Field> Field::children(std::size_t most) const {
+  std::vector<Field> fields;
+  if (value_->children.size() > most) {
+    complain(fmt::format("has {} entries; the most is {}", value_->children.size(), most));
+    return fields;
+  }
+  fields.reserve(value_->children.size());
+  for (Json& child : value_->children) fields.push_back({reader_, &child, value_});
+  return fields;
+}
+
+std::vector<Field> Field::items(std::size_t most) const {
+  return *this && expect(Json::Kind::array, "an array") ? children(most) : std::vector<Field>{};
+}
+
+std::vector<Field> Field::members(std::size_t most) const {
+  return *this && expect(Json::Kind::object, "an object") ? children(most) : std::vector<Field>{};
+}
+
+bool Field::expect(Json::Kind kind, std::string_view wanted) const {
+  if (is(kind)) return true;
+  if (*this) {
+    complain(fmt::format("expected {}, found {}", wanted, as_found(*value_)));
+  } else if (!name_.empty()) {
+    complain(fmt::format("missing key \"{}\"", name_));
+  }
+  return false;
+}
+
+void Field::complain(std::string message) const {
+  reader_->note(*this ? *value_ : *parent_, line(), std::move(message));
+}
+
+bool Field::boolean() const {
+  return expect(Json::Kind::boolean, "true or false") && value_->number != 0;
+}
+
+double Field::number(double low, double high) const {
+  if (!expect(Json::Kind::number, "a number")) return std::clamp(0.0, low, high);
+  if (value_->number >= low && value_->number <= high) return value_->number;
+  complain(fmt::format("must be from {} to {}, not {}", low, high, value_->number));
+  return std::clamp(0.0, low, high);
+}
+
+int Field::integer(int low, int high) const {
+  const double found = number(low, high);
+  if (found != std::floor(found)) complain(fmt::format("must be a whole number, not {}", found));
+  return static_cast<int>(found);
+}
+
+std::uint64_t Field::unsigned64() const {
+  std::uint64_t whole = 0;
+  if (!expect(Json::Kind::number, "a whole number")) return whole;
+  const std::string digits = compact_json(*value_);
+  const char* end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, whole).ptr != end) {
+    complain(fmt::format("must be a whole number from 0 to {}, not {}", UINT64_MAX, digits));
+  }
+  return whole;
+}
+
+std::string Field::text(std::size_t most_bytes) const {
+  if (!expect(Json::Kind::string, "a string")) return {};
+  if (value_->text.size() <= most_bytes) return value_->text;
+  complain(fmt::format("is longer than {} bytes", most_bytes));
+  return {};
+}
+
+std::optional<std::string> Field::optional_text() const {
+  return *this ? std::optional(text()) : std::nullopt;
+}
+
+std::size_t Field::one_of(std::span<const std::string> names) const {
+  if (!expect(Json::Kind::string, "a string")) return 0;
+  const auto found = std::ranges::find(names, value_->text);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  complain(unknown_name("value", value_->text, names));
+  return 0;
+}
+
+double Field::coordinate() const { return number(-farthest_coordinate_m, farthest_coordinate_m); }
+
+Vec2 Field::point() const {
+  if (is(Json::Kind::object)) return {(*this)["x"].coordinate(), (*this)["y"].coordinate()};
+  if (!expect(Json::Kind::array, "a point such as [10, 20]")) return {};
+  const std::vector<Field> pair = items();
+  if (pair.size() == 2) return {pair[0].coordinate(), pair[1].coordinate()};
+  complain(fmt::format("a point is [x, y], but this has {} entries", pair.size()));
+  return {};
+}
+
+std::string Field::meta() const {
+  return *this && expect(Json::Kind::object, "an object") ? compact_json(*value_) : "";
+}
+
+JsonReader::JsonReader(std::string_view text, const std::string& file, const JsonLimits& limits)
+    : JsonReader(parse_json(text, file, limits), file) {}
+
+JsonReader::JsonReader(Json document, std::string file)
+    : document_(std::move(document)), file_(std::move(file)) {}
+
+void JsonReader::note(const Json& place, int line, std::string message) {
+  if (full()) return;
+  if (problems_.size() == most_problems) {
+    problems_.push_back({file_, 0, "", fmt::format("stopped after {} problems", most_problems)});
+    return;
+  }
+  std::string where = path_to(place, document_).value_or("");
+  if (where.starts_with('.')) where.erase(0, 1);
+  const bool repeated = std::ranges::any_of(problems_, [&](const Problem& earlier) {
+    return earlier.line == line && earlier.where == where && earlier.message == message;
+  });
+  if (!repeated) problems_.push_back({file_, line, std::move(where), std::move(message)});
+}
+
+void JsonReader::check_keys_of(const Json& value) {
+  for (const Json& child : value.children) check_keys_of(child);
+  if (value.kind != Json::Kind::object) return;
+
+  std::vector<const Json*> members;
+  members.reserve(value.children.size());
+  for (const Json& member : value.children) members.push_back(&member);
+  std::ranges::sort(members, {}, [](const Json* member) {
+    return std::pair<std::string_view, const Json*>(member->key, member);
+  });
+  for (std::size_t i = 0; i < members.size() && !full(); ++i) {
+    const Json& member = *members[i];
+    if (i > 0 && members[i - 1]->key == member.key) {
+      note(value, member.line,
+           fmt::format("duplicate key {} (also on line {}); keep one of them",
+                       in_quotes(member.key), members[i - 1]->line));
+    } else if (value.opened && !member.asked_for) {
+      std::vector<std::string> absent;
+      for (const Miss& miss : misses_) {
+        if (miss.object == &value) absent.emplace_back(miss.name);
+      }
+      note(value, member.line,
+           "unknown key " + in_quotes(member.key) + suggestion(member.key, absent));
+    }
+  }
+}
+
+void JsonReader::check_keys() { check_keys_of(document_); }
+
+void JsonReader::throw_problems() {
+  if (problems_.empty()) return;
+  std::ranges::stable_sort(problems_, {}, [](const Problem& problem) {
+    return problem.line > 0 ? problem.line : INT_MAX;
+  });
+  throw BadContent(problems_);
+}
+
+void JsonReader::finish() {
+  check_keys();
+  throw_problems();
+}
+
+void read_format(JsonReader& reader) {
+  const Field format = reader.root()["format"];
+  if (!format && reader.root().is(Json::Kind::object)) {
+    format.complain("missing key \"format\"; add \"format\": 1");
+  } else if (const int version = format.integer(1, INT_MAX); version > 1) {
+    format.complain(fmt::format("this release reads format 1, not {}; upgrade Wreckon", version));
+    reader.throw_problems();
+  }
+  // Editors use this key to find the schema.
+  reader.root()["$schema"].optional_text();
+}
+
+}  // namespace wreckon::content

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+// What a map may hold. docs/path-files.md states these for designers.
+namespace wreckon::content {
+
+inline constexpr std::size_t most_file_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t most_name_bytes = 128;
+inline constexpr std::size_t most_paths = 5'000;
+inline constexpr std::size_t most_waypoints = 100'000;  ///< in one path
+inline constexpr std::size_t most_vertices = 20'000;    ///< in one polygon
+inline constexpr std::size_t most_walls = 1'000'000;
+inline constexpr int most_cells_a_side = 2'048;
+
+/// Doubles still tell hundredths of a millimetre apart this far out.
+inline constexpr double farthest_coordinate_m = 1e11;
+inline constexpr double widest_map_m = 200'000;
+inline constexpr double most_road_m = 2'000'000;  ///< all paths together
+inline constexpr double narrowest_road_m = 0.5;
+inline constexpr double widest_road_m = 500;
+inline constexpr double smallest_tile_m = 20;
+/// A query on a repeating map visits each repetition that could reach it, so they must be few.
+inline constexpr double most_tiles_spanned = 4;
+
+/// Box2D aborts on vertices under 5 mm apart, and a Wall promises a centimetre.
+inline constexpr double min_vertex_gap_m = 0.02;
+
+}  // namespace wreckon::content

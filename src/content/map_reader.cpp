@@ -1,0 +1,218 @@
+#include <fmt/format.h>
+
+#include "geometry/cell_shapes.hpp"
+#include "geometry/landscape.hpp"
+#include "geometry/outlines.hpp"
+#include "limits.hpp"
+#include "path_reader.hpp"
+#include "wilderness_reader.hpp"
+#include "wreckon/content/map_file.hpp"
+#include "wreckon/core/digest.hpp"
+
+namespace wreckon::content {
+namespace {
+
+/// An array of exactly `count` coordinates, or nothing. `form` shows the user what they mean.
+std::optional<std::vector<double>> read_tuple(const Field& field, std::size_t count,
+                                              std::string_view form) {
+  if (!field || !field.expect(Json::Kind::array, form)) return std::nullopt;
+  std::vector<double> numbers;
+  for (const Field& item : field.items()) numbers.push_back(item.coordinate());
+  if (numbers.size() == count) return numbers;
+  field.complain(fmt::format("expected {}, found {} entries", form, numbers.size()));
+  return std::nullopt;
+}
+
+std::optional<Aabb> read_rectangle(const Field& field) {
+  const auto numbers = read_tuple(field, 4, "[min x, min y, max x, max y]");
+  if (!numbers) return std::nullopt;
+  const Aabb area{{(*numbers)[0], (*numbers)[1]}, {(*numbers)[2], (*numbers)[3]}};
+  if (std::min(area.size().x, area.size().y) >= min_vertex_gap_m) return area;
+  field.complain("in [min x, min y, max x, max y], each max must be above its min");
+  return std::nullopt;
+}
+
+std::optional<Polygon> read_outline(const Field& field) {
+  const Field polygon = field["polygon"];
+  const Field rectangle = field["rectangle"];
+  const Field circle = field["circle"];
+  if ((polygon ? 1 : 0) + (rectangle ? 1 : 0) + (circle ? 1 : 0) != 1) {
+    if (field.is(Json::Kind::object))
+      field.complain(R"(needs one of "polygon", "rectangle" and "circle")");
+    return std::nullopt;
+  }
+  if (const auto area = read_rectangle(rectangle)) return rectangle_outline(*area);
+  if (const auto numbers = read_tuple(circle, 3, "[x, y, radius]")) {
+    const double radius_m = circle.items().back().number(0.1, widest_map_m);
+    return ellipse_outline({(*numbers)[0], (*numbers)[1]}, {radius_m, radius_m});
+  }
+  if (!polygon) return std::nullopt;
+  Polygon outline;
+  for (const Field& vertex : polygon.items(most_vertices)) outline.push_back(vertex.point());
+  return outline;
+}
+
+/// A simple anticlockwise polygon, or nothing.
+std::optional<Polygon> read_shape(const Field& field) {
+  const auto outline = read_outline(field);
+  if (!outline) return std::nullopt;
+  Polygon shape = without_repeats(*outline, true);
+  if (shape.size() < 3) {
+    field.complain("a polygon needs at least 3 different points");
+  } else if (const auto at = self_crossing(shape)) {
+    field.complain(
+        fmt::format("the outline crosses itself at ({:.1f}, {:.1f}); list its points in "
+                    "order round the shape",
+                    at->x, at->y));
+  } else if (std::abs(signed_area(shape)) < square(min_vertex_gap_m) / 4) {
+    field.complain("the polygon has no area");
+  } else {
+    if (signed_area(shape) < 0) std::ranges::reverse(shape);
+    return shape;
+  }
+  return std::nullopt;
+}
+
+void read_areas(const Field& root, DraftMap& draft) {
+  for (const Field& field : root["obstacles"].items()) {
+    std::string meta = field["meta"].meta();
+    if (auto shape = read_shape(field)) {
+      draft.map.obstacles.push_back({std::move(*shape), std::move(meta)});
+      draft.origins.obstacles.push_back(field);
+    }
+  }
+  for (const Field& field : root["surfaces"].items()) {
+    SurfaceArea area{{{}, field["surface"].choice<Surface>()},
+                     field["meta"].meta(),
+                     field["under_roads"].boolean_or(false)};
+    if (auto shape = read_shape(field)) {
+      area.patch.polygon = std::move(*shape);
+      draft.map.surfaces.push_back(std::move(area));
+    }
+  }
+}
+
+double heading_of_nearest_road(const std::vector<Path>& paths, Vec2 point) {
+  double nearest_m = infinity;
+  double heading = 0;
+  for (const Path& path : paths) {
+    const PathPlace place = path.locate(point);
+    if (std::abs(place.offset_m) >= nearest_m) continue;
+    nearest_m = std::abs(place.offset_m);
+    heading = heading_of(path.at(place.distance_m).tangent);
+  }
+  return heading;
+}
+
+void read_spawns(const Field& list, DraftMap& draft) {
+  constexpr std::size_t most_spawns = 4000;
+  constexpr double largest_heading = 1000;
+  for (const Field& field : list.items(most_spawns)) {
+    const Vec2 position{field["x"].coordinate(), field["y"].coordinate()};
+    const Field given = field["heading"];
+    const double heading = given ? wrap_angle(given.number(-largest_heading, largest_heading))
+                                 : heading_of_nearest_road(draft.map.paths, position);
+    draft.map.spawns.push_back({{position, heading}, read_entry(field), field["meta"].meta()});
+    draft.origins.spawns.push_back(field);
+  }
+}
+
+std::optional<Cells> read_cells(const Field& field) {
+  if (!field) return std::nullopt;
+  Cells cells{.size_m = field["size"].number(0.1, 100)};
+  if (!field["rows"].expect(Json::Kind::array, "an array of strings")) return std::nullopt;
+  for (const Field& row : field["rows"].items(most_cells_a_side)) {
+    const std::string text = row.text(most_cells_a_side);
+    if (cells.rows++ == 0) cells.columns = static_cast<int>(text.size());
+    if (std::ssize(text) != cells.columns || text.find_first_not_of("#.") != std::string::npos) {
+      row.complain(fmt::format(R"(each row must have {} cells, each "#" or ".")", cells.columns));
+      return std::nullopt;
+    }
+    for (const char cell : text) cells.blocked.push_back(cell == '#' ? 1 : 0);
+  }
+  if (std::ranges::count(cells.blocked, 0) > 0) return cells;
+  field.complain("no cell is free");
+  return std::nullopt;
+}
+
+/// The ground, and what happens at the map's edge.
+Terrain::Parts read_surroundings(const Field& root, const std::optional<Cells>& cells) {
+  Terrain::Parts parts{.ground = root["ground"].choice_or(Surface::tarmac),
+                       .bounds = read_rectangle(root["bounds"])};
+  if (read_tuple(root["repeat"], 2, "[width, height]")) {
+    const std::vector<Field> sides = root["repeat"].items();
+    parts.repeat = {sides[0].number(smallest_tile_m, widest_map_m),
+                    sides[1].number(smallest_tile_m, widest_map_m)};
+  }
+  if ((parts.bounds ? 1 : 0) + (parts.repeat ? 1 : 0) + (cells ? 1 : 0) > 1) {
+    root[parts.repeat ? "repeat" : "bounds"].complain(
+        R"(a map has at most one of "bounds", "repeat" and "cells")");
+    parts.repeat.reset();
+  }
+  if (cells) parts.bounds = area_of(*cells);
+  return parts;
+}
+
+/// The loop that the file names; otherwise the longest with walls, or the longest of all.
+std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Path>& paths) {
+  const std::optional<std::string> name = field.optional_text();
+  const auto merit = [&](const Path& path) {
+    return std::tuple(path.loop, path.name == name, path.walls, path.length_m);
+  };
+  const auto best = std::ranges::max_element(paths, {}, merit);
+  const bool found = best != paths.end() && best->loop;
+  if (name && (!found || best->name != name)) {
+    std::vector<std::string> loops;
+    for (const Path& path : paths) {
+      if (path.loop) loops.push_back(path.name);
+    }
+    field.complain(unknown_name("loop", *name, loops));
+  }
+  return found ? std::optional<std::size_t>(best - paths.begin()) : std::nullopt;
+}
+
+Mode read_mode(const Field& root, const Map& map) {
+  if (const Field given = root["mode"]) return given.choice<Mode>();
+  if (root["repeat"] || root["wilderness"]) return Mode::wilderness;
+  if (!map.circuit) return Mode::arena;
+  const bool nothing_else = map.paths.size() == 1 && map.obstacles.empty();
+  return root["circuit"] || map.paths[*map.circuit].walls || nothing_else ? Mode::race
+                                                                          : Mode::arena;
+}
+
+/// Mistakes of the whole, which are worth telling only once its parts are sound.
+void check_playable(const Map& map, const Field& root) {
+  if (map.extent.low.x > map.extent.high.x) {
+    root.complain(R"(there is nothing to drive on; add "paths" or "bounds")");
+  } else if (map.mode == Mode::race && !map.circuit) {
+    root["mode"].complain(R"(a race needs a path with "loop": true)");
+  } else if (map.source.size() > most_file_bytes) {
+    root.complain(fmt::format("as a native file, the map is over {} MB", most_file_bytes >> 20U));
+  }
+}
+
+}  // namespace
+
+DraftMap build_map(JsonReader& reader, std::string name) {
+  read_format(reader);
+  const Field root = reader.root();
+  DraftMap draft;
+  Map& map = draft.map;
+  map.name = std::move(name);
+  map.meta = root["meta"].meta();
+  read_paths(root["paths"], draft);
+  read_areas(root, draft);
+  read_spawns(root["spawns"], draft);
+  map.cells = read_cells(root["cells"]);
+  map.stations = read_stations(root["stations"]);
+  map.wilderness = read_wilderness(root["wilderness"]);
+  map.circuit = read_circuit(root["circuit"], map.paths);
+  map.mode = read_mode(root, map);
+  build_landscape(map, read_surroundings(root, map.cells), root);
+  map.source = readable_json(root.value());
+  map.version = digest(map.source);
+  if (reader.problems().empty()) check_playable(map, root);
+  return draft;
+}
+
+}  // namespace wreckon::content

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "wreckon/content/map_file.hpp"
+
+namespace wreckon::content {
+
+/// Adds each sound path, with its centre line, to the draft. `object` may be absent.
+void read_paths(const Field& object, DraftMap& draft);
+
+}  // namespace wreckon::content
