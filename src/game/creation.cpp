@@ -27,8 +27,13 @@ Setup completed(const content::Map& map, Setup setup) {
   setup.mode = setup.mode.value_or(map.mode);
   const int seated = setup.players * setup.cars_per_player;
   const int spoken_for = std::max(seated, static_cast<int>(setup.entries.size()));
-  require_within("the number of cars in seats and entries", spoken_for, 0,
-                 setup.cars.value_or(most_cars));
+  const auto require_cars = [spoken_for](int cars) {
+    if (spoken_for <= cars) return;
+    throw Refusal("bad_setup",
+                  fmt::format("seats and entries take {} cars, but the match has room for {}",
+                              spoken_for, cars));
+  };
+  require_cars(setup.cars.value_or(most_cars));
 
   return with_mode_type(*setup.mode, [&]<class M>(std::type_identity<M>) {
     if (const auto objection = M::objection_to(map)) {
@@ -37,7 +42,7 @@ Setup completed(const content::Map& map, Setup setup) {
     }
     if (!setup.cars && M::complete(map, setup).cars < spoken_for) setup.cars = spoken_for;
     Setup whole = M::complete(map, setup);
-    require_within("the number of cars in seats and entries", spoken_for, 0, whole.cars.value());
+    require_cars(whole.cars.value());
     whole.turns = std::min(whole.turns.value(), most_turns);
     return whole;
   });
@@ -94,7 +99,8 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
   State next = *state_;
   for (const CarId id : next.seats.at(seat).cars) {
     sim::Car& car = *next.world.find(id);
-    sim::Car fitted = car_for(next.table(*atlas_), spawn_entry(atlas_->map(), id - 1), id - 1, loadout);
+    sim::Car fitted =
+        car_for(next.table(*atlas_), spawn_entry(atlas_->map(), id - 1), id - 1, loadout);
     car.chassis = fitted.chassis;
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;

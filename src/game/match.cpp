@@ -33,7 +33,11 @@ std::span<const Vec2> Match::via(CarId car) const {
 
 std::string Match::team_name(TeamId team) const {
   const auto& names = state_->team_names;
-  return team - 1 < names.size() ? names[team - 1] : std::to_string(team);
+  if (team - 1 < names.size()) return names[team - 1];
+  std::string number = std::to_string(team);
+  // Someone may have given that number to another team as its name.
+  while (std::ranges::count(names, number) > 0) number += '\'';
+  return number;
 }
 
 bool Match::takes_orders(CarId car) const {

@@ -21,10 +21,6 @@ nav::AtlasPtr atlas_named(const std::string& map) {
   return with_shipped_catalogue(content::load_map(map));
 }
 
-void play_out(game::Match& match) {
-  while (match.phase() == game::Phase::running) match.advance({});
-}
-
 CarId Scene::add(Pose pose, double speed, const content::Loadout& loadout,
                  std::string_view driver) {
   sim::Car& added = world.add(sim::build_car(atlas->catalogue(), loadout));

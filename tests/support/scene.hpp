@@ -22,7 +22,9 @@ nav::AtlasPtr atlas_from(std::string_view map_json);
 nav::AtlasPtr atlas_named(const std::string& map);
 
 /// Runs a match to its end with the AI driving every car.
-void play_out(game::Match& match);
+inline void play_out(game::Match& match) {
+  while (match.phase() == game::Phase::running) match.advance({});
+}
 
 /// A few cars on a map, with no mode.
 struct Scene {
