@@ -70,6 +70,7 @@ Driver read_driver(const Field& field) {
   driver.aggression = field["aggression"].number(0, 1);
   driver.gunnery = field["gunnery"].number(0, 1);
   driver.tactics = field["tactics"].choice_or(Tactics::planning);
+  driver.two_second_check = field["two_second_check"].boolean_or(true);
   return driver;
 }
 
@@ -80,7 +81,12 @@ void read_stock(const Field& field, const Catalogue& catalogue, Chassis& chassis
   double mass_kg = 0;
   for (const Field& mounting : field["stock_weapons"].items()) {
     const std::size_t weapon = mounting["weapon"].one_of(names_in(catalogue.weapons));
-    if (weapon < catalogue.weapons.size()) mass_kg += catalogue.weapons[weapon].mass_kg;
+    if (weapon >= catalogue.weapons.size()) continue;
+    mass_kg += catalogue.weapons[weapon].mass_kg;
+    if (catalogue.weapons[weapon].kind != WeaponKind::gun &&
+        mounting["mount"].choice_or(Side::front) != Side::rear) {
+      mounting.complain(R"(this weapon is dropped, so its mount must be "rear")");
+    }
   }
   if (mass_kg > chassis.payload_kg) {
     field["stock_weapons"].complain(

@@ -69,6 +69,7 @@ struct Driver {
   double aggression = 0;
   double gunnery = 0;
   Tactics tactics = Tactics::simple;
+  bool two_second_check = true;  ///< off, it drives blind: for measuring what the check is worth
 };
 
 struct Catalogue {
