@@ -62,7 +62,11 @@ void fly_freely(std::span<Mover> movers) {
     for (std::size_t i = 0; i < some.size(); ++i) {
       auto& path = some[i].path;
       for (std::size_t step = 0; step < steps_per_slice; ++step) {
-        path[step + 1] = some[i].jammed ? path.front() : squadron.body(i, step);
+        if (some[i].steady_slices > 0) {
+          physics::coast(path[step + 1] = path[step]);
+        } else {
+          path[step + 1] = squadron.body(i, step);
+        }
       }
     }
   }
@@ -107,7 +111,6 @@ Movement move_cars(const Setting& setting, World& world, std::span<const Move> m
   for (const Mover& mover : movers) {
     Motion& motion = world.cars[mover.car - world.cars.data()].motion;
     motion = physics::motion_of(mover.path.back(), motion.pose);
-    if (mover.jammed) motion = {.pose = motion.pose};
   }
   std::erase_if(movement.tracks, went_nowhere);
   keep_hardest_of_each_pair(movement.impacts);

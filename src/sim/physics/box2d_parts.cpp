@@ -1,11 +1,16 @@
 #include "box2d_parts.hpp"
 
+// Box2D reads the clock some twenty times a step, for a profile that nobody here looks at, and that
+// is a quarter of the cost of a small world. The linker prefers these to the library's own.
+b2Timer::b2Timer() : m_start_sec(0), m_start_usec(0) {}
+void b2Timer::Reset() {}
+float b2Timer::GetMilliseconds() const { return 0; }
+
 namespace wreckon::sim::physics {
 namespace {
 
 constexpr float contact_friction = 0.3F;
 constexpr float contact_bounce = 0.2F;
-constexpr int velocity_iterations = 8;
 constexpr int position_iterations = 3;
 // Box2D keeps bodies that share a negative group from colliding.
 constexpr std::int16_t queueing_group = -1;
@@ -76,6 +81,8 @@ void drive_body(b2Body& body, Body<float> now, const Handling<float>& handling,
   body.SetAngularVelocity(now.spin);
 }
 
-void step_world(b2World& world) { world.Step(dt, velocity_iterations, position_iterations); }
+void step_world(b2World& world, int velocity_iterations) {
+  world.Step(dt, velocity_iterations, position_iterations);
+}
 
 }  // namespace wreckon::sim::physics

@@ -22,7 +22,8 @@ Body<float> read_body(const b2Body& body, b2Vec2 offset, const Body<float>& befo
 void drive_body(b2Body& body, Body<float> now, const Handling<float>& handling,
                 const Slice<float>& slice);
 
-void step_world(b2World& world);
+inline constexpr int usual_velocity_iterations = 8;
+void step_world(b2World& world, int velocity_iterations = usual_velocity_iterations);
 
 inline b2Vec2 to_box2d(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
 

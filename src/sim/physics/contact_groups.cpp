@@ -9,22 +9,22 @@
 namespace wreckon::sim::physics {
 namespace {
 
-// Box2D's shapes touch at 2 cm.
-constexpr double touching_m = 0.03;
 // A bounce can reach what the flight did not, and then the group grows and is solved again. After
 // this many rounds it takes in all that it could reach, at the 2 m a step that Box2D allows.
 constexpr int most_redos = 4;
 constexpr double neighbourhood_m = 2.0 * steps_per_slice;
 
-constexpr float jammed_speed = 0.003F;
+// A car that presses on something may keep its pace for this far, if the pace is all but constant.
+constexpr double steady_reach_m = 0.04;
+constexpr double steady_speed_change = 0.004;
 
-bool stands_still(const Mover& mover) {
-  const Body<float>& start = mover.path.front();
-  const Body<float>& end = mover.path.back();
-  const float speed = std::max({std::abs(end.vx), std::abs(end.vy), std::abs(end.spin)});
-  const float shift = std::max(
-      {std::abs(end.x - start.x), std::abs(end.y - start.y), std::abs(end.turned - start.turned)});
-  return speed < jammed_speed && shift < jammed_speed * slice_s;
+int steady_slices_of(const Mover& mover) {
+  constexpr std::size_t end = steps_per_slice;
+  const double change = distance(mover.velocity_at(0), mover.velocity_at(end)) +
+                        std::abs(mover.whirl_at(0) - mover.whirl_at(end));
+  if (change > steady_speed_change) return 0;
+  const double slice_m = (length(mover.velocity_at(end)) + mover.whirl_at(end)) * slice_s;
+  return static_cast<int>(std::min<double>(steady_reach_m / slice_m, slices_per_turn));
 }
 
 }  // namespace
@@ -38,6 +38,10 @@ void ContactGroups::resolve_slice(double start_s, std::vector<Impact>& impacts) 
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     nodes_[i].parent = i;
     note_new_path(i);
+    if (movers_[i].steady_slices > 0) {
+      --movers_[i].steady_slices;
+      nodes_[i].unchecked = false;
+    }
   }
   int round = 0;
   for (;; ++round) {
@@ -49,9 +53,10 @@ void ContactGroups::resolve_slice(double start_s, std::vector<Impact>& impacts) 
   if (round == 0) return;
 
   for (Node& group : nodes_) {
-    const bool jammed =
-        std::ranges::all_of(group.members, [](auto* m) { return stands_still(*m); });
-    for (Mover* mover : group.members) mover->jammed = jammed;
+    int steady_slices = slices_per_turn;
+    for (const Mover* m : group.members)
+      steady_slices = std::min(steady_slices, steady_slices_of(*m));
+    for (Mover* mover : group.members) mover->steady_slices = steady_slices;
     for (Impact impact : group.impacts) {
       impact.t += start_s;
       impacts.push_back(impact);

@@ -8,12 +8,47 @@ namespace {
 // Slower than this is leaning, not hitting.
 constexpr float least_closing_speed = 0.3F;
 
+// Bodies that close more slowly than this sink 3 cm into each other at most before a plain step
+// parts them, so Box2D can skip its search for times of impact, which is half its work.
+constexpr double gentle_closing_speed = 2;
+
+constexpr int leaning_velocity_iterations = 2;
+
 struct Member {
   Mover* mover;
   b2Body* body;
   b2Vec2 offset;
   Slice<float> slice;
 };
+
+/// Whether, in the step to come, anything might run into anything else at speed.
+bool may_hit_hard(std::span<const Member> members, std::span<const content::Wall> faces,
+                  std::size_t step) {
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Mover& mover = *members[i].mover;
+    const Box box = mover.box_at(step);
+    const Vec2 velocity = mover.velocity_at(step);
+    const double whirl = mover.whirl_at(step);
+    for (const content::Wall& face : faces) {
+      const Vec2 along = face.segment.b - face.segment.a;
+      const bool free_end = face.before == face.segment.b || face.after == face.segment.a;
+      const double closing = whirl + (free_end ? length(velocity) : cross(unit(along), velocity));
+      if (closing > gentle_closing_speed &&
+          overlaps(box.grown((length(velocity) + whirl) * step_s + touching_m), face.segment)) {
+        return true;
+      }
+    }
+    for (const Member& other : members.first(i)) {
+      const double closing =
+          distance(velocity, other.mover->velocity_at(step)) + whirl + other.mover->whirl_at(step);
+      if (closing > gentle_closing_speed &&
+          separation(box, other.mover->box_at(step)) < closing * step_s + touching_m) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
 
 class ImpactListener final : public b2ContactListener {
  public:
@@ -24,12 +59,14 @@ class ImpactListener final : public b2ContactListener {
   std::vector<Impact> impacts;
 
  private:
-  void PreSolve(b2Contact* contact, const b2Manifold* /*previous*/) override {
+  void PreSolve(b2Contact* contact, const b2Manifold* previous) override {
+    // Bodies that were already touching have stopped closing.
+    if (previous->pointCount >= contact->GetManifold()->pointCount) return;
+    b2Body& a = *contact->GetFixtureA()->GetBody();
+    b2Body& b = *contact->GetFixtureB()->GetBody();
     b2WorldManifold manifold;
     contact->GetWorldManifold(&manifold);
     const int count = contact->GetManifold()->pointCount;
-    b2Body& a = *contact->GetFixtureA()->GetBody();
-    b2Body& b = *contact->GetFixtureB()->GetBody();
     const b2Vec2 point = 0.5F * (manifold.points[0] + manifold.points[count - 1]);
     const float a_closing = b2Dot(a.GetLinearVelocityFromWorldPoint(point), manifold.normal);
     const float b_closing = -b2Dot(b.GetLinearVelocityFromWorldPoint(point), manifold.normal);
@@ -92,7 +129,11 @@ std::vector<Impact> resolve_contacts(std::span<Mover* const> group,
       drive_body(*body, mover->path[step], mover->handling, slice);
     }
     listener.now_s = static_cast<double>(step + 1) * step_s;
-    step_world(world);
+    const bool hard = may_hit_hard(members, faces, step);
+    world.SetContinuousPhysics(hard);
+    // A lone car that leans on a wall needs the last step's forces only touched up.
+    const bool leaning = !hard && step > 0 && members.size() == 1;
+    step_world(world, leaning ? leaning_velocity_iterations : usual_velocity_iterations);
     for (const auto& [mover, body, offset, slice] : members) {
       mover->path[step + 1] = read_body(*body, offset, mover->path[step]);
     }
