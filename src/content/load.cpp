@@ -12,6 +12,20 @@ namespace wreckon::content {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::shared_ptr<const Map> read_whole_map(std::string_view text, const fs::path& file,
+                                          const Catalogue* catalogue) {
+  JsonReader reader(native_document(text, file), file.string());
+  const fs::path name = has_map_extension(file) ? file.stem() : file.filename();
+  DraftMap draft = build_map(reader, name.string());
+  if (catalogue != nullptr) check_entries(reader.root(), *catalogue);
+  reader.finish();
+  return std::make_shared<const Map>(std::move(draft.map));
+}
+
+}  // namespace
+
 std::string read_file(const fs::path& file) {
   const auto refusal = [&](std::string why) {
     return BadContent({{file.string(), 0, "", std::move(why)}});
@@ -35,11 +49,12 @@ std::string read_file(const fs::path& file) {
 }
 
 std::shared_ptr<const Map> read_map(std::string_view text, const fs::path& file) {
-  JsonReader reader(native_document(text, file), file.string());
-  const fs::path name = has_map_extension(file) ? file.stem() : file.filename();
-  DraftMap draft = build_map(reader, name.string());
-  reader.finish();
-  return std::make_shared<const Map>(std::move(draft.map));
+  return read_whole_map(text, file, nullptr);
+}
+
+std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,
+                                        const fs::path& file) {
+  return read_whole_map(text, file, &catalogue);
 }
 
 fs::path find_map(const std::string& file_or_name) {

@@ -96,6 +96,17 @@ class NearestPlace {
 
 }  // namespace
 
+void set_milestones(Path& path) {
+  const std::size_t count = path.centre.size();
+  path.milestones.clear();
+  std::uint32_t point = 0;
+  for (std::size_t share = 0; share < count; ++share) {
+    const double start_m = path.length_m * share / count;
+    while (point + 1 < count && path.centre[point + 1].distance_m < start_m) ++point;
+    path.milestones.push_back(point);
+  }
+}
+
 PathPoint Path::at(double distance_m) const {
   const double along_m = on_path(*this, distance_m);
   const std::size_t step = step_at(*this, along_m);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "wreckon/content/catalogue.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/content/map.hpp"
 
@@ -30,5 +32,12 @@ struct DraftMap {
 
 /// As much of the map as makes sense. It is fit to play only if the reader then has no problems.
 DraftMap build_map(JsonReader& reader, std::string name);
+
+/// Complains of each car in the map that `catalogue` cannot supply.
+void check_entries(const Field& root, const Catalogue& catalogue);
+
+/// As `read_map`, with that check.
+std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,
+                                        const std::filesystem::path& file);
 
 }  // namespace wreckon::content

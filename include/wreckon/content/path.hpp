@@ -70,4 +70,7 @@ struct Path {
   PathPlace locate(Vec2 point, double near_m, double window_m) const;
 };
 
+/// Readies `at` and `locate` on a path whose centre line and length are filled in.
+void set_milestones(Path& path);
+
 }  // namespace wreckon::content

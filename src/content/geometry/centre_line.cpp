@@ -172,16 +172,6 @@ void start_at_first_waypoint(Path& path) {
   for (Waypoint& waypoint : path.waypoints) from_start(waypoint.distance_m);
 }
 
-void set_milestones(Path& path) {
-  const std::size_t count = path.centre.size();
-  std::uint32_t point = 0;
-  for (std::size_t share = 0; share < count; ++share) {
-    const double start_m = path.length_m * share / count;
-    while (point + 1 < count && path.centre[point + 1].distance_m < start_m) ++point;
-    path.milestones.push_back(point);
-  }
-}
-
 }  // namespace
 
 void trace_centre_line(Path& path, bool smooth) {

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "wreckon/content/problem.hpp"
+#include "wreckon/nav/atlas.hpp"
+
+namespace wreckon::server {
+
+/// What the library knows of one map name.
+struct Shelved {
+  std::string name;
+  nav::AtlasPtr atlas;                     ///< the last good version; null if there is none
+  std::vector<content::Problem> problems;  ///< why the file as it now stands is not in force
+};
+
+/// The maps of one folder, and the catalogue, kept in step with their files by a thread of its
+/// own. That thread does all the reading and deriving, and sleeps while nothing changes.
+/// Every member may be called from any thread.
+class Library {
+ public:
+  /// These run on the library's thread, except for problems found by the constructor.
+  struct Listener {
+    /// A map is new or changed, or is sound again after being broken. Its atlas is warmed up.
+    std::function<void(const nav::AtlasPtr& atlas)> loaded;
+    /// The last good version stays in force. `name` is empty for the catalogue or the folder.
+    std::function<void(const std::string& name, const std::vector<content::Problem>&)> broken;
+    std::function<void(const std::string& name)> removed;
+  };
+
+  /// Reads everything before it returns, and calls only `broken` for that. An empty
+  /// `catalogue_file` means the shipped one. Throws BadContent for a bad catalogue or no folder.
+  Library(const std::filesystem::path& folder, const std::filesystem::path& catalogue_file,
+          Listener listener);
+  /// No callback runs after this returns.
+  ~Library();
+
+  /// The version for new matches, or null.
+  nav::AtlasPtr find(const std::string& name) const;
+  /// In order of name.
+  std::vector<Shelved> maps() const;
+  std::shared_ptr<const content::Catalogue> catalogue() const;
+
+  /// Soon reads the catalogue and every map again, whether or not they seem to have changed.
+  void rescan();
+
+  /// A match keeps its catalogue, which may no longer be the library's. This calls `ready`, on the
+  /// library's thread, with the newest version of `in_use`'s map and with `in_use`'s catalogue,
+  /// warmed up. It does not call it if the map is gone or is the version in use.
+  void upgrade(nav::AtlasPtr in_use, std::function<void(nav::AtlasPtr)> ready);
+
+ private:
+  class Librarian;
+  std::unique_ptr<Librarian> librarian_;
+};
+
+}  // namespace wreckon::server
