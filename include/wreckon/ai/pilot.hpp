@@ -20,6 +20,7 @@ using Course = std::span<const CoursePoint>;
 struct Caution {
   std::optional<CarId> ignore;  ///< a car that the driver means to hit
   double margin_m = 0.4;        ///< the gap to keep from other cars
+  bool shared_road = true;      ///< cars that are going along the course will follow its bends
 };
 
 /// Drives forward along `course`, slowing in time for its bends and speeds, and leaves it where

@@ -1,0 +1,176 @@
+// Making a way out of a caller's course, or out of a bare point to head for.
+#include "way.hpp"
+#include "wreckon/nav/speed_limits.hpp"
+
+namespace wreckon::ai::piloting {
+namespace {
+
+constexpr double least_spacing_m = 1.5;
+constexpr double spacing_s = 0.12;
+constexpr double same_point_m = 0.05;
+// The share of grip that drivers of no skill and of full skill plan to use, away from a circuit.
+constexpr double timid_grip_share = 0.72;
+constexpr double skilled_grip_share = 0.88;
+// A kink in a course is rounded over this long, which cuts it by about a metre at most.
+constexpr double rounding_s = 0.9;
+
+/// Far enough to drive for three seconds and then stop.
+double horizon_m(const Situation& seen) {
+  const double speed = seen.self.speed() + seen.vehicle.drive;
+  const double grip = seen.vehicle.grip_on(seen.setting.terrain.surface_at(seen.self.position()));
+  return 10 + 3 * speed + square(speed) / (2 * timid_grip_share * grip);
+}
+
+/// The course's own points, with more between those that are far apart.
+std::vector<Mark> marks_along(const Situation& seen, Course course) {
+  const double spacing_m = std::max(least_spacing_m, spacing_s * seen.self.speed());
+  double left_m = horizon_m(seen) + distance(seen.self.position(), course.front().position);
+  const auto wanted = [](const CoursePoint& point) {
+    return std::clamp(point.speed, 0.0, nav::unlimited_speed);
+  };
+  std::vector<Mark> marks;
+  marks.reserve(static_cast<std::size_t>(std::min(left_m / spacing_m, 200.0)) + 8);
+  marks.push_back({.position = course.front().position, .speed = wanted(course.front())});
+  for (const CoursePoint& point : course.subspan(1)) {
+    const Mark last = marks.back();
+    const double step_m = distance(last.position, point.position);
+    if (step_m < same_point_m) {
+      marks.back().speed = std::min(last.speed, wanted(point));
+      continue;
+    }
+    const double pieces = std::ceil(step_m / spacing_m);
+    for (double piece = 1; piece <= pieces; ++piece) {
+      marks.push_back(
+          {.position = lerp(last.position, point.position, piece / pieces),
+           .speed = piece < pieces ? std::max(last.speed, wanted(point)) : wanted(point)});
+      if ((left_m -= step_m / pieces) < 0) return marks;
+    }
+  }
+  return marks;
+}
+
+/// Gives each mark the curvature of a car that rounds off the kinks near it.
+void measure_bends(std::span<Mark> marks, double turn_radius_m) {
+  struct Stretch {
+    double heading, middle_m;
+  };
+  std::vector<Stretch> stretches(marks.size() - 1);
+  Vec2 last_step = marks[1].position - marks[0].position;
+  double heading = 0;
+  double distance_m = 0;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    const Vec2 step = marks[i + 1].position - marks[i].position;
+    const Vec2 turn = unrotate(step, last_step);
+    if (std::abs(turn.y) > 1e-9 || turn.x < 0) heading += heading_of(turn);
+    stretches[i] = {heading, distance_m + length(step) / 2};
+    distance_m += length(step);
+    last_step = step;
+  }
+  for (std::size_t i = 1; i < stretches.size(); ++i) {
+    for (std::size_t before = i - 1, after = i;;) {
+      const double span_m = stretches[after].middle_m - stretches[before].middle_m;
+      const double turn = stretches[after].heading - stretches[before].heading;
+      marks[i].curvature = std::clamp(turn / span_m, -1 / turn_radius_m, 1 / turn_radius_m);
+      const bool takes_long_enough =
+          std::abs(turn) * span_m >= marks[i].grip * square(rounding_s) ||
+          span_m >= marks[i].speed * rounding_s;
+      if (takes_long_enough || (before == 0 && after + 1 == stretches.size())) break;
+      before -= before > 0 ? 1 : 0;
+      after += after + 1 < stretches.size() ? 1 : 0;
+    }
+  }
+}
+
+void brake_in_time(std::span<Mark> marks, double grip_share, double brake) {
+  for (std::size_t i = marks.size() - 1; i-- > 0;) {
+    Mark& mark = marks[i];
+    const Mark& next = marks[i + 1];
+    mark.speed = std::min(mark.speed, nav::cornering_speed(grip_share * mark.grip, mark.curvature));
+    if (mark.speed <= next.speed) continue;
+    mark.speed = std::min(
+        mark.speed, nav::speed_after(next.speed, distance(mark.position, next.position),
+                                     next.curvature, grip_share * mark.grip, grip_share * brake));
+  }
+}
+
+double distance_to_wall(const content::Terrain& terrain, const Way& way) {
+  constexpr std::size_t marks_per_ray = 3;
+  const std::span<const Mark> marks = way.marks();
+  for (std::size_t i = way.start().mark + 1; i + 1 < marks.size(); i += marks_per_ray) {
+    const Mark& to = marks[std::min(i + marks_per_ray, marks.size() - 1)];
+    if (const auto hit = terrain.raycast({marks[i].position, to.position})) {
+      return std::lerp(marks[i].distance_m, to.distance_m, *hit);
+    }
+  }
+  return infinity;
+}
+
+}  // namespace
+
+Way way_along(const Situation& seen, Course course) {
+  const sim::Vehicle& vehicle = seen.vehicle;
+  const Vec2 here = seen.self.position();
+  std::vector<Mark> marks = course.empty() ? std::vector<Mark>{} : marks_along(seen, course);
+  if (marks.size() < 2) {
+    // It leads nowhere, so the car stops.
+    marks = {{.position = here}, {.position = here + direction(seen.self.motion.pose.heading)}};
+  }
+  for (Mark& mark : marks) {
+    const content::Traction traction = seen.ground.traction(*vehicle.tyres, mark.position);
+    mark.grip = vehicle.grip * traction.grip;
+    mark.speed = std::min(mark.speed, vehicle.top_speed * traction.speed);
+  }
+  measure_bends(marks, vehicle.chassis->turn_radius_m);
+  brake_in_time(marks, std::lerp(timid_grip_share, skilled_grip_share, seen.driver.skill),
+                vehicle.chassis->brake);
+  Way way(std::move(marks), here);
+  way.clear_m = distance_to_wall(seen.setting.terrain, way);
+  return way;
+}
+
+std::vector<CoursePoint> course_toward(const Situation& seen, Vec2 point, double speed) {
+  // A car slows until it can finish its turn in about this long.
+  constexpr double turning_s = 2;
+  constexpr double arrived_m = 2;
+  constexpr double step_rad = 0.2;
+  const sim::Vehicle& vehicle = seen.vehicle;
+  const Vec2 here = seen.self.position();
+  const Vec2 facing = direction(seen.self.motion.pose.heading);
+  if (speed <= 0 && distance(here, point) < arrived_m) return {};
+
+  // Worked out for a point on the left, and mirrored.
+  Vec2 goal = unrotate(point - here, facing);
+  const double side = goal.y < 0 ? -1 : 1;
+  goal.y = std::abs(goal.y);
+  const double grip =
+      timid_grip_share * vehicle.grip * seen.ground.traction(*vehicle.tyres, here).grip;
+  const double now = seen.self.speed();
+  const double turning_speed = std::clamp(grip * turning_s / std::max(heading_of(goal), step_rad),
+                                          std::max(0.0, now - grip), now + vehicle.drive);
+  const double tightest_m = 1.15 * vehicle.chassis->turn_radius_m / vehicle.steering;
+  const double through_goal_m = length_squared(goal) / std::max(2 * goal.y, 1e-9);
+  const double radius_m =
+      std::max(tightest_m, std::min(square(turning_speed) / grip, through_goal_m));
+
+  // A point inside the tightest circle is reached by driving on until it is outside.
+  const double inside = square(radius_m) - square(goal.y - radius_m);
+  const bool too_tight = square(goal.x) < inside - square(arrived_m);
+  const Vec2 centre{too_tight ? goal.x + std::sqrt(inside) : 0, radius_m};
+  const double tangent_m =
+      std::sqrt(std::max(0.0, length_squared(goal - centre) - square(radius_m)));
+  double arc_rad = heading_of(goal - centre) + std::atan2(radius_m, tangent_m);
+  if (arc_rad < -step_rad) arc_rad += 2 * pi;
+
+  std::vector<CoursePoint> course{{here}};
+  const auto add = [&](Vec2 local, double most) {
+    course.push_back({here + rotate({local.x, side * local.y}, facing), most});
+  };
+  const int steps = static_cast<int>(std::ceil(std::max(arc_rad, 0.0) / step_rad));
+  for (int step = 0; step < steps + (tangent_m > arrived_m ? 1 : 0); ++step) {
+    add(centre + direction(arc_rad * step / std::max(steps, 1) - pi / 2) * radius_m, infinity);
+  }
+  add(goal, speed);
+  return course;
+}
+
+}  // namespace wreckon::ai::piloting

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "way.hpp"
+
+// What is near a driver, and where it is going.
+namespace wreckon::ai::piloting {
+
+/// Two turns are checked. A third shows whether the car is trapped after them.
+inline constexpr std::size_t turns_planned = 3;
+inline constexpr std::size_t slices = sim::slices_per_turn;
+
+/// Where a body is now, and at the end of each slice to come.
+using Trace = std::array<Spot, turns_planned * slices + 1>;
+
+inline double speed_in(const Trace& trace, std::size_t slice) {
+  return distance(trace[slice - 1].position, trace[slice].position) / sim::slice_s;
+}
+
+/// Another car, a wreck, or something dropped.
+struct Obstacle {
+  const sim::Car* car = nullptr;
+  const sim::Hazard* hazard = nullptr;
+  double half_length = 0;
+  double half_width = 0;
+  Trace trace;
+  /// Only this many slices of the trace concern us: a car that is behind must miss us.
+  std::size_t heeded = turns_planned * slices;
+  /// For a car on another heading: +1 if both drivers will want to have the other pass on their
+  /// left, and -1 for their right. Each works out the same sign, so they never mirror each other.
+  double passing_side = 0;
+};
+
+/// Whether the car could come anywhere near ours within the plan.
+bool within_reach(const Situation& seen, const sim::Car& car);
+
+/// How a car on the same way is expected to take it.
+struct Pace {
+  double share = 1;  ///< of the way's speeds
+  double drive = 0;
+  double top_speed = 0;
+};
+
+/// The car's place on `way`, if it is driving along it in either direction.
+std::optional<Place> place_in_traffic(const Way& way, const sim::Car& car);
+
+/// A car that keeps its velocity and, for a while, its rate of turn.
+Obstacle forecast(const Situation& seen, const sim::Car& car);
+/// A car that follows the bends of `way`: at a steady speed, unless it has a `pace`.
+Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, const Place& place,
+                  const std::optional<Pace>& pace = {});
+
+/// Adds the mines, spikes and oil that are within reach.
+void add_hazards(const Situation& seen, std::vector<Obstacle>& obstacles);
+
+/// Such as "car 3" or "oil".
+std::string describe(const Obstacle& obstacle);
+
+}  // namespace wreckon::ai::piloting

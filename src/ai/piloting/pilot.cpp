@@ -1,0 +1,33 @@
+#include "wreckon/ai/pilot.hpp"
+
+#include "check.hpp"
+
+namespace wreckon::ai {
+
+sim::Move drive_course(const Situation& seen, Course course, const Caution& caution) {
+  const piloting::Way way = piloting::way_along(seen, course);
+
+  std::vector<piloting::Obstacle> obstacles;
+  for (const sim::Car* car : seen.view.cars) {
+    if (car->id == caution.ignore || !piloting::within_reach(seen, *car)) continue;
+    const auto place = caution.shared_road ? place_in_traffic(way, *car) : std::nullopt;
+    obstacles.push_back(place ? forecast(seen, *car, way, *place) : piloting::forecast(seen, *car));
+  }
+  add_hazards(seen, obstacles);
+
+  const piloting::Lookout lookout(seen, std::move(obstacles), caution.margin_m);
+  const piloting::Intent wish{.name = "follow", .way = &way};
+  piloting::Choice choice = lookout.best_of({&wish, 1});
+  const auto threat = choice.threat();
+  lookout.evade(choice);
+  lookout.explain(choice, threat);
+  return choice.plan.move;
+}
+
+sim::Move drive_toward(const Situation& seen, Vec2 point, double speed, const Caution& caution) {
+  Caution on_open_ground = caution;
+  on_open_ground.shared_road = false;
+  return drive_course(seen, piloting::course_toward(seen, point, speed), on_open_ground);
+}
+
+}  // namespace wreckon::ai

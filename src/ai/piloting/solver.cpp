@@ -1,0 +1,361 @@
+// A plan is three turns, each with one steer and one acceleration. The accelerations follow from
+// the way's speeds. The steers are fitted to the way by Gauss-Newton: first on a sketch of the car
+// (a point with a friction circle), and then with the vehicle model flying the first turn.
+#include "solver.hpp"
+
+#include "wreckon/nav/speed_limits.hpp"
+
+namespace wreckon::ai::piloting {
+namespace {
+
+constexpr std::size_t slices_per_stride = 2;
+constexpr std::size_t strides_per_turn = slices / slices_per_stride;
+constexpr double stride_s = slices_per_stride * sim::slice_s;
+// The car's path answers the wheel this late, less the lead that its centre has on its rear axle.
+constexpr double steering_lag_s = 0.08;
+// Errors in later turns count for less, since they will be planned again.
+constexpr std::array<double, turns_planned> turn_weights{1, 0.7, 0.2};
+// Offsets within this are closed at once; greater ones are eased in.
+constexpr double snap_m = 0.5;
+constexpr double lane_change_acceleration = 4.5;
+constexpr double steepest_approach = 0.5;
+// A car that points away from its way slows until it can turn back in about this long.
+constexpr double turn_back_s = 1.6;
+// Beyond this the way is no guide to the fit, and the car simply turns toward it.
+constexpr double lost_rad = 1;
+constexpr double at_rest_speed = 0.15;
+
+using Steers = std::array<double, turns_planned>;
+
+struct Sketch {
+  Vec2 position;
+  Vec2 course;  ///< the direction of travel
+  double speed = 0;
+  double curvature = 0;
+};
+
+Sketch sketch_of(const sim::Motion& motion) {
+  constexpr double rolling_speed = 2;
+  const Vec2 facing = direction(motion.pose.heading);
+  const double forward = dot(motion.velocity, facing);
+  if (forward < rolling_speed) return {motion.pose.position, facing, std::max(forward, 0.0)};
+  const double speed = length(motion.velocity);
+  return {motion.pose.position, motion.velocity / speed, speed, motion.spin / speed};
+}
+
+/// Good to a part in a thousand for the angles of one stride.
+Vec2 turned(Vec2 vector, double angle) {
+  return rotate(vector, {1 - square(angle) / 2, angle * (1 - square(angle) / 6)});
+}
+
+/// The least-squares problem for a change to the steers.
+class Fit {
+ public:
+  void add(const Steers& slopes, double error, double weight) {
+    for (std::size_t i = 0; i < turns_planned; ++i) {
+      pull_[i] -= weight * slopes[i] * error;
+      for (std::size_t j = 0; j < turns_planned; ++j)
+        normal_[i][j] += weight * slopes[i] * slopes[j];
+    }
+  }
+
+  /// Improves `steers`, keeping each within its limit.
+  void apply(Steers& steers, const Steers& limits) const {
+    std::array<std::optional<double>, turns_planned> pinned;
+    for (bool settled = false; !settled;) {
+      const Steers change = solve_with(pinned);
+      std::optional<std::size_t> worst;
+      double worst_excess = 0;
+      for (std::size_t i = 0; i < turns_planned; ++i) {
+        const double excess = std::abs(steers[i] + change[i]) - limits[i];
+        if (!pinned[i] && excess > worst_excess)
+          std::tie(worst, worst_excess) = std::pair(i, excess);
+      }
+      settled = !worst;
+      if (worst) {
+        const std::size_t i = *worst;
+        pinned[i] = std::copysign(limits[i], steers[i] + change[i]) - steers[i];
+      } else {
+        for (std::size_t i = 0; i < turns_planned; ++i) steers[i] += change[i];
+      }
+    }
+  }
+
+ private:
+  Steers solve_with(const std::array<std::optional<double>, turns_planned>& pinned) const {
+    // Keeps the steer of a car that hardly moves from swinging about.
+    constexpr double damping = 0.05;
+    auto rows = normal_;
+    Steers x = pull_;
+    for (std::size_t i = 0; i < turns_planned; ++i) {
+      if (pinned[i]) rows[i] = {};
+      rows[i][i] += pinned[i] ? 1 : damping;
+      x[i] = pinned[i].value_or(x[i]);
+    }
+    for (std::size_t i = 0; i < turns_planned; ++i) {
+      const double scale = 1 / rows[i][i];
+      for (double& cell : rows[i]) cell *= scale;
+      x[i] *= scale;
+      for (std::size_t other = 0; other < turns_planned; ++other) {
+        const double factor = other == i ? 0 : rows[other][i];
+        for (std::size_t j = 0; j < turns_planned; ++j) rows[other][j] -= factor * rows[i][j];
+        x[other] -= factor * x[i];
+      }
+    }
+    return x;
+  }
+
+  std::array<Steers, turns_planned> normal_{};
+  Steers pull_{};
+};
+
+/// A smooth curve from where the car is across the way to where it means to be.
+class Approach {
+ public:
+  Approach(const Intent& intent, const Sketch& car) : shift_m_(intent.shift_m) {
+    const Place& start = intent.way->start();
+    const double error_m = start.offset_m - shift_m_;
+    excess_m_ = error_m - std::clamp(error_m, -snap_m, snap_m);
+    if (excess_m_ == 0) return;
+    seconds_ = std::max(std::sqrt(6 * std::abs(error_m) / lane_change_acceleration),
+                        std::abs(error_m) / (steepest_approach * (car.speed + 4)));
+    const double drift = car.speed * cross(start.tangent, car.course);
+    if (drift * error_m < 0) drift_m_ = drift * seconds_ * excess_m_ / error_m;
+    drift_m_ = std::clamp(drift_m_, -3 * std::abs(excess_m_), 3 * std::abs(excess_m_));
+  }
+
+  double offset_at(double t) const {
+    const double done = std::min(t / seconds_, 1.0);
+    return shift_m_ + square(1 - done) * (excess_m_ * (1 + 2 * done) + drift_m_ * done);
+  }
+
+ private:
+  double shift_m_;
+  double excess_m_ = 0;
+  double drift_m_ = 0;
+  double seconds_ = 1;
+};
+
+/// Works out the plan for one intent.
+class Planner {
+ public:
+  Planner(const Situation& seen, const Intent& intent, const Sketch& start, Plan& plan)
+      : seen_(seen),
+        vehicle_(seen.vehicle),
+        intent_(intent),
+        way_(*intent.way),
+        start_(start),
+        approach_(intent, start),
+        plan_(plan),
+        lost_(std::abs(astray(start, way_.start())) > lost_rad) {}
+
+  /// Drives the plan through, with `flight` as its first turn if there is one.
+  Fit roll_out(const sim::Flight* flight) {
+    Fit fit;
+    Sketch car = start_;
+    Place place = way_.start();
+    // Steering swings the rest of the path about a pivot. For each turn's steer, these sum the
+    // angles, and the pivots weighted by them.
+    Steers swing{};
+    std::array<Vec2, turns_planned> pivots{};
+    for (std::size_t turn = 0; turn < turns_planned; ++turn) {
+      const bool flown = turn == 0 && flight != nullptr;
+      const Controls controls = controls_for(turn, car, place);
+      for (std::size_t stride = 0; stride < strides_per_turn; ++stride) {
+        const std::size_t slice = turn * slices + (stride + 1) * slices_per_stride;
+        const Stride made = advance(car, controls, way_.marks()[place.mark].grip);
+        swing[turn] += made.swing;
+        pivots[turn] += (made.pivot - start_.position) * made.swing;
+        if (flown) {
+          car.position = flight->samples[slice - 1].position;
+        } else if (flight != nullptr) {
+          record(slice, car);
+        }
+        place = way_.locate(car.position, place.mark);
+        Steers slopes{};
+        for (std::size_t i = 0; i <= turn; ++i) {
+          slopes[i] = dot(place.tangent, (car.position - start_.position) * swing[i] - pivots[i]);
+        }
+        fit.add(slopes, place.offset_m - approach_.offset_at(slice * sim::slice_s),
+                turn_weights[turn]);
+      }
+      if (flown) car = take_over(*flight);
+      if (turn == 1) plan_.checked_to_m = place.distance_m;
+    }
+    plan_.progress_m = place.distance_m - way_.start().distance_m;
+    guessed_ = true;
+    return fit;
+  }
+
+  void improve(const sim::Flight* flight) {
+    const Fit fit = roll_out(flight);
+    if (!lost_) fit.apply(steers_, limits_);
+  }
+
+  sim::Move first_move() {
+    const Controls controls = controls_for(0, start_, way_.start());
+    const sim::Motion& motion = seen_.self.motion;
+    const double mean_speed = std::max(0.0, start_.speed + controls.acceleration / 2);
+    double throttle = vehicle_.throttle_for(controls.acceleration, mean_speed);
+    if (start_.speed < at_rest_speed) {
+      // Here the brake would be reverse, and it is the throttle that stops a car rolling back.
+      const double backward = -dot(motion.velocity, start_.course);
+      throttle = controls.acceleration > 0 ? std::max(throttle, 0.0) : 0;
+      if (backward > at_rest_speed) {
+        throttle = std::max(throttle, std::min(1.0, backward / vehicle_.chassis->brake));
+      }
+    }
+    return {std::clamp(controls.steer, -1.0, 1.0), throttle};
+  }
+
+ private:
+  struct Controls {
+    double steer = 0;
+    double acceleration = 0;
+  };
+
+  struct Stride {
+    double swing = 0;  ///< radians for each unit of steer
+    Vec2 pivot;
+  };
+
+  /// The angle from the car's course to one that would bring it onto the way.
+  double astray(const Sketch& car, const Place& place) const {
+    const double closing_m = 8 + 2 * car.speed;
+    const Vec2 wanted = rotate({closing_m, intent_.shift_m - place.offset_m}, place.tangent);
+    const Vec2 local = unrotate(wanted, car.course);
+    return local.x > 3 * std::abs(local.y) ? local.y / local.x : heading_of(local);
+  }
+
+  /// The speed, after this turn, that closes up to the intended gap and no further.
+  double following_speed(std::size_t turn, const Sketch& car, const Place& place) const {
+    const Obstacle& leader = *intent_.behind;
+    const std::size_t slice = (turn + 1) * slices;
+    const Place ahead = way_.locate(leader.trace[slice].position, place.mark);
+    const Vec2 step = leader.trace[slice].position - leader.trace[slice - 1].position;
+    const double its_speed = std::max(0.0, dot(step, ahead.tangent) / sim::slice_s);
+    const double room_m = ahead.distance_m - place.distance_m - (car.speed + its_speed) / 2 -
+                          leader.half_length - vehicle_.chassis->length_m / 2 - intent_.gap_m;
+    const double grip = way_.marks()[place.mark].grip;
+    return its_speed + std::min(room_m / 1.5, std::sqrt(grip * std::abs(room_m)));
+  }
+
+  double speed_wanted(std::size_t turn, const Sketch& car, const Place& place, double grip) const {
+    const double tightest_speed = std::sqrt(grip * vehicle_.chassis->turn_radius_m);
+    double most = car.speed + std::min(vehicle_.drive, intent_.most_acceleration);
+    most =
+        std::min(most, std::max(tightest_speed, grip * turn_back_s / std::abs(astray(car, place))));
+    if (intent_.behind != nullptr) most = std::min(most, following_speed(turn, car, place));
+    return way_.speed_to_reach(place, car.speed, most, intent_.pace);
+  }
+
+  /// The steer that ends the turn pointing along the way.
+  double guess_steer(const Sketch& car, const Place& place, double mean_speed) const {
+    const std::span<const Mark> marks = way_.marks();
+    const std::size_t last = way_.mark_at(place.distance_m + mean_speed, place.mark);
+    double curvature = 0;
+    for (std::size_t i = place.mark; i <= last + 1; ++i) curvature += marks[i].curvature;
+    curvature /= static_cast<double>(last + 2 - place.mark);
+    return (curvature + astray(car, place) / mean_speed) /
+           vehicle_.full_steer_curvature(mean_speed);
+  }
+
+  /// Shares the grip between steering and the pedals: steering comes before the throttle, and
+  /// level with the brake.
+  Controls controls_for(std::size_t turn, const Sketch& car, const Place& place) {
+    const double grip =
+        way_.marks()[way_.mark_at(place.distance_m + car.speed / 2, place.mark)].grip;
+    double acceleration = std::max(speed_wanted(turn, car, place, grip) - car.speed,
+                                   -std::min(grip, vehicle_.chassis->brake));
+    // Braking that would end at a crawl goes on to a stop.
+    if (car.speed + acceleration < at_rest_speed) acceleration -= at_rest_speed;
+    const double mean_speed = std::max(car.speed + acceleration / 2, 0.5);
+    const double full_lateral = vehicle_.full_steer_curvature(mean_speed) * square(mean_speed);
+    limits_[turn] = std::min(1.0, grip / full_lateral);
+    if (!guessed_ || lost_) steers_[turn] = guess_steer(car, place, mean_speed);
+    const double steer = steers_[turn] = std::clamp(steers_[turn], -limits_[turn], limits_[turn]);
+    const double lateral = steer * full_lateral;
+    if (acceleration >= 0) return {steer, std::min(acceleration, nav::spare_grip(grip, lateral))};
+    const double share = std::min(1.0, grip / length({acceleration, lateral}));
+    return {steer * share, acceleration * share};
+  }
+
+  double lead_m(double speed) const {
+    return vehicle_.chassis->wheelbase_m / 2 - steering_lag_s * speed;
+  }
+
+  Stride advance(Sketch& car, const Controls& controls, double grip) const {
+    const double end_speed = std::clamp(car.speed + controls.acceleration * stride_s, 0.0,
+                                        std::max(vehicle_.top_speed, car.speed));
+    const double speed = (car.speed + end_speed) / 2;
+    const double length_m = speed * stride_s;
+    const double full = vehicle_.full_steer_curvature(speed);
+    double curvature = controls.steer * full;
+    if (std::abs(curvature) * square(speed) > grip) {
+      curvature = std::copysign(grip / square(speed), curvature);
+    }
+    const double half_turn = curvature * length_m / 2;
+    const Vec2 chord = turned(car.course, half_turn + (curvature - car.curvature) * lead_m(speed));
+    const Vec2 pivot = car.position + chord * (length_m / 2 - lead_m(speed));
+    car = {car.position + chord * length_m, turned(chord, half_turn), end_speed, curvature};
+    return {full * length_m, pivot};
+  }
+
+  void record(std::size_t slice, const Sketch& car) {
+    const Spot& last = plan_.trace[slice - slices_per_stride];
+    const Vec2 facing = turned(car.course, -car.curvature * lead_m(car.speed));
+    const Vec2 bulge = (last.facing - facing) * (car.speed * stride_s / 8);
+    plan_.trace[slice - 1] = {lerp(last.position, car.position, 0.5) + bulge,
+                              lerp(last.facing, facing, 0.5)};
+    plan_.trace[slice] = {car.position, facing};
+  }
+
+  Sketch take_over(const sim::Flight& flight) {
+    for (std::size_t i = 0; i < slices; ++i) {
+      plan_.trace[i + 1] = {flight.samples[i].position, flight.samples[i].facing};
+    }
+    return sketch_of(flight.end);
+  }
+
+  const Situation& seen_;
+  const sim::Vehicle& vehicle_;
+  const Intent& intent_;
+  const Way& way_;
+  Sketch start_;
+  Approach approach_;
+  Plan& plan_;
+  bool lost_;
+  bool guessed_ = false;
+  Steers steers_{};
+  Steers limits_{};
+};
+
+}  // namespace
+
+void solve(const Situation& seen, std::span<const Intent> intents, std::span<Plan> plans) {
+  const sim::Motion& motion = seen.self.motion;
+  const Sketch start = sketch_of(motion);
+  const Spot here{motion.pose.position, direction(motion.pose.heading)};
+  const std::size_t count = intents.size();
+  std::array<std::optional<Planner>, sim::flights_at_once> planners;
+  std::array<sim::Attempt, sim::flights_at_once> attempts;
+  std::array<sim::Flight, sim::flights_at_once> flights;
+  const auto fly_all = [&] {
+    for (std::size_t i = 0; i < count; ++i) attempts[i] = {motion, planners[i]->first_move()};
+    sim::fly(seen.ground, seen.vehicle, std::span(attempts).first(count), flights);
+  };
+
+  for (std::size_t i = 0; i < count; ++i) {
+    plans[i].trace[0] = here;
+    planners[i].emplace(seen, intents[i], start, plans[i]).improve(nullptr);
+  }
+  fly_all();
+  for (std::size_t i = 0; i < count; ++i) planners[i]->improve(&flights[i]);
+  fly_all();
+  for (std::size_t i = 0; i < count; ++i) {
+    planners[i]->roll_out(&flights[i]);
+    plans[i].move = attempts[i].move;
+  }
+}
+
+}  // namespace wreckon::ai::piloting
