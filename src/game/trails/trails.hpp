@@ -1,10 +1,13 @@
 #pragma once
 
-#include "table.hpp"
+#include "arena/survival.hpp"
 
 namespace wreckon::game {
 
+/// A light-cycle duel: cars cannot stop, each leaves a wall behind it, and a touch puts a car out.
 struct Trails {
+  Survival survival;
+
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
   static Trails open(const Table& table);
@@ -17,6 +20,6 @@ struct Trails {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Trails, (), ())
+BOOST_DESCRIBE_STRUCT(Trails, (), (survival))
 
 }  // namespace wreckon::game

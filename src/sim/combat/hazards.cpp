@@ -1,6 +1,7 @@
 #include "wreckon/sim/hazards.hpp"
 
 #include "steps.hpp"
+#include "tracks.hpp"
 #include "wreckon/core/spatial_index.hpp"
 
 namespace wreckon::sim::combat {
@@ -57,13 +58,6 @@ std::optional<Event> first_touch(const Setting& setting, const Car& car, const T
   return std::nullopt;
 }
 
-Track track_or_standstill(const Outcome& outcome, const Car& car) {
-  if (const Track* track = outcome.track_of(car.id)) return *track;
-  Track still{car.id, car.motion.pose, {}};
-  still.poses.fill(car.motion.pose);
-  return still;
-}
-
 /// For each slide, the first car to touch it.
 std::vector<std::optional<Event>> first_touches(const Setting& setting, const World& world,
                                                 std::span<const Slide> slides, HazardId first_new,
@@ -79,8 +73,7 @@ std::vector<std::optional<Event>> first_touches(const Setting& setting, const Wo
   for (const Car& car : world.cars) {
     if (!car.active() || car.dormant) continue;
     const Track track = track_or_standstill(outcome, car);
-    Aabb area = around(track.start.position);
-    for (const Pose& pose : track.poses) area = merge(area, around(pose.position));
+    const Aabb area = area_crossed(track);
     const content::Chassis& chassis = setting.catalogue.chassis[car.chassis];
     index.for_each_in(area.grown(chassis.length_m + chassis.width_m), [&](std::size_t i) {
       const Hazard& hazard = slides[i].start;

@@ -1,0 +1,73 @@
+#include "wreckon/ai/gunner.hpp"
+
+#include "support/catch.hpp"
+#include "support/fights.hpp"
+
+namespace wreckon::test::gunner {
+
+static std::optional<CarId> target_of(Scene& scene) {
+  const auto shots = ai::choose_shots(scene.seen_by(1), {});
+  return shots.empty() ? std::nullopt : shots[0].target;
+}
+
+TEST_CASE("a gunner takes the likelier shot, unless the other would finish a car") {
+  Scene scene;
+  scene.add({});
+  scene.add({{40, 20}, 0.5});
+  scene.add({{20, -10}, -0.5});
+  CHECK(target_of(scene) == 3);
+  scene.car(2).armour = {};
+  scene.car(2).health.engine = 0.1;
+  CHECK(target_of(scene) == 2);
+}
+
+TEST_CASE("a gunner holds fire on a hopeless shot, which a rookie takes") {
+  for (const std::string driver : {"ace", "rookie"}) {
+    Scene scene;
+    scene.add({}, 0, {}, driver);
+    scene.add({{65, 0}, pi / 2}, 30);
+    CHECK(target_of(scene).has_value() == (driver == "rookie"));
+  }
+}
+
+TEST_CASE("no gunner fires at a team-mate, through one, through a wall or out of arc") {
+  Scene scene(square_with_a_wall);
+  scene.add({{0, 30}, 0}, 0, {}, GENERATE("ace", "rookie"));
+  scene.add({{30, 30}, 0});
+  REQUIRE(target_of(scene) == 2);
+  SECTION("at") { scene.car(2).team = 1; }
+  SECTION("through") { scene.car(scene.add({{15, 30.5}, 0})).team = 1; }
+  SECTION("wall") { scene.car(1).motion.pose.position.y = scene.car(2).motion.pose.position.y = 0; }
+  SECTION("arc") { scene.car(2).motion.pose.position = {0, 60}; }
+  SECTION("wreck") { scene.car(2).status = sim::Status::wrecked; }
+  CHECK_FALSE(target_of(scene));
+}
+
+TEST_CASE("each gun finds its own target") {
+  Scene scene;
+  scene.add({}, 0, {.chassis = "heavy"});
+  scene.add({{0, 20}, 0});
+  scene.add({{0, -20}, 0});
+  const auto shots = ai::choose_shots(scene.seen_by(1), {});
+  REQUIRE(shots.size() == 2);
+  CHECK(shots[0].target == 2);
+  CHECK(shots[1].target == 3);
+}
+
+TEST_CASE("a gunner drops a mine only for an enemy close behind, and not in a hard corner") {
+  Scene scene;
+  scene.add({}, 20, carrying("mines", sim::Side::rear), GENERATE("ace", "rookie"));
+  scene.add({{-18, 0}, 0}, 20);
+  sim::Move move;
+  REQUIRE(ai::choose_shots(scene.seen_by(1), move).size() == 1);
+  SECTION("far behind") { scene.car(2).motion.pose.position.x = -60; }
+  SECTION("alongside") { scene.car(2).motion.pose.position = {0, 10}; }
+  SECTION("a team-mate") { scene.car(2).team = 1; }
+  SECTION("a team-mate nearer") { scene.car(scene.add({{-9, 0}, 0}, 20)).team = 1; }
+  SECTION("turning in") { move.steer = 0.8; }
+  SECTION("already cornering") { scene.car(1).motion.spin = 0.4; }
+  SECTION("reversing") { scene.car(1).motion.velocity = {-5, 0}; }
+  CHECK(ai::choose_shots(scene.seen_by(1), move).empty());
+}
+
+}  // namespace wreckon::test::gunner

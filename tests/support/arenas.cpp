@@ -1,0 +1,88 @@
+#include "arenas.hpp"
+
+#include <fmt/format.h>
+
+#include "wreckon/ai/gunner.hpp"
+
+namespace wreckon::test {
+
+nav::AtlasPtr random_arena(std::uint64_t seed) {
+  Dice dice(seed, 0, 0, "random arena");
+  const Vec2 half{dice.uniform(50, 130), dice.uniform(50, 130)};
+  std::vector<Box> blocks;
+  std::vector<std::string> obstacles;
+  for (std::size_t tries = dice.below(16); tries > 0; --tries) {
+    const Box block{
+        {dice.uniform(20 - half.x, half.x - 20), dice.uniform(20 - half.y, half.y - 20)},
+        direction(dice.uniform(0, pi)),
+        dice.uniform(3, 14),
+        dice.uniform(1, 7)};
+    if (std::ranges::any_of(blocks, [&](const Box& b) { return separation(b, block) < 8; }))
+      continue;
+    blocks.push_back(block);
+    std::vector<std::string> corners;
+    for (const Vec2 corner : block.corners()) {
+      corners.push_back(fmt::format("[{:.2f},{:.2f}]", corner.x, corner.y));
+    }
+    obstacles.push_back(fmt::format(R"({{"polygon":[{}]}})", fmt::join(corners, ",")));
+  }
+  const std::string rim = fmt::format(
+      R"("paths":{{"rim":{{"loop":true,"waypoints":[[{0},-{1}],[{0},{1}],[-{0},{1}],[-{0},-{1}]]}}}},)",
+      half.x - 10, half.y - 10);
+  return atlas_from(
+      fmt::format(R"({{"format":1,"bounds":[-{0},-{1},{0},{1}],{2}"obstacles":[{3}]}})", half.x,
+                  half.y, dice.chance(0.3) ? rim : "", fmt::join(obstacles, ",")));
+}
+
+nav::AtlasPtr random_grid(std::uint64_t seed) {
+  constexpr double cell_m = 12;
+  Dice dice(seed, 0, 0, "random grid");
+  const std::size_t columns = 7 + dice.below(7);
+  const std::size_t rows = 7 + dice.below(7);
+  std::vector<std::string> cells(rows, std::string(columns, '.'));
+  for (std::size_t blocks = dice.below(columns * rows / 14); blocks > 0; --blocks) {
+    // The rim stays open, so that the starts are always joined.
+    const std::size_t column = 1 + dice.below(columns - 2);
+    const std::size_t row = 1 + dice.below(rows - 2);
+    cells[row][column] = cells[rows - 1 - row][columns - 1 - column] = '#';
+  }
+  const Vec2 start{(0.5 + dice.below(columns / 2)) * cell_m, cell_m / 2};
+  return atlas_from(
+      fmt::format(R"({{"format":1,"mode":"trails","cells":{{"size":{},"rows":["{}"]}},"spawns":[)"
+                  R"({{"x":{},"y":{},"heading":0}},{{"x":{},"y":{},"heading":{}}}]}})",
+                  cell_m, fmt::join(cells, R"(",")"), start.x, start.y, columns * cell_m - start.x,
+                  rows * cell_m - start.y, pi));
+}
+
+DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist& first,
+                     const Duellist& second, std::uint64_t seed, const Watcher& watch) {
+  const game::Setup setup{.mode = mode,
+                          .cars = 2,
+                          .teams = 2,
+                          .drivers = {first.driver, second.driver},
+                          .entries = {{.loadout = {.chassis = first.chassis}},
+                                      {.loadout = {.chassis = second.chassis}}}};
+  game::Match match = game::Match::create(atlas, setup, seed);
+  while (!match.result()) {
+    game::Inputs inputs;
+    for (const sim::Car& car : match.world().cars) {
+      const Bot& bot = (car.id == 1 ? first : second).bot;
+      if (!bot) continue;
+      const sim::Sight sight(match.world(), match.rules());
+      const ai::Situation seen =
+          ai::situation_of(*atlas, match.rules(), sight.everything(), car, seed, match.turn());
+      if (const auto move = bot(seen)) {
+        inputs.orders.push_back(
+            {.car = car.id, .move = move, .fire = ai::choose_shots(seen, *move)});
+      }
+    }
+    const sim::Outcome outcome = match.advance(inputs);
+    if (watch) watch(match, outcome);
+  }
+  const game::Result& result = *match.result();
+  DuelResult duel{.reached_limit = result.reason == "turn_limit", .turns = match.turn() - 1};
+  if (result.reason == "last_standing") duel.winner = result.winners.front() - 1;
+  return duel;
+}
+
+}  // namespace wreckon::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "scene.hpp"
+
+namespace wreckon::test {
+
+/// A walled rectangle of random size with random cover, and sometimes a patrol path. No spawns.
+nav::AtlasPtr random_arena(std::uint64_t seed);
+/// A grid of random size with random blocks, the same from both starts, for trails.
+nav::AtlasPtr random_grid(std::uint64_t seed);
+
+/// Gives a car's move in place of its driver, or leaves the turn to the driver.
+using Bot = std::function<std::optional<sim::Move>(const ai::Situation&)>;
+
+struct Duellist {
+  std::string driver = "ace";
+  std::string chassis = "reference";
+  Bot bot;
+};
+
+struct DuelResult {
+  std::optional<int> winner;  ///< 0 or 1, by last car standing
+  bool reached_limit = false;
+  int turns = 0;
+};
+
+using Watcher = std::function<void(const game::Match&, const sim::Outcome&)>;
+
+/// `first` drives car 1.
+DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist& first,
+                     const Duellist& second, std::uint64_t seed, const Watcher& watch = {});
+
+}  // namespace wreckon::test

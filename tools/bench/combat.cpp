@@ -1,0 +1,285 @@
+// How well the drivers fight, and whether the rules are fair.
+//
+//   bench_combat [FIGURE [MATCHES [MAP...]]]
+//
+// FIGURE is all, duels, mirror, ramming, chances, bots, trails, trails-mirror, trails-bots or cost.
+// Each figure is measured on the shipped maps and on random ones, or else on each MAP.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "support/arenas.hpp"
+#include "support/cpu_time.hpp"
+#include "wreckon/ai/chase.hpp"
+
+namespace {
+
+using namespace wreckon;
+using game::Mode;
+using test::Duellist;
+
+/// A kind of ground to fight on, with a map for each seed.
+struct Venue {
+  std::string name;
+  std::function<nav::AtlasPtr(int)> map_for;
+};
+
+struct Trial {
+  int matches = 200;
+  std::vector<std::string> maps;
+
+  std::vector<Venue> venues(Mode mode) const {
+    const auto in_turn = [](const std::vector<std::string>& names) {
+      std::vector<nav::AtlasPtr> atlases(names.size());
+      std::ranges::transform(names, atlases.begin(), test::atlas_named);
+      return [atlases](int seed) { return atlases[seed % atlases.size()]; };
+    };
+    std::vector<Venue> named;
+    for (const std::string& map : maps)
+      named.push_back({map.substr(map.rfind('/') + 1), in_turn({map})});
+    if (!named.empty()) return named;
+    if (mode == Mode::trails)
+      return {{"shipped", in_turn({"grid"})}, {"random", test::random_grid}};
+    return {{"shipped", in_turn({"arena", "pit", "forts"})}, {"random", test::random_arena}};
+  }
+};
+
+struct Record {
+  int matches = 0;
+  int wins = 0;
+  int losses = 0;
+  int first_seat_wins = 0;
+  int limits = 0;
+  int turns = 0;
+  double cpu_us = 0;
+
+  void print(std::string_view what, const Venue& venue) const {
+    fmt::print(
+        "{:<24} {:<14} won {:5.1f}%  lost {:5.1f}%  at limit {:4.1f}%  first seat {:4.1f}% of "
+        "decided"
+        "  {:4} turns  {:4.0f} µs a car a turn\n",
+        what, venue.name, 100.0 * wins / matches, 100.0 * losses / matches,
+        100.0 * limits / matches, 100.0 * first_seat_wins / std::max(1, wins + losses),
+        turns / matches, cpu_us / turns / 2);
+    std::fflush(stdout);
+  }
+};
+
+using Pairing = std::function<std::pair<Duellist, Duellist>(int round)>;
+
+/// Each round is two matches on one map, with the seats swapped.
+Record series(const Trial& trial, const Venue& venue, Mode mode, const Pairing& pairing,
+              const test::Watcher& watch = {}) {
+  Record record{.matches = trial.matches};
+  for (int match = 0; match < trial.matches; ++match) {
+    const auto [ours, theirs] = pairing(match / 2);
+    const int our_seat = match % 2;
+    const nav::AtlasPtr atlas = venue.map_for(match / 2);
+    test::DuelResult duel;
+    record.cpu_us += test::cpu_us([&, &us = ours, &them = theirs] {
+      duel = test::play_duel(atlas, mode, our_seat == 0 ? us : them, our_seat == 0 ? them : us,
+                             match + 1, watch);
+    });
+    record.wins += duel.winner == our_seat;
+    record.losses += duel.winner == 1 - our_seat;
+    record.first_seat_wins += duel.winner == 0;
+    record.limits += duel.reached_limit;
+    record.turns += duel.turns;
+  }
+  return record;
+}
+
+void contest(const Trial& trial, Mode mode, std::string_view what, const Duellist& ours,
+             const Duellist& theirs) {
+  for (const Venue& venue : trial.venues(mode)) {
+    series(trial, venue, mode, [&](int) { return std::pair(ours, theirs); }).print(what, venue);
+  }
+}
+
+const std::array<std::string, 4> all_chassis{"light", "reference", "medium", "heavy"};
+
+void duels(const Trial& trial) { contest(trial, Mode::arena, "ace v rookie", {"ace"}, {"rookie"}); }
+
+void duels_by_class(const Trial& trial) {
+  for (const char* chassis : {"light", "medium", "heavy"}) {
+    contest(trial, Mode::arena, fmt::format("ace v rookie, {}", chassis), {"ace", chassis},
+            {"rookie", chassis});
+  }
+  contest(trial, Mode::arena, "ace v regular", {"ace"}, {"regular"});
+  contest(trial, Mode::arena, "regular v rookie", {"regular"}, {"rookie"});
+}
+
+template <Mode Played>
+void mirror(const Trial& trial) {
+  for (const char* driver : {"rookie", "ace"}) {
+    contest(trial, Played, fmt::format("{} {} mirror", name_of(Played), driver), {driver},
+            {driver});
+  }
+}
+
+void ramming(const Trial& trial) {
+  for (const auto& [name, stance] : {std::pair{"always", &ai::ram}, {"never", &ai::gun_run}}) {
+    const test::Bot fixed = [move = stance](const ai::Situation& seen) -> std::optional<sim::Move> {
+      const sim::Car* quarry = ai::choose_quarry(seen);
+      return quarry != nullptr ? std::optional(move(seen, *quarry)) : std::nullopt;
+    };
+    // Also a bot, so that the two differ in nothing but the decision.
+    const test::Bot judging = [](const ai::Situation& seen) -> std::optional<sim::Move> {
+      const sim::Car* quarry = ai::choose_quarry(seen);
+      return quarry != nullptr ? std::optional(ai::attack(seen, *quarry)) : std::nullopt;
+    };
+    const Pairing mixed = [&](int round) {
+      return std::pair(Duellist{"ace", all_chassis[round % 4], judging},
+                       Duellist{"ace", all_chassis[round / 4 % 4], fixed});
+    };
+    for (const Venue& venue : trial.venues(Mode::arena)) {
+      series(trial, venue, Mode::arena, mixed).print(fmt::format("judging v {} ram", name), venue);
+    }
+  }
+}
+
+void chances(const Trial& trial) {
+  struct Decile {
+    int shots = 0;
+    int hits = 0;
+    double stated = 0;
+  };
+  std::array<Decile, 10> deciles{};
+  const test::Watcher count = [&](const game::Match&, const sim::Outcome& outcome) {
+    Decile* latest = nullptr;
+    for (const sim::Event& event : outcome.events) {
+      if (event.type == sim::EventType::hit && !event.hazard) ++latest->hits;
+      if (event.type != sim::EventType::shot) continue;
+      latest = &deciles.at(static_cast<std::size_t>(*event.chance * 10));
+      ++latest->shots;
+      latest->stated += *event.chance;
+    }
+  };
+  const Pairing mixed = [](int round) {
+    return std::pair(Duellist{"ace", all_chassis[round % 4]},
+                     Duellist{"rookie", all_chassis[round / 4 % 4]});
+  };
+  for (const Venue& venue : trial.venues(Mode::arena))
+    series(trial, venue, Mode::arena, mixed, count);
+  for (const Decile& decile : deciles) {
+    if (decile.shots == 0) continue;
+    const double stated = decile.stated / decile.shots;
+    fmt::print("{:6} shots  stated {:4.1f}%  hit {:4.1f}%  standard error {:3.1f}%\n", decile.shots,
+               100 * stated, 100.0 * decile.hits / decile.shots,
+               100 * std::sqrt(stated * (1 - stated) / decile.shots));
+  }
+}
+
+// Bots of the kind that a client's author might write first. They share no code with our drivers.
+
+double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
+  const Vec2 from = seen.self.position();
+  const Segment ray{from, from + direction(seen.self.motion.pose.heading + turn) * reach_m};
+  double room = seen.setting.terrain.raycast(ray).value_or(1);
+  for (const sim::Trail& trail : seen.view.trails) {
+    for (std::size_t i = 1; i < trail.points.size(); ++i) {
+      room =
+          std::min(room, intersect(ray, Segment{trail.points[i - 1], trail.points[i]}).value_or(1));
+    }
+  }
+  return room * reach_m;
+}
+
+/// Turns toward its enemy at `speed`, and at `keep_off_m` stops or backs away.
+test::Bot pursuer(double speed, double keep_off_m) {
+  return [=](const ai::Situation& seen) -> std::optional<sim::Move> {
+    const sim::Car* enemy = ai::choose_quarry(seen);
+    if (enemy == nullptr || room_ahead(seen, 0, 50) < 4 + seen.self.speed()) return std::nullopt;
+    const Vec2 facing = direction(seen.self.motion.pose.heading);
+    const Vec2 offset =
+        unrotate(enemy->position() + enemy->motion.velocity - seen.self.position(), facing);
+    const double now = dot(seen.self.motion.velocity, facing);
+    const bool keeps_off = length(offset) < keep_off_m && offset.x > 1.5 * std::abs(offset.y);
+    const double wanted = keeps_off ? -6 : offset.x > std::abs(offset.y) ? speed : 7;
+    const double lock = seen.vehicle.full_steer_curvature(now) * std::max(3.0, std::abs(now));
+    const double steer = heading_of(offset) / lock * (wanted < 0 && now < 0.1 ? -1 : 1);
+    return sim::Move{std::clamp(steer, -1.0, 1.0), std::clamp((wanted - now) / 5, -1.0, 1.0)};
+  };
+}
+
+void bots(const Trial& trial) {
+  contest(trial, Mode::arena, "ace v charger", {"ace"}, {"rookie", "reference", pursuer(25, 0)});
+  contest(trial, Mode::arena, "ace v stalker", {"ace"}, {"rookie", "reference", pursuer(9, 0)});
+  contest(trial, Mode::arena, "ace v kiter", {"ace"}, {"rookie", "reference", pursuer(12, 35)});
+}
+
+/// Steers for the longest clear run, and leaves tight spots to the driver.
+std::optional<sim::Move> open_space_seeker(const ai::Situation& seen) {
+  const auto room = [&](double turn) {
+    return std::min({room_ahead(seen, turn - 0.15, 60), room_ahead(seen, turn, 60),
+                     room_ahead(seen, turn + 0.15, 60)});
+  };
+  constexpr std::array turns{0.0, 0.3, -0.3, 0.6, -0.6};
+  const double best = std::ranges::max(turns, {}, room);
+  if (room(best) < 25 || room(0) < 14) return std::nullopt;
+  return sim::Move{best * 0.7, -0.4};
+}
+
+void trails(const Trial& trial) {
+  contest(trial, Mode::trails, "trails ace v rookie", {"ace"}, {"rookie"});
+}
+
+void trails_bots(const Trial& trial) {
+  contest(trial, Mode::trails, "trails ace v seeker", {"ace"},
+          {"rookie", "reference", open_space_seeker});
+}
+
+void cost(const Trial& /*trial*/) {
+  for (const int cars : {8, 20, 200}) {
+    const double half_m = 30 * std::sqrt(cars);
+    const nav::AtlasPtr atlas =
+        test::atlas_from(fmt::format(R"({{"format":1,"bounds":[-{0},-{0},{0},{0}]}})", half_m));
+    double cpu_us = 0;
+    std::size_t decisions = 0;
+    for (int seed = 1; seed <= 400 / cars; ++seed) {
+      game::Match match = game::Match::create(atlas, {.cars = cars, .drivers = {"ace"}}, seed);
+      while (!match.result()) {
+        decisions += std::ranges::count_if(match.world().cars, &sim::Car::active);
+        cpu_us += test::cpu_us([&] { match.advance({}); });
+      }
+    }
+    fmt::print("{:3} aces, each for itself: {:.0f} µs a car a turn\n", cars, cpu_us / decisions);
+  }
+}
+
+void yard(const Trial& trial) {
+  for (const Venue& venue : trial.venues(getenv("TR") ? Mode::trails : Mode::arena))
+    series(trial, venue, getenv("TR") ? Mode::trails : Mode::arena, [&](int) {
+      return std::pair(Duellist{"rookie"}, Duellist{"rookie"});
+    }).print("yard", venue);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) try {
+  const std::vector<std::string> words(arguments + 1, arguments + count);
+  Trial trial;
+  if (words.size() > 1) trial = {std::stoi(words[1]), {words.begin() + 2, words.end()}};
+  const std::vector<std::pair<std::string, void (*)(const Trial&)>> figures{
+      {"duels", duels},
+      {"classes", duels_by_class},
+      {"mirror", mirror<Mode::arena>},
+      {"ramming", ramming},
+      {"chances", chances},
+      {"bots", bots},
+      {"yard", yard},
+      {"trails", trails},
+      {"trails-mirror", mirror<Mode::trails>},
+      {"trails-bots", trails_bots},
+      {"cost", cost}};
+  bool found = false;
+  for (const auto& [name, measure] : figures) {
+    if (!words.empty() && words[0] != "all" && words[0] != name) continue;
+    found = true;
+    measure(trial);
+  }
+  if (!found) throw std::invalid_argument("there is no figure named " + words[0]);
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}
