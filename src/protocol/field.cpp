@@ -6,6 +6,7 @@
 #include <bitset>
 #include <cmath>
 
+#include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/protocol/requests.hpp"
 
@@ -22,8 +23,8 @@ void Field::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto member : object()) {
     const auto* known = std::ranges::find(keys, member.key);
     if (known == keys.end()) {
-      refuse(fmt::format("unknown key \"{:.64}\" (the keys are: {})", member.key,
-                         fmt::join(keys, ", ")));
+      refuse(content::unknown_name("key", member.key,
+                                   std::vector<std::string>(keys.begin(), keys.end())));
     }
     if (seen.test(known - keys.begin())) refuse(fmt::format("\"{}\" is given twice", member.key));
     seen.set(known - keys.begin());
@@ -89,7 +90,7 @@ simdjson::dom::object Field::object() const {
 }
 
 simdjson::dom::array Field::array(std::size_t most) const {
-  if (!is_list()) refuse("must be a list");
+  if (!value_.is_array()) refuse("must be a list");
   const simdjson::dom::array items = value_.get_array().value_unsafe();
   if (items.size() > most) refuse(fmt::format("has more than {} items", most));
   return items;
@@ -100,10 +101,6 @@ std::string Field::path() const {
   const std::string above = parent_->path();
   if (key_.empty()) return fmt::format("{}[{}]", above, index_);
   return fmt::format("{}{}{}", above, above.empty() ? "" : ".", key_);
-}
-
-void Field::refuse_choice(const std::vector<std::string>& names) const {
-  refuse(fmt::format("must be one of: {}", fmt::join(names, ", ")));
 }
 
 }  // namespace wreckon::protocol

@@ -9,12 +9,11 @@
 #include <string_view>
 #include <vector>
 
-#include "wreckon/core/names.hpp"
-
 namespace wreckon::protocol {
 
 /// One value in a request. Whatever is asked of it is checked, and a Refusal says where it failed.
-/// It refers to the field that holds it, which must outlive it.
+/// It is many times quicker than content::Field, which matters for orders. It refers to the field
+/// that holds it, which must outlive it.
 class Field {
  public:
   Field(simdjson::dom::element value, const char* code) : value_(value), code_(code) {}
@@ -44,20 +43,12 @@ class Field {
     return items;
   }
 
-  bool is_list() const { return value_.is_array(); }
   bool flag() const;
   double number(double most_size) const;
   std::uint64_t whole(std::uint64_t least, std::uint64_t most) const;
   std::string_view view() const;
   std::string text() const { return std::string(view()); }
   std::string json() const { return simdjson::minify(value_); }
-
-  template <class Enum>
-  Enum one_of() const {
-    const std::optional<Enum> value = from_name<Enum>(text());
-    if (!value) refuse_choice(names_of<Enum>());
-    return *value;
-  }
 
   [[noreturn]] void refuse(std::string_view cause) const;
 
@@ -68,7 +59,6 @@ class Field {
   simdjson::dom::object object() const;
   simdjson::dom::array array(std::size_t most) const;
   std::string path() const;
-  [[noreturn]] void refuse_choice(const std::vector<std::string>& names) const;
 
   simdjson::dom::element value_;
   const char* code_;

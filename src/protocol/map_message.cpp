@@ -11,6 +11,13 @@ using wire::Points;
 using Meta = std::optional<wire::Verbatim>;
 using Rectangle = std::array<Hundredths, 4>;
 
+/// Only a waypoint that has `meta` is sent.
+struct Marker {
+  Point at;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Marker, (), (at, meta))
+
 struct Road {
   std::string_view name;
   bool loop = false;
@@ -18,16 +25,18 @@ struct Road {
   Points centre;
   Points left;
   Points right;
+  std::vector<Marker> markers;
   Meta meta;
 };
-BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, surface, centre, left, right, meta))
+BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, surface, centre, left, right, markers, meta))
 
 struct Area {
   Points polygon;
   std::optional<content::Surface> surface;
+  std::optional<bool> under_roads;
   Meta meta;
 };
-BOOST_DESCRIBE_STRUCT(Area, (), (polygon, surface, meta))
+BOOST_DESCRIBE_STRUCT(Area, (), (polygon, surface, under_roads, meta))
 
 struct Spawn {
   Hundredths x;
@@ -86,11 +95,16 @@ Rectangle rectangle_of(const Aabb& area) {
 }
 
 Point centre_of(const content::PathPoint& at) { return wire::point(at.position); }
-Point left_edge(const content::PathPoint& at) {
-  return wire::point(at.position + left_of(at.tangent) * at.left_m);
-}
-Point right_edge(const content::PathPoint& at) {
-  return wire::point(at.position - left_of(at.tangent) * at.right_m);
+Point left_edge(const content::PathPoint& at) { return wire::point(at.beside(at.left_m)); }
+Point right_edge(const content::PathPoint& at) { return wire::point(at.beside(-at.right_m)); }
+
+std::vector<Marker> markers_of(const content::Path& path) {
+  std::vector<Marker> markers;
+  for (const content::Waypoint& waypoint : path.waypoints) {
+    if (waypoint.meta.empty()) continue;
+    markers.push_back({wire::point(waypoint.position), meta_of(waypoint.meta)});
+  }
+  return markers;
 }
 
 Road road_of(const content::Path& path) {
@@ -100,11 +114,13 @@ Road road_of(const content::Path& path) {
           .centre = wire::each(path.centre, centre_of),
           .left = wire::each(path.centre, left_edge),
           .right = wire::each(path.centre, right_edge),
+          .markers = markers_of(path),
           .meta = meta_of(path.meta)};
 }
 
 Area surface_of(const content::SurfaceArea& area) {
-  return {wire::points(area.patch.polygon), area.patch.surface, meta_of(area.meta)};
+  return {wire::points(area.patch.polygon), area.patch.surface, area.under_roads,
+          meta_of(area.meta)};
 }
 
 Area obstacle_of(const content::Obstacle& obstacle) {

@@ -1,9 +1,8 @@
 #include "wreckon/protocol/messages.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "animation.hpp"
 #include "orders.hpp"
+#include "wreckon/content/json.hpp"
 
 namespace wreckon::protocol {
 namespace wire {
@@ -24,12 +23,11 @@ std::string write_message(const Message& message, const RequestId& id) {
 }
 
 std::string write_catalogue(const content::Catalogue& catalogue, const RequestId& id) {
-  constexpr bool with_comments = true;
-  const auto source = nlohmann::ordered_json::parse(catalogue.source, nullptr, true, with_comments);
   JsonWriter out = begin_message("catalogue", id);
   out.member("version", catalogue.version);
-  for (const auto& part : source.items()) {
-    out.member(part.key(), wire::Verbatim{part.value().dump()});
+  const content::Json source = content::parse_json(catalogue.source, "");
+  for (const content::Json& part : source.children) {
+    out.member(part.key, wire::Verbatim{content::compact_json(part)});
   }
   return end_message(std::move(out));
 }

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 
 #include "field.hpp"
+#include "setup_reader.hpp"
+#include "wire.hpp"
+#include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 
 namespace wreckon::protocol {
@@ -15,13 +19,6 @@ namespace {
 constexpr double most_coordinate_m = 1e10;
 constexpr std::size_t most_weapons = 32;
 
-int whole_within(const Field& field, int least, int most) {
-  return static_cast<int>(field.whole(least, most));
-}
-auto within(int least, int most) {
-  return [=](const Field& field) { return whole_within(field, least, most); };
-}
-
 CarId car_id(const Field& field) {
   const std::string_view text = field.view();
   CarId id = 0;
@@ -30,10 +27,21 @@ CarId car_id(const Field& field) {
   return id;
 }
 
+std::vector<double> coordinates(const Field& field, std::size_t count, std::string_view form) {
+  auto numbers =
+      field.list(count, [](const Field& item) { return item.number(most_coordinate_m); });
+  if (numbers.size() != count) field.refuse(fmt::format("must be {}", form));
+  return numbers;
+}
+
 Vec2 position(const Field& field) {
-  const auto xy = field.list(2, [](const Field& item) { return item.number(most_coordinate_m); });
-  if (xy.size() != 2) field.refuse("must be [x, y]");
+  const std::vector<double> xy = coordinates(field, 2, "[x, y]");
   return {xy[0], xy[1]};
+}
+
+Aabb rectangle(const Field& field) {
+  const std::vector<double> corners = coordinates(field, 4, "[x0, y0, x1, y1]");
+  return merge(around({corners[0], corners[1]}), around({corners[2], corners[3]}));
 }
 
 std::string player_name(const Field& field) {
@@ -67,92 +75,6 @@ game::PlayerOrders player_orders(const Field& body) {
   return orders;
 }
 
-content::Mounting mounting(const Field& field) {
-  field.allow_only({"weapon", "mount"});
-  return {field["weapon"].text(),
-          field.if_given("mount", &Field::one_of<content::Side>).value_or(content::Side::front)};
-}
-
-content::Loadout loadout_members(const Field& field) {
-  return {field.if_given("chassis", &Field::text), field.if_given("tyres", &Field::text),
-          field.if_given("weapons", [](const Field& f) { return f.list(most_weapons, mounting); })};
-}
-
-content::Loadout loadout(const Field& given) {
-  const Field field = given.refused_as("bad_loadout");
-  field.allow_only({"chassis", "tyres", "weapons"});
-  return loadout_members(field);
-}
-
-content::Entry entry(const Field& field) {
-  field.allow_only({"chassis", "tyres", "weapons", "driver", "team"});
-  return {loadout_members(field), field.if_given("driver", &Field::text),
-          field.if_given("team", &Field::text)};
-}
-
-std::vector<std::string> one_or_more_names(const Field& body, std::string_view key) {
-  const std::optional<Field> field = body.find(key);
-  if (!field) return {};
-  return field->is_list() ? field->list(game::most_cars, &Field::text) : std::vector{field->text()};
-}
-
-game::Setup setup(const Field& body) {
-  game::Setup setup{.mode = body.if_given("mode", &Field::one_of<game::Mode>),
-                    .cars = body.if_given("cars", within(1, game::most_cars)),
-                    .teams = body.if_given("teams", within(1, game::most_cars)),
-                    .drivers = one_or_more_names(body, "driver"),
-                    .chassis = one_or_more_names(body, "chassis"),
-                    .turns = body.if_given("turns", within(1, game::most_turns))};
-  const auto set = [&](auto& value, std::string_view key, auto read) {
-    value = body.if_given(key, read).value_or(value);
-  };
-  set(setup.players, "players", within(0, game::most_cars));
-  set(setup.cars_per_player, "cars_per_player", within(1, game::most_cars));
-  set(setup.entries, "entries", [](const Field& f) { return f.list(game::most_cars, entry); });
-  set(setup.armed, "armed", &Field::flag);
-  set(setup.damage, "damage", &Field::flag);
-  set(setup.laps, "laps", within(1, game::most_laps));
-  set(setup.full_physics, "full_physics", &Field::flag);
-  return setup;
-}
-
-request::Create create_on(std::string map, const Field& body) {
-  body.allow_only({"type",
-                   "id",
-                   "map",
-                   "mode",
-                   "cars",
-                   "players",
-                   "cars_per_player",
-                   "teams",
-                   "driver",
-                   "chassis",
-                   "entries",
-                   "armed",
-                   "damage",
-                   "laps",
-                   "turns",
-                   "full_physics",
-                   "seed",
-                   "deadline_ms",
-                   "pace_ms",
-                   "once",
-                   "private",
-                   "spectators"});
-  return {.map = std::move(map),
-          .setup = setup(body),
-          .seed = body.if_given("seed", [](const Field& f) { return f.whole(0, UINT64_MAX); }),
-          .deadline_ms = body.if_given("deadline_ms", within(0, most_wait_ms)),
-          .pace_ms = body.if_given("pace_ms", within(0, most_wait_ms)),
-          .once = body.if_given("once", &Field::text),
-          .is_private = body.if_given("private", &Field::flag).value_or(false),
-          .spectators = body.if_given("spectators", &Field::flag)};
-}
-
-Request create(const Field& body) {
-  return create_on(body["map"].text(), body.refused_as("bad_setup"));
-}
-
 Request hello(const Field& body) {
   const auto asked = body.find("protocol");
   if (asked && asked->whole(0, UINT64_MAX) != protocol_version) {
@@ -163,16 +85,14 @@ Request hello(const Field& body) {
                         body.if_given("key", &Field::text)};
 }
 
+Request create(const Field& body) { return read_create(body.json()); }
+
+Request join(const Field& body) { return read_join(body.json()); }
+
 Request list(const Field& body) {
   request::List page{.after = body.if_given("after", &Field::text).value_or("")};
   if (const auto limit = body.find("limit")) page.limit = limit->whole(1, most_per_page);
   return page;
-}
-
-Request join(const Field& body) {
-  body.allow_only({"type", "id", "match", "invite", "loadout"});
-  return request::Join{body["match"].text(), body.if_given("invite", &Field::text),
-                       body.if_given("loadout", loadout)};
 }
 
 Request watch(const Field& body) {
@@ -182,7 +102,7 @@ Request watch(const Field& body) {
 Request map(const Field& body) { return request::Map{body.if_given("name", &Field::text)}; }
 
 Request orders(const Field& body) {
-  return request::Orders{whole_within(body["turn"], 0, INT_MAX),
+  return request::Orders{static_cast<int>(body["turn"].whole(0, INT_MAX)),
                          player_orders(body.refused_as("bad_order"))};
 }
 
@@ -191,8 +111,8 @@ Request preview(const Field& body) {
 }
 
 Request overlay(const Field& body) {
-  return request::Overlay{body.if_given("name", &Field::text), body.if_given("goal", position),
-                          body.if_given("drivers", &Field::flag)};
+  return request::Overlay{body.if_given("name", &Field::text), body.if_given("area", rectangle),
+                          body.if_given("goal", position), body.if_given("drivers", &Field::flag)};
 }
 
 template <class Plain>
@@ -226,10 +146,8 @@ Request request_in(const Field& body) {
   const Field type = body["type"];
   const auto* kind = std::ranges::find(kinds, type.view(), &Kind::type);
   if (kind != kinds.end()) return kind->read(body);
-  std::array<std::string_view, kinds.size()> types;
-  std::ranges::transform(kinds, types.begin(), &Kind::type);
-  throw Refusal("unknown_type", fmt::format("there is no request \"{}\" (the requests are: {})",
-                                            type.view(), fmt::join(types, ", ")));
+  const auto types = wire::each(kinds, [](const Kind& each) { return std::string(each.type); });
+  throw Refusal("unknown_type", content::unknown_name("request", type.view(), types));
 }
 
 /// The result lasts until this thread's next call.
@@ -267,11 +185,6 @@ Request parse_request(std::string_view line, RequestId& id) {
     id.json = std::move(json);
   }
   return reading::request_in(body);
-}
-
-request::Create parse_create(std::string_view text) {
-  const Field body = reading::parse_object(text).refused_as("bad_setup");
-  return reading::create_on(body.if_given("map", &Field::text).value_or(""), body);
 }
 
 }  // namespace wreckon::protocol

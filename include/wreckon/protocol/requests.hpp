@@ -74,6 +74,7 @@ struct Preview {
 /// The designer's view of the match's map, or in the lobby of the map called `name`.
 struct Overlay {
   std::optional<std::string> name;
+  std::optional<Aabb> area;     ///< what the grid should cover, if not the whole map
   std::optional<Vec2> goal;     ///< asks for the flow field toward this point too
   std::optional<bool> drivers;  ///< starts or stops a `decisions` push with each turn
 };

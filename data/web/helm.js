@@ -1,0 +1,253 @@
+// Playing a seat: the controls panel, the keys, and the ghost car.
+/** @import { Live } from "./live.js" */
+/** @import { Picture } from "./paint.js" */
+/** @import { Car, Orders, Point, Shot, State } from "./types.js" */
+import { slab } from "./cars.js";
+import { find, input, isForGame, make, part, spaced, toast } from "./dom.js";
+import {
+  ACCENT, DANGER, MOUNT_ANGLES, TURN, at, circle, colourOf, disc, label, nameOf, pointOf, stroke, trace,
+} from "./paint.js";
+import { Plan } from "./plan.js";
+import { clamp, followTrack, poseOf } from "./timeline.js";
+
+const KEY_STEP = 0.25;
+const FINE_KEY_STEP = 0.05;
+const GRAB_PX = 34;
+/** @type {Record<string, Point | undefined>} Steer and throttle, by the key's place. */
+const NUDGES = {
+  ArrowLeft: [1, 0], KeyA: [1, 0], ArrowRight: [-1, 0], KeyD: [-1, 0],
+  ArrowUp: [0, 1], KeyW: [0, 1], ArrowDown: [0, -1], KeyS: [0, -1],
+};
+
+/** @param {Shot} shot */
+const percent = (shot) => `${Math.round(100 * (shot.chance ?? 0))}%`;
+
+export class Helm {
+  /** @type {Plan[]} */
+  #plans = [];
+  /** @type {Plan | undefined} */
+  #plan;
+  /** @type {State | undefined} */
+  #state;
+  #turn = 0;
+  #live;
+
+  /** @param {Live} live @param {AbortSignal} signal ends the helm's hold on the page */
+  constructor(live, signal) {
+    this.#live = live;
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    // The slider's left is the car's left, which is positive steer.
+    input("steer").oninput = input("throttle").oninput = () =>
+      this.#plan?.drive({ steer: -input("steer").valueAsNumber, throttle: input("throttle").valueAsNumber });
+    part("go").onclick = () => void this.#commit();
+    signal.addEventListener("abort", () => this.#choose(undefined));
+  }
+
+  /** Starts from last turn's controls and targets.
+   * @param {State} state @param {number} turn @param {Orders[]} accepted */
+  open(state, turn, accepted) {
+    [this.#state, this.#turn] = [state, turn];
+    const own = state.phase === "running" ? (state.you?.cars ?? []) : [];
+    this.#plans = own
+      .filter((car) => state.cars[car]?.status === "active")
+      .map((car) => {
+        const last = this.#plans.find((plan) => plan.car === car);
+        const sent = accepted.find((orders) => orders.car === car);
+        const orders = sent ?? {
+          car,
+          move: last?.move ?? { steer: 0, throttle: 1 },
+          via: state.you?.via[car],
+          fire: last?.fire.filter((shot) => shot.target) ?? [],
+        };
+        return Object.assign(new Plan(this.#live.connection, orders, () => this.#show()), { sent: !!sent });
+      });
+    this.#choose(this.#plans.find((plan) => !plan.sent) ?? this.#plans[0]);
+  }
+
+  /** @param {Point} point */
+  grab(point) {
+    const plan = this.#plan;
+    if (!plan?.preview) return undefined;
+    const [x, y] = plan.preview.end;
+    const reach = Math.max(GRAB_PX / this.#live.stage.camera.scale, 3);
+    if (Math.hypot(point[0] - x, point[1] - y) > reach) return undefined;
+    return (/** @type {Point} */ to) => plan.reach && plan.drive(plan.reach.moveToward(to));
+  }
+
+  /** @param {Point} point @param {string | undefined} car @param {PointerEvent} event */
+  click(point, car, event) {
+    const plan = this.#plan;
+    if (!plan) return false;
+    const teamMate = this.#plans.find((other) => other.car === car && other !== plan);
+    const shots = plan.shots.filter((shot) => car && shot.target === car);
+    if (event.shiftKey) {
+      plan.route([...plan.via, point]);
+    } else if (teamMate) {
+      this.#choose(teamMate);
+    } else if (shots.length > 0) {
+      const holdFire = shots.every((shot) => plan.takes(shot));
+      for (const shot of shots) plan.aim(shot.weapon, holdFire ? undefined : shot);
+    } else if (plan.reach) {
+      plan.drive(plan.reach.moveToward(point));
+    }
+    return true;
+  }
+
+  /** @param {Picture} picture */
+  draw(picture) {
+    const [plan, state] = [this.#plan, this.#state];
+    if (!plan || !state || picture.timeline.clock < picture.timeline.end) return;
+    drawArcs(picture, state.cars[plan.car]);
+    if (plan.reach) {
+      trace(picture, plan.reach.outline);
+      picture.pen.closePath();
+      picture.pen.fillStyle = `${ACCENT}22`;
+      picture.pen.fill();
+      stroke(picture.pen, `${ACCENT}99`, 1);
+    }
+    for (const each of this.#plans) drawGhost(picture, each, state.cars[each.car]);
+    drawTargets(picture, plan, state);
+  }
+
+  /** @param {Plan | undefined} plan */
+  #choose(plan) {
+    if (plan && plan.car !== this.#plan?.car) this.#live.stage.follow(plan.car);
+    this.#plan = plan;
+    void plan?.survey();
+    this.#show();
+  }
+
+  async #commit() {
+    const plan = this.#plan;
+    if (!plan || plan.sent) return;
+    plan.sent = true;
+    this.#choose(this.#plans.find((other) => !other.sent) ?? plan);
+    try {
+      await this.#live.connection.request({ type: "orders", turn: this.#turn, ...plan.orders });
+    } catch (error) {
+      plan.sent = false;
+      this.#show();
+      toast(error);
+    }
+  }
+
+  /** Steps a weapon through its targets, best first, and then holds fire. @param {number} weapon */
+  #cycle(weapon) {
+    const plan = this.#plan;
+    if (!plan) return;
+    const shots = plan.shots.filter((shot) => shot.weapon === weapon);
+    shots.sort((a, b) => (b.chance ?? 0) - (a.chance ?? 0));
+    plan.aim(weapon, shots[shots.findIndex((shot) => plan.takes(shot)) + 1]);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const plan = this.#plan;
+    if (!plan || !isForGame(event)) return;
+    const nudge = NUDGES[event.code];
+    if (nudge) {
+      const step = event.shiftKey ? FINE_KEY_STEP : KEY_STEP;
+      plan.drive({
+        steer: clamp(plan.move.steer + step * nudge[0], -1, 1),
+        throttle: clamp(plan.move.throttle + step * nudge[1], -1, 1),
+      });
+    } else if (event.code === "KeyC") {
+      plan.drive({ ...plan.move, steer: 0 });
+    } else if (event.code === "KeyN") {
+      this.#choose(this.#plans[(this.#plans.indexOf(plan) + 1) % this.#plans.length]);
+    } else if (/^Digit[1-9]$/.test(event.code)) {
+      this.#cycle(Number(event.code.at(-1)) - 1);
+    } else if (event.code === "Space" || event.key === "Enter") {
+      void this.#commit();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  #show() {
+    const [plan, state] = [this.#plan, this.#state];
+    part("helm").hidden = !plan;
+    if (!plan || !state) return;
+    input("steer").valueAsNumber = -plan.move.steer;
+    input("throttle").valueAsNumber = plan.move.throttle;
+    part("helm").classList.toggle("routed", plan.via.length > 0);
+    const go = find("go", HTMLButtonElement);
+    go.disabled = plan.sent;
+    go.textContent = plan.sent ? "Waiting" : "Go";
+
+    const buttons = state.cars[plan.car].weapons.map(({ weapon, mount }, index) => {
+      const { ammo, reload_turns } = state.you?.weapons[plan.car][index] ?? { ammo: 0, reload_turns: 0 };
+      const shots = plan.shots.filter((shot) => shot.weapon === index);
+      const taken = shots.find((shot) => plan.takes(shot));
+      let status = shots.length > 0 ? "ready" : "no target";
+      if (reload_turns > 0) status = `reloading ${reload_turns}`;
+      if (ammo === 0) status = "empty";
+      if (taken) status = taken.target ? `${nameOf(state, taken.target)} ${percent(taken)}` : "dropping";
+      return make(
+        "button",
+        { disabled: shots.length === 0, ariaPressed: String(!!taken), onclick: () => this.#cycle(index) },
+        make("b", {}, make("kbd", {}, String(index + 1)), ` ${spaced(weapon)}`),
+        make("small", {}, `${mount} · ${ammo} left`),
+        make("span", {}, status),
+      );
+    });
+    part("weapons").replaceChildren(...buttons);
+  }
+}
+
+/** @param {Picture} picture @param {Car} car */
+function drawArcs(picture, car) {
+  const { pen, camera, catalogue } = picture;
+  for (const { weapon, mount } of car.weapons) {
+    const range = catalogue.weapons[weapon].range_m;
+    if (!range) continue;
+    at(picture, { ...car, heading: car.heading + MOUNT_ANGLES[mount] }, () => {
+      pen.beginPath();
+      pen.moveTo(0, 0);
+      pen.arc(0, 0, range, -TURN / 8, TURN / 8);
+      pen.closePath();
+      pen.fillStyle = "#ffffff07";
+      pen.fill();
+      stroke(pen, "#ffffff22", 1 / camera.scale);
+    });
+  }
+}
+
+/** @param {Picture} picture @param {Plan} plan @param {Car} car */
+function drawGhost(picture, plan, car) {
+  const { pen, camera, catalogue } = picture;
+  if (!plan.preview) return;
+  trace(picture, [pointOf(car), ...plan.via]);
+  stroke(pen, "#ffffff88", 1.5, { dash: [3, 6] });
+  for (const point of plan.via) disc(pen, ...camera.toScreen(...point), 5, ACCENT);
+
+  const colour = plan.sent ? "#5ee36b" : "#ffffff";
+  trace(picture, followTrack(car, plan.preview.track).map(pointOf));
+  stroke(pen, colour, 2, { dash: [7, 5] });
+  at(picture, poseOf(plan.preview.end), () => {
+    const chassis = catalogue.chassis[car.chassis];
+    slab(pen, chassis, [-0.5, 0.5], 1, 0.42, `${colourOf(car)}66`);
+    stroke(pen, colour, 2 / camera.scale);
+    slab(pen, chassis, [0.08, 0.2], 0.76, 0.2, `${colour}aa`);
+  });
+}
+
+/** @param {Picture} picture @param {Plan} plan @param {State} state */
+function drawTargets(picture, plan, state) {
+  const { pen, camera } = picture;
+  for (const [id, target] of Object.entries(state.cars)) {
+    const shots = plan.shots.filter((shot) => shot.target === id);
+    if (shots.length === 0) continue;
+    const taken = shots.some((shot) => plan.takes(shot));
+    const colour = taken ? DANGER : "#ffffff";
+    const radius = 3 * camera.scale + 4;
+    if (taken) {
+      trace(picture, [pointOf(state.cars[plan.car]), pointOf(target)]);
+      stroke(pen, `${DANGER}aa`, 1.5);
+    }
+    circle(pen, ...camera.toScreen(target.x, target.y), radius);
+    stroke(pen, colour, taken ? 3 : 1.5, { dash: [(radius * TURN) / 6, (radius * TURN) / 12] });
+    label(picture, shots.map(percent).join(" "), pointOf(target), { colour, rise: -radius - 12, size: 15 });
+  }
+}

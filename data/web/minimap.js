@@ -1,0 +1,61 @@
+/** @import { Picture } from "./paint.js" */
+/** @import { Scenery } from "./scenery.js" */
+import { Camera } from "./camera.js";
+import { find } from "./dom.js";
+import { ACCENT, at, colourOf, disc, stroke } from "./paint.js";
+import { clamp } from "./timeline.js";
+
+const SHARPNESS = 2;
+
+/**
+ * Sketches the whole map, or on an endless one a tile's worth round `centre`.
+ * @param {HTMLCanvasElement} canvas @param {Scenery} scenery @param {{x: number, y: number}} [centre]
+ */
+export function drawThumbnail(canvas, scenery, centre) {
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const camera = new Camera();
+  [camera.width, camera.height] = [canvas.width / SHARPNESS, canvas.height / SHARPNESS];
+  camera.fit(scenery.map.extent);
+  if (scenery.map.repeat && centre) [camera.x, camera.y] = [centre.x, centre.y];
+  pen.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
+  pen.clearRect(0, 0, camera.width, camera.height);
+
+  for (const [x, y] of scenery.shiftsIn(camera.area)) {
+    at({ pen, camera }, { x, y }, () => {
+      for (const { path } of scenery.roads.flatMap((road) => road.centre)) {
+        stroke(pen, "#8592ad", 2 / camera.scale, { path });
+      }
+      if (scenery.fence) stroke(pen, "#8592ad", 1 / camera.scale, { path: scenery.fence.path });
+      pen.fillStyle = "#4a5366";
+      for (const { path } of scenery.obstacles) pen.fill(path);
+      for (const { stop } of scenery.map.stations) disc(pen, ...stop, 2.5 / camera.scale, "#2ee6c5");
+    });
+  }
+  return { pen, camera };
+}
+
+/** @param {Picture} picture @param {Scenery} scenery */
+export function drawMinimap(picture, scenery) {
+  const { pen, camera } = drawThumbnail(find("minimap", HTMLCanvasElement), scenery, picture.camera);
+  const [left, bottom, right, top] = picture.camera.area;
+  pen.beginPath();
+  pen.rect(...camera.toScreen(left, top), (right - left) * camera.scale, (top - bottom) * camera.scale);
+  stroke(pen, "#ffffff44", 1);
+
+  const { frame, t } = picture;
+  for (const [id, car] of Object.entries(frame.after.cars)) {
+    if (!camera.sees(car.x, car.y, 0)) continue;
+    const { x, y } = frame.poseAt(id, t);
+    disc(pen, ...camera.toScreen(x, y), 3, car.status === "wrecked" ? "#555" : colourOf(car));
+    if (frame.after.you?.cars.includes(id)) stroke(pen, "#fff", 1.5);
+  }
+  if (scenery.map.destination) {
+    // A destination beyond the edge shows at the edge, so it gives a bearing.
+    const [x, y] = camera.toScreen(...scenery.map.destination.at);
+    const [dx, dy] = [x - camera.width / 2, y - camera.height / 2];
+    const room = Math.min((camera.width / 2 - 7) / Math.abs(dx), (camera.height / 2 - 7) / Math.abs(dy));
+    const share = clamp(room, 0, 1);
+    disc(pen, camera.width / 2 + dx * share, camera.height / 2 + dy * share, 5, `${ACCENT}55`);
+    stroke(pen, ACCENT, 2);
+  }
+}

@@ -1,0 +1,140 @@
+// What the drawing modules share.
+/** @import { Camera } from "./camera.js" */
+/** @import { Car, Catalogue, Point, Pose, State } from "./types.js" */
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+/**
+ * All that one picture is drawn from. `pen` draws in CSS pixels.
+ * @typedef {object} Picture
+ * @property {Pen} pen
+ * @property {Camera} camera
+ * @property {Catalogue} catalogue
+ * @property {import("./timeline.js").Timeline} timeline
+ * @property {import("./timeline.js").Frame} frame
+ * @property {number} t how far the frame has played
+ */
+
+export const TURN = 2 * Math.PI;
+export const ACCENT = "#ffb224";
+export const DANGER = "#ff4d4f";
+export const MOUNT_ANGLES = { front: 0, left: TURN / 4, rear: TURN / 2, right: -TURN / 4 };
+
+const TEAM_COLOURS = [
+  "#ff5a36", "#22c3ff", "#ffd23f", "#5ee36b", "#c77dff", "#ff6fb5",
+  "#2ee6c5", "#f2f4f8", "#6f8cff", "#ff9f45", "#b6e63e", "#d9a679",
+];
+/** @type {Record<string, string | undefined>} */
+const NAMED_COLOURS = {
+  red: "#ff5a36", blue: "#22c3ff", yellow: "#ffd23f", green: "#5ee36b",
+  pirate: "#e5484d", trader: "#ffd23f", escort: "#ff9f45", player: "#22c3ff",
+};
+
+/** @param {Car} car */
+export function colourOf(car) {
+  const name = car.role ?? car.team;
+  if (Object.hasOwn(NAMED_COLOURS, name)) return String(NAMED_COLOURS[name]);
+  const number = /^[1-9]\d{0,8}$/.test(car.team)
+    ? Number(car.team) - 1
+    : [...car.team].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
+  return TEAM_COLOURS[number % TEAM_COLOURS.length];
+}
+
+/** @param {State} state @param {string} id */
+export function nameOf(state, id) {
+  const seat = Object.values(state.seats).find((each) => each.cars.includes(id));
+  if (seat?.name) return seat.cars.length > 1 ? `${seat.name} ${id}` : seat.name;
+  return `${state.cars[id]?.role ?? state.cars[id]?.driver ?? "car"} ${id}`;
+}
+
+/** How whole a car is, from 0 to 1. @param {Car} car @param {Catalogue} catalogue */
+export function conditionOf(car, catalogue) {
+  if (car.status === "wrecked") return 0;
+  /** @param {Record<string, number>} parts */
+  const sum = (parts) => Object.values(parts).reduce((a, b) => a + b, 0);
+  const armour = sum(car.armour) / (sum(catalogue.chassis[car.chassis].armour) || 1);
+  return (Math.min(armour, 1) + Math.min(...Object.values(car.health))) / 2;
+}
+
+/** From red at 0 to green at 1. @param {number} share */
+export const gauge = (share) => `hsl(${Math.round(125 * share)} 80% 56%)`;
+
+/** The same number from 0 to 1 for the same arguments. @param {number} a @param {number} b */
+export function noise(a, b) {
+  const wave = Math.sin(a * 127.1 + b * 311.7) * 43758.5453;
+  return wave - Math.floor(wave);
+}
+
+/**
+ * Runs `draw` with the pen in metres, its origin and x axis those of `pose`.
+ * @param {{pen: Pen, camera: Camera}} picture
+ * @param {{x: number, y: number, heading?: number}} pose
+ * @param {() => void} draw
+ */
+export function at({ pen, camera }, pose, draw) {
+  pen.save();
+  camera.place(pen, pose.x, pose.y);
+  pen.rotate(pose.heading ?? 0);
+  draw();
+  pen.restore();
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function circle(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, Math.max(radius, 0), 0, TURN);
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {string} fill */
+export function disc(pen, x, y, radius, fill) {
+  circle(pen, x, y, radius);
+  pen.fillStyle = fill;
+  pen.fill();
+}
+
+/** A disc that fades to nothing at its rim.
+ * @param {Pen} pen @param {number} x @param {number} y @param {number} radius
+ * @param {string} colour as #rrggbb */
+export function glow(pen, x, y, radius, colour) {
+  pen.fillStyle = pen.createRadialGradient(x, y, 0, x, y, radius);
+  pen.fillStyle.addColorStop(0, colour);
+  pen.fillStyle.addColorStop(1, `${colour}00`);
+  pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+}
+
+/** Strokes `path`, or else the pen's own.
+ * @param {Pen} pen @param {string} colour @param {number} width
+ * @param {{path?: Path2D, dash?: number[]}} options */
+export function stroke(pen, colour, width, { path, dash = [] } = {}) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.setLineDash(dash);
+  if (path) pen.stroke(path);
+  else pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** Begins a path on the screen through points in the world.
+ * @param {Picture} picture @param {(Point | number[])[]} points */
+export function trace({ pen, camera }, points) {
+  pen.beginPath();
+  for (const [x, y] of points) pen.lineTo(...camera.toScreen(x, y));
+}
+
+/** @param {Pose} pose @returns {Point} */
+export const pointOf = ({ x, y }) => [x, y];
+
+/** Outlined text, centred `rise` pixels above a point in the world.
+ * @param {Picture} picture @param {string} text @param {Point} point
+ * @param {{colour?: string, rise?: number, size?: number}} options */
+export function label({ pen, camera }, text, point, { colour = "#fff", rise = 0, size = 12 } = {}) {
+  const [left, top] = camera.toScreen(...point);
+  pen.font = `700 ${size}px system-ui, sans-serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineWidth = 3;
+  pen.strokeStyle = "#0b0d12cc";
+  pen.strokeText(text, left, top - rise);
+  pen.fillStyle = colour;
+  pen.fillText(text, left, top - rise);
+}

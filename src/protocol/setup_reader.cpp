@@ -1,0 +1,113 @@
+#include "setup_reader.hpp"
+
+#include <algorithm>
+
+#include "wire.hpp"
+#include "wreckon/content/json_reader.hpp"
+#include "wreckon/core/refusal.hpp"
+
+namespace wreckon::protocol {
+namespace setups {
+namespace {
+
+using content::Field;
+using content::Json;
+
+constexpr std::size_t most_causes = 5;
+
+std::optional<int> integer_if_given(const Field& field, int low, int high) {
+  return field ? std::optional(field.integer(low, high)) : std::nullopt;
+}
+
+std::string name_in(const Field& field) { return field.text(most_text_bytes); }
+
+std::vector<std::string> one_or_more_names(const Field& field) {
+  if (!field) return {};
+  if (!field.is(Json::Kind::array)) return {name_in(field)};
+  return wire::each(field.items(game::most_cars), name_in);
+}
+
+game::Setup setup_in(const Field& body) {
+  const game::Setup usual;
+  const Field mode = body["mode"];
+  return {.mode = mode ? std::optional(mode.choice<game::Mode>()) : std::nullopt,
+          .cars = integer_if_given(body["cars"], 1, game::most_cars),
+          .players = body["players"].integer_or(usual.players, 0, game::most_cars),
+          .cars_per_player =
+              body["cars_per_player"].integer_or(usual.cars_per_player, 1, game::most_cars),
+          .teams = integer_if_given(body["teams"], 1, game::most_cars),
+          .drivers = one_or_more_names(body["driver"]),
+          .chassis = one_or_more_names(body["chassis"]),
+          .entries = wire::each(body["entries"].items(game::most_cars), content::read_entry),
+          .armed = body["armed"].boolean_or(usual.armed),
+          .damage = body["damage"].boolean_or(usual.damage),
+          .laps = body["laps"].integer_or(usual.laps, 1, game::most_laps),
+          .turns = integer_if_given(body["turns"], 1, game::most_turns),
+          .full_physics = body["full_physics"].boolean_or(usual.full_physics)};
+}
+
+request::Create create_in(const Field& body) {
+  const Field seed = body["seed"];
+  const Field spectators = body["spectators"];
+  return {.map = body["map"].optional_text().value_or(""),
+          .setup = setup_in(body),
+          .seed = seed ? std::optional(seed.unsigned64()) : std::nullopt,
+          .deadline_ms = integer_if_given(body["deadline_ms"], 0, most_wait_ms),
+          .pace_ms = integer_if_given(body["pace_ms"], 0, most_wait_ms),
+          .once = body["once"].optional_text(),
+          .is_private = body["private"].boolean_or(false),
+          .spectators = spectators ? std::optional(spectators.boolean()) : std::nullopt};
+}
+
+request::Join join_in(const Field& body) {
+  const Field loadout = body["loadout"];
+  return {.match = name_in(body["match"]),
+          .invite = body["invite"].optional_text(),
+          .loadout = loadout ? std::optional(content::read_loadout(loadout)) : std::nullopt};
+}
+
+std::string causes_of(const content::BadContent& bad, bool with_lines) {
+  std::string causes;
+  for (std::size_t i = 0; i < std::min(bad.problems().size(), most_causes); ++i) {
+    const content::Problem& problem = bad.problems()[i];
+    if (i > 0) causes += "; ";
+    if (with_lines && problem.line > 0) causes += "line " + std::to_string(problem.line) + ": ";
+    causes += problem.where.empty() ? problem.message : problem.where + ": " + problem.message;
+  }
+  return causes;
+}
+
+template <class Read>
+auto read_strictly(std::string_view text, Read read, const char* code) {
+  try {
+    Json document = content::parse_json(text, "", {.depth = most_depth});
+    std::erase_if(document.children, [](const Json& member) {
+      return member.kind == Json::Kind::null || member.key == "type" || member.key == "id";
+    });
+    content::JsonReader reader(std::move(document), "");
+    auto body = read(reader.root());
+    reader.finish();
+    return body;
+  } catch (const content::BadContent& bad) {
+    throw Refusal(code, causes_of(bad, text.find('\n') != std::string_view::npos));
+  }
+}
+
+}  // namespace
+}  // namespace setups
+
+request::Create parse_create(std::string_view text) {
+  return setups::read_strictly(text, setups::create_in, "bad_setup");
+}
+
+request::Create read_create(std::string_view line) {
+  request::Create create = parse_create(line);
+  if (create.map.empty()) throw Refusal("bad_setup", "\"map\" is missing");
+  return create;
+}
+
+request::Join read_join(std::string_view line) {
+  return setups::read_strictly(line, setups::join_in, "bad_request");
+}
+
+}  // namespace wreckon::protocol

@@ -1,0 +1,91 @@
+#include "wreckon/protocol/messages.hpp"
+
+#include <nlohmann/json.hpp>
+#include <random>
+#include <sstream>
+
+#include "json_writer.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
+#include "wreckon/protocol/recorder.hpp"
+
+namespace wreckon::protocol {
+namespace {
+
+using nlohmann::json;
+
+template <class T>
+std::string json_of(const T& value) {
+  JsonWriter out(0);
+  out.value(value);
+  return std::move(out).finish();
+}
+
+constexpr std::string_view ring_road = R"({"format": 1, "meta": {"sky": "dusk\n"},
+  "bounds": [-50, -50, 150, 150],
+  "paths": {"main": {"loop": true, "width": 10, "walls": true,
+    "waypoints": [[50, 0], [100, 0], {"x": 100, "y": 100, "meta": {"n": 1}}, [0, 100], [0, 0]]}},
+  "obstacles": [{"rectangle": [40, 40, 60, 60], "meta": {"model": "barn"}}]})";
+
+}  // namespace
+
+TEST_CASE("rounded numbers are written with no needless digit") {
+  CHECK(json_of(wire::Hundredths(12.0)) == "12");
+  CHECK(json_of(wire::Hundredths(-0.004)) == "0");
+  CHECK(json_of(wire::Hundredths(-0.05)) == "-0.05");
+  CHECK(json_of(wire::Hundredths(1'000'000.104)) == "1000000.1");
+  CHECK(json_of(wire::Thousandths(3.14159)) == "3.142");
+
+  std::mt19937_64 random(1);
+  std::uniform_real_distribution<double> value(-2000, 2000);
+  for (int i = 0; i < 2000; ++i) {
+    const wire::Thousandths number(value(random));
+    REQUIRE(std::stod(json_of(number)) == static_cast<double>(number.units) / 1000);
+  }
+}
+
+TEST_CASE("a reply echoes its id and leaves out what is absent") {
+  CHECK(write_message(message::Ack{3}) == R"({"type":"ack","turn":3})");
+  CHECK(write_message(message::Pong{}, {R"("a")"}) == R"({"type":"pong","id":"a"})");
+  CHECK(write_message(message::List{}) == R"({"type":"list","maps":[],"matches":[]})");
+}
+
+TEST_CASE("any text stays one line of valid JSON") {
+  const std::string text = "\"},\n\\ \t\x01 Zoë";
+  const std::string line = write_message(message::Error{"bad", text + "\xFF"});
+  CHECK(line.find('\n') == std::string::npos);
+  CHECK(json::parse(line)["message"] == text + "\uFFFD");
+}
+
+TEST_CASE("a map is sent ready to draw, with its meta") {
+  const std::string line = write_map(test::atlas_from(ring_road)->map());
+  CHECK(line.find('\n') == std::string::npos);
+  const json map = json::parse(line);
+  CHECK(map["meta"]["sky"] == "dusk\n");
+  CHECK(map["bounds"] == json{-50, -50, 150, 150});
+  CHECK(map["obstacles"][0]["meta"]["model"] == "barn");
+  CHECK(map["finish"] == json{{50, 5}, {50, -5}});
+  CHECK(map["walls"].size() == 2);
+  const json& road = map["roads"][0];
+  CHECK(road["left"].size() == road["centre"].size());
+  CHECK(road["markers"] == json::parse(R"([{"at": [100, 100], "meta": {"n": 1}}])"));
+}
+
+TEST_CASE("a recording gives each version of the map before the turn that adopts it") {
+  auto match = game::Match::create(test::atlas_from(test::empty_square), {.cars = 2}, 1);
+  std::stringstream file;
+  Recorder recorder(file, match);
+  recorder.turn(match, match.advance({}));
+  const auto wider = test::atlas_from(R"({"format": 1, "bounds": [-120, -120, 120, 120]})");
+  recorder.turn(match, match.advance({.new_atlas = wider}));
+
+  std::vector<json> messages;
+  for (std::string line; std::getline(file, line);) messages.push_back(json::parse(line));
+  CHECK(wire::each(messages, [](const json& each) { return each["type"].get<std::string>(); }) ==
+        std::vector<std::string>{"map", "catalogue", "snapshot", "turn", "map", "turn"});
+  CHECK(messages[0]["format"] == 1);
+  CHECK(messages[5]["turn"] == 2);
+  CHECK(messages[5]["patch"]["map"]["version"] == messages[4]["version"]);
+}
+
+}  // namespace wreckon::protocol
