@@ -1,0 +1,92 @@
+#include "nats/fleet.hpp"
+#include "nats/node_log.hpp"
+#include "nats/open.hpp"
+#include "wreckon/core/codec.hpp"
+
+namespace wreckon::store::nats {
+namespace {
+
+// A busy node may trim its log while it is being read.
+constexpr int most_log_reads = 5;
+
+class FleetArchive final : public Archive {
+ public:
+  explicit FleetArchive(const Options& options) : fleet_(options) {
+    if (!fleet_.streams.logs.exists()) {
+      throw std::runtime_error("NATS has no fleet called \"" + options.nats.fleet + '"');
+    }
+    fleet_.directory.catch_up();
+  }
+
+  void for_each_match(const std::function<void(const StoredMatch&)>& visit) override {
+    std::set<std::string> visited;
+    for (const auto& [name, node] : fleet_.directory.nodes()) {
+      for (const Claim& claim : fleet_.directory.claims_of(name)) {
+        if (const MatchRecord* record = open_record(claim)) {
+          visit(as_stored(claim.match, *record, true));
+          visited.insert(claim.match);
+        }
+      }
+    }
+    for (const std::string& key : fleet_.streams.archive.keys(closed_key("*") + ".0")) {
+      const std::string match = key_part(key, 1);
+      if (visited.contains(match)) continue;
+      if (const auto record = closed_record(match)) visit(as_stored(match, *record, false));
+    }
+  }
+
+  void read_history(const std::string& match,
+                    const std::function<void(const std::string&)>& visit) override {
+    const auto claim = fleet_.directory.find(match);
+    const MatchRecord* open = claim ? open_record(*claim) : nullptr;
+    const auto record = open != nullptr ? *open : closed_record(match);
+    if (!record) throw std::runtime_error("the journal has no match " + match);
+
+    std::multimap<std::uint64_t, std::string> chapters;
+    for (const std::string& key : fleet_.streams.archive.keys(history_key(match) + ".*.*.0")) {
+      chapters.emplace(std::stoull(key_part(key, 2)), key.substr(0, key.rfind('.')));
+    }
+    HistoryReader reader(visit);
+    for (const auto& [first, key] : chapters) {
+      if (const auto bytes = fleet_.streams.archive.join_pieces(key)) {
+        reader.read(decode<Chapter>(*bytes));
+      }
+    }
+    reader.read({match, record->archived, record->history});
+  }
+
+  std::string content(const std::string& hash) override {
+    return *fleet_.content.load({hash}).front().bytes;
+  }
+
+ private:
+  const MatchRecord* open_record(const Claim& claim) {
+    for (int reads = 1; !logs_.contains(claim.node); ++reads) {
+      try {
+        logs_.emplace(claim.node, read_log_so_far(fleet_.streams.logs, claim.node));
+      } catch (const Unreachable&) {
+        if (reads == most_log_reads) throw;
+      }
+    }
+    const MatchRecords& log = logs_.at(claim.node);
+    const auto found = log.find(claim.match);
+    return found == log.end() ? nullptr : &found->second;
+  }
+
+  std::optional<MatchRecord> closed_record(const std::string& match) const {
+    if (!is_plain_name(match)) return std::nullopt;
+    const auto bytes = fleet_.streams.archive.join_pieces(closed_key(match));
+    return bytes ? std::optional(decode<MatchRecord>(*bytes)) : std::nullopt;
+  }
+
+  Fleet fleet_;
+  std::map<std::string, MatchRecords> logs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Archive> open_archive(const Options& options) {
+  return std::make_unique<FleetArchive>(options);
+}
+
+}  // namespace wreckon::store::nats

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+
+#include "nats/connection.hpp"
+
+namespace wreckon::store::nats {
+
+/// A message in a stream. Its key is its subject, less the stream's prefix.
+struct Message {
+  std::string key;
+  std::string body;
+  std::uint64_t sequence = 0;
+};
+
+struct StreamLimits {
+  bool latest_only = false;  ///< a message replaces the one before it on its key
+  std::chrono::seconds age{0};
+  std::int64_t bytes = -1;
+};
+
+/// One JetStream stream. Reads are answered by its leader. Everything throws std::runtime_error.
+class Stream {
+ public:
+  Stream(Connection& connection, const std::string& fleet, const std::string& name);
+
+  /// Whether it has been made. Throws if a newer release made it.
+  bool exists() const;
+  /// Makes it, or gives it these limits. `replicas` is as in NatsOptions.
+  void establish(const StreamLimits& limits, int replicas) const;
+
+  void put(std::vector<Message> messages) const;
+  /// Stores each only if its key has no message. Returns their sequences, with 0 for the refused.
+  std::vector<std::uint64_t> create(std::vector<Message> messages) const;
+
+  /// The last message on each key. Keys here and below may have wildcards.
+  std::vector<std::optional<Message>> last(const std::vector<std::string>& keys) const;
+  std::optional<Message> last(const std::string& key) const;
+  /// The first message at or after `sequence`.
+  std::optional<Message> next(const std::string& key, std::uint64_t sequence) const;
+  /// Visits every message from `sequence` on, in order.
+  void read_from(std::uint64_t sequence, const std::function<void(Message&)>& visit) const;
+  std::vector<std::string> keys(const std::string& pattern) const;
+
+  void erase(const std::vector<std::uint64_t>& sequences) const;
+  void erase_before(const std::string& key, std::uint64_t sequence) const;
+
+  /// Adds messages that hold `bytes`, of any size, under `key`.0, `key`.1 and so on.
+  void add_pieces(std::vector<Message>& messages, const std::string& key,
+                  std::string_view bytes) const;
+  /// Nothing unless every piece is there.
+  std::optional<std::string> join_pieces(const std::string& key) const;
+  std::size_t piece_bytes() const { return connection_.piece_bytes(); }
+
+ private:
+  std::vector<std::uint64_t> publish(std::vector<Message> messages, bool create_only) const;
+  std::vector<std::optional<Message>> get(const std::vector<Request>& requests) const;
+  Request next_request(const std::string& key, std::uint64_t sequence) const;
+
+  Connection& connection_;
+  std::string name_;
+  std::string prefix_;
+};
+
+/// The part of `key` between its dots, counting from 0.
+std::string key_part(const std::string& key, std::size_t index);
+
+/// All that a fleet keeps on NATS.
+struct Streams {
+  /// Throws if the fleet's name cannot be part of a subject.
+  Streams(Connection& connection, const std::string& fleet);
+  /// Waits a while for a cluster that is still choosing its leaders.
+  void establish(const Options& options) const;
+
+  Stream logs;
+  Stream directory;
+  Stream archive;
+  Stream content;
+  Stream tokens;
+};
+
+/// Whether `name` has only letters, digits, '-' and '_', and so can be part of a subject.
+bool is_plain_name(std::string_view name);
+
+}  // namespace wreckon::store::nats
