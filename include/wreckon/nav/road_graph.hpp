@@ -11,8 +11,6 @@
 // is queried on the endless plane.
 namespace wreckon::nav {
 
-/// A path's end joins any road whose edge is this near, unless a wall is in between.
-inline constexpr double join_reach_m = 4;
 /// Turning round takes about as long as driving this far.
 inline constexpr double turning_round_m = 150;
 

@@ -1,16 +1,158 @@
-// PLACEHOLDER
 #include "wilderness.hpp"
 
-namespace wreckon::game {
+#include <utility>
 
-std::optional<std::string> Wilderness::objection_to(const content::Map&) { return "not built yet"; }
-Setup Wilderness::complete(const content::Map&, Setup setup) { return setup; }
-Wilderness Wilderness::open(const Table&) { return {}; }
-sim::Move Wilderness::drive(const ai::Situation&, ai::Navigator&) { return {}; }
-void Wilderness::settle(const Table&, sim::Outcome&) {}
-void Wilderness::adopt(const Table&) {}
-Standing Wilderness::standing(CarId) const { return {}; }
-Progress Wilderness::progress() const { return {}; }
-std::optional<Result> Wilderness::verdict(const Table&, bool) const { return {}; }
+#include "dormancy.hpp"
+#include "muster.hpp"
+#include "stations.hpp"
+
+namespace wreckon::game {
+namespace wild {
+namespace {
+
+/// What the mode takes from the map, whenever that changes.
+void take_rules(const Table& table, Wilderness& mode) {
+  const content::Wilderness& wilderness = table.map().wilderness;
+  table.rules.sight_m = wilderness.sight_m;
+  mode.director.waves = wave_count(table.map());
+  mode.destination.reset();
+  if (wilderness.destination) mode.destination = wilderness.destination->position;
+}
+
+bool came_within(const sim::Car& car, const sim::Track* track, const content::Destination& goal) {
+  if (track == nullptr) return distance(car.position(), goal.position) <= goal.radius_m;
+  Vec2 from = track->start.position;
+  return std::ranges::any_of(track->poses, [&](const Pose& pose) {
+    const Segment slice{std::exchange(from, pose.position), pose.position};
+    return distance(slice, goal.position) <= goal.radius_m;
+  });
+}
+
+void greet_arrivals(const Table& table, Wilderness& mode, sim::Outcome& outcome) {
+  const auto& goal = table.map().wilderness.destination;
+  if (!goal) return;
+  for (sim::Car& car : mode.population.travellers_in(table)) {
+    if (!car.active() || !came_within(car, outcome.track_of(car.id), *goal)) continue;
+    car.status = sim::Status::finished;
+    mode.arrivals.push_back(car.id);
+    outcome.events.push_back({.type = sim::EventType::finish,
+                              .t = 1,
+                              .car = car.id,
+                              .at = car.position(),
+                              .number = static_cast<int>(mode.arrivals.size())});
+  }
+}
+
+}  // namespace
+}  // namespace wild
+
+std::optional<std::string> Wilderness::objection_to(const content::Map& map) {
+  if (map.paths.empty()) return "it has no paths to serve as roads";
+  return std::nullopt;
+}
+
+Setup Wilderness::complete(const content::Map& map, Setup setup) {
+  constexpr int least_turns = 1000;
+  constexpr double slow_progress = 4;
+  if (!setup.cars) setup.cars = wild::usual_cars(map, setup);
+  if (!setup.turns) {
+    const auto& goal = map.wilderness.destination;
+    const double trip_m = goal ? distance(goal->position, map.extent.centre()) : 0;
+    setup.turns =
+        std::max({least_turns, wild::longest_waves_turns(map),
+                  static_cast<int>(std::min<double>(trip_m / slow_progress, most_turns))});
+  }
+  return setup;
+}
+
+Wilderness Wilderness::open(const Table& table) {
+  Wilderness mode;
+  wild::take_rules(table, mode);
+  mode.population = wild::muster(table);
+  wild::plan_gangs(table, mode.population);
+  sim::Outcome unused;
+  wild::wake_and_rest(table, mode.population, unused);
+  return mode;
+}
+
+sim::Move Wilderness::drive(const ai::Situation& seen, ai::Navigator& navigator) {
+  wild::Band* band = population.band_of(seen.self.id);
+  if (band != nullptr) return ai::gang::drive(seen, navigator, band->gang);
+  seen.explain("wait", [] { return "it has arrived"; });
+  return ai::road::halt(seen);
+}
+
+void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
+  wild::glide(table, population, outcome);
+  wild::greet_arrivals(table, *this, outcome);
+  wild::close_ranks(table, population, outcome);
+  wild::run_stations(table, population, outcome);
+  wild::direct(table, director, population, outcome);
+  wild::clear_away(table, population, outcome);
+  wild::wake_and_rest(table, population, outcome);
+  wild::plan_gangs(table, population);
+}
+
+void Wilderness::adopt(const Table& table) {
+  wild::take_rules(table, *this);
+  sim::Outcome unused;
+  wild::close_ranks(table, population, unused);
+  for (wild::Band& band : population.bands) {
+    wild::wake(table, band);
+    ai::gang::forget_roads(table.atlas, band.gang);
+  }
+  wild::plan_gangs(table, population);
+}
+
+Standing Wilderness::standing(CarId car) const {
+  const wild::Resident& resident = population.resident(car);
+  const wild::Band* band = population.band_of(car);
+  Standing standing{.role = name_of(resident.part)};
+  if (const auto arrival = std::ranges::find(arrivals, car); arrival != arrivals.end()) {
+    standing.place = static_cast<int>(arrival - arrivals.begin()) + 1;
+  }
+  if (band != nullptr && band->gang.members.size() > 1 && band->gang.members.front().car == car) {
+    standing.leader = true;
+  }
+  if (resident.cargo_sold > 0) standing.cargo_sold = resident.cargo_sold;
+  return standing;
+}
+
+Progress Wilderness::progress() const {
+  Progress progress{.destination = destination};
+  if (director.waves > 0 && population.travellers > 0) {
+    progress.wave = director.wave;
+    progress.waves = director.waves;
+  }
+  return progress;
+}
+
+std::optional<Result> Wilderness::verdict(const Table& table, bool out_of_turns) const {
+  const std::span<const sim::Car> travellers = population.travellers_in(table);
+  const bool all_done = !travellers.empty() && std::ranges::none_of(travellers, &sim::Car::active);
+  if (!all_done && !director.outlasted() && !out_of_turns) return std::nullopt;
+
+  // Only travellers are ranked, if there are any: the result must not list what the fog hides.
+  std::vector<const sim::Car*> others;
+  for (const sim::Car& car :
+       travellers.empty() ? std::span<const sim::Car>(table.world.cars) : travellers) {
+    if (std::ranges::find(arrivals, car.id) == arrivals.end()) others.push_back(&car);
+  }
+  std::ranges::stable_sort(others, std::greater{}, [&](const sim::Car* car) {
+    return std::pair(car->active(), population.resident(car->id).cargo_sold);
+  });
+
+  Result result{"turn_limit", arrivals, arrivals};
+  if (all_done) {
+    result.reason = arrivals.empty() ? "wiped_out" : "arrived";
+  } else if (director.outlasted()) {
+    result.reason = "outlasted";
+  }
+  for (const sim::Car* car : others) {
+    result.places.push_back(car->id);
+    if (car->active() && director.outlasted()) result.winners.push_back(car->id);
+  }
+  return result;
+}
 
 }  // namespace wreckon::game

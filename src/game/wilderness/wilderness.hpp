@@ -1,10 +1,18 @@
 #pragma once
 
+#include "director.hpp"
+#include "population.hpp"
 #include "table.hpp"
 
 namespace wreckon::game {
 
+/// Travellers cross open country, among traders' convoys and the pirates who hunt them.
 struct Wilderness {
+  wild::Population population;
+  wild::Director director;
+  std::vector<CarId> arrivals;  ///< at the destination, first first
+  std::optional<Vec2> destination;
+
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
   static Wilderness open(const Table& table);
@@ -17,6 +25,6 @@ struct Wilderness {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Wilderness, (), ())
+BOOST_DESCRIBE_STRUCT(Wilderness, (), (population, director, arrivals, destination))
 
 }  // namespace wreckon::game

@@ -6,6 +6,7 @@
 namespace wreckon::nav::roads {
 namespace {
 
+using content::join_reach_m;
 using content::Path;
 using content::PathPoint;
 
@@ -253,6 +254,7 @@ class Cutter {
       line.length_m += distance(std::exchange(last, point.position), point.position);
       point.distance_m = line.length_m;
     }
+    content::set_milestones(line);
     return line;
   }
 

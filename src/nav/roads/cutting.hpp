@@ -16,15 +16,10 @@ Network cut_into_roads(const content::Map& map);
 template <class Visit>
 void for_each_repetition(const content::Terrain& terrain, const Aabb& extent, const Aabb& area,
                          Visit&& visit) {
-  const auto& tile = terrain.parts().repeat;
-  if (!tile) return visit(Vec2{});
-  const Vec2 behind = area.low - extent.high;
-  const Vec2 ahead = area.high - extent.low;
-  for (auto row = std::llround(std::ceil(behind.y / tile->y)); row * tile->y <= ahead.y; ++row) {
-    for (auto x = std::llround(std::ceil(behind.x / tile->x)); x * tile->x <= ahead.x; ++x) {
-      visit(Vec2{x * tile->x, row * tile->y});
-    }
-  }
+  terrain.any_repetition(area, extent, [&](Vec2 shift) {
+    visit(shift);
+    return false;
+  });
 }
 
 }  // namespace wreckon::nav::roads

@@ -1,0 +1,210 @@
+#include "director.hpp"
+
+#include "outfit.hpp"
+#include "placement.hpp"
+#include "wreckon/sim/damage.hpp"
+
+namespace wreckon::game::wild {
+namespace {
+
+namespace road = ai::road;
+
+constexpr int most_gangs_in_a_wave = 5;
+constexpr int largest_wave_gang = 32;
+constexpr int longest_ebb_turns = 60;
+/// A gang appears this far beyond sight.
+constexpr double hidden_margin_m = 15;
+constexpr int entrance_tries = 8;
+/// A gang that the director sent runs only when it is down to this share of its strength.
+constexpr double bold_share = 0.5;
+
+/// The default waves are of the catalogue's lightest cars and worst drivers.
+content::Waves waves_of(const Table& table, const Population& population) {
+  if (table.map().wilderness.waves) return *table.map().wilderness.waves;
+  const content::Catalogue& catalogue = table.catalogue();
+  content::Waves waves{.first_size = static_cast<int>(population.travellers + 1) / 2};
+  waves.entry.loadout.chassis =
+      std::ranges::min_element(catalogue.chassis, {}, &content::Chassis::mass_kg)->name;
+  waves.entry.driver =
+      std::ranges::min_element(catalogue.drivers, {}, &content::Driver::skill)->name;
+  return waves;
+}
+
+struct Prospects {
+  std::vector<const sim::Car*> travellers;  ///< still in play
+  double strength = 0;
+  double condition = 0;  ///< the mean, with the fallen at 0
+  double against = 0;    ///< the strength of the gangs sent
+};
+
+Prospects prospects_of(const Table& table, const Population& population) {
+  Prospects prospects;
+  for (const sim::Car& car : population.travellers_in(table)) {
+    if (!car.drivable()) continue;
+    prospects.condition += sim::condition(table.catalogue(), car) / population.travellers;
+    if (!car.active()) continue;
+    prospects.travellers.push_back(&car);
+    prospects.strength += ai::gang::strength_of(table.catalogue(), car);
+  }
+  for (const Band& band : population.bands) {
+    if (!band.sent || band.withdrawing) continue;
+    for (const sim::Car* car : cars_of(table, band)) {
+      prospects.against += ai::gang::strength_of(table.catalogue(), *car);
+    }
+  }
+  return prospects;
+}
+
+/// A route that leads to `prey`, with its place, and a column behind that, just out of every
+/// traveller's sight. The road ahead of the prey is tried first.
+std::optional<road::Journey> entrance_for(const Table& table, const Population& population,
+                                          const sim::Car& prey, std::size_t cars, Dice& dice) {
+  constexpr double step_m = 5;
+  const nav::RoadGraph& graph = table.atlas.roads();
+  const double hidden_m = *table.rules.sight_m + hidden_margin_m;
+  const double depth_m = ai::gang::column_length_m(cars);
+  const nav::RoadPlace start = graph.locate(prey.position(), direction(prey.motion.pose.heading));
+
+  for (int attempt = 0; attempt < entrance_tries; ++attempt) {
+    road::Journey out =
+        road::journey_from(attempt < entrance_tries / 2 ? start : graph.reversed(start));
+    road::extend(graph, out, 4 * hidden_m + depth_m, [&](std::span<const nav::Leg> exits) {
+      return road::choose_branch(graph, exits, {}, dice);
+    });
+    const int steps = static_cast<int>((road::length_m(graph, out) - out.along_m) / step_m);
+    const double from_m = out.along_m;
+    for (int i = 0; i <= steps; ++i) {
+      const double along_m = from_m + i * step_m;
+      const Vec2 position = road::section_at(graph, out, along_m).position;
+      if (distance_to_travellers(table, population, position) < hidden_m) {
+        out.along_m = along_m + step_m;
+      } else if (along_m - out.along_m >= depth_m) {
+        return road::reversed(graph, out);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+void send_gang(const Table& table, Population& population, sim::Car pirate, std::size_t cars,
+               CarId prey, sim::Outcome& outcome) {
+  Dice dice(table.seed, table.turn, 0, "wave");
+  auto route = entrance_for(table, population, *table.world.find(prey), cars, dice);
+  if (!route) return;
+  ai::gang::Gang gang{
+      .formation = content::Formation::wedge, .since_turn = table.turn, .route = std::move(*route)};
+  for (std::size_t rank = 0; rank < cars; ++rank) {
+    const auto pose = free_pose_near(
+        table, pirate, ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m));
+    if (!pose ||
+        distance_to_travellers(table, population, pose->position) <= *table.rules.sight_m) {
+      continue;
+    }
+    pirate.motion = {.pose = *pose};
+    const CarId id = table.world.add(pirate).id;
+    gang.members.push_back({id, Part::pirate});
+    outcome.events.push_back(
+        {.type = sim::EventType::spawn, .t = 1, .car = id, .at = pose->position});
+  }
+  if (gang.members.empty()) return;
+  gang.bold_above =
+      bold_share * gang.members.size() * ai::gang::strength_of(table.catalogue(), pirate);
+  population.enrol(std::move(gang)).sent = true;
+}
+
+/// Sends the next gang, cut down to what the travellers can bear. Returns whether any was left.
+bool rise(const Table& table, const Director& director, Population& population,
+          const Prospects& prospects, sim::Outcome& outcome) {
+  const content::Waves waves = waves_of(table, population);
+  sim::Car pirate = car_for(table, waves.entry, table.world.last_car_id);
+  pirate.team = team_for(table, waves.entry, content::Role::pirate);
+
+  const double harm = std::max(0.0, director.condition_before - prospects.condition);
+  const double bearable = (waves.peak - harm) * prospects.strength - prospects.against;
+  const double room = std::round(bearable / ai::gang::strength_of(table.catalogue(), pirate));
+  const double planned = waves.first_size + waves.growth * (director.wave - 1 + director.gangs_due);
+  const double least = director.gangs_due == 0 ? waves.first_size : 0;
+  const double cars = std::min<double>(std::max(std::min(planned, room), least), largest_wave_gang);
+  if (cars < 1 || director.gangs_due == most_gangs_in_a_wave) return false;
+
+  const auto& travellers = prospects.travellers;
+  const CarId prey = travellers[(director.wave + director.gangs_due) % travellers.size()]->id;
+  send_gang(table, population, pirate, static_cast<std::size_t>(cars), prey, outcome);
+  return true;
+}
+
+/// The gangs sent always know where the nearest traveller is, whether to find it or to leave it.
+void tip_off(const Table& table, Population& population) {
+  for (Band& band : population.bands) {
+    if (!band.sent) continue;
+    ai::gang::Gang& gang = band.gang;
+    const Vec2 here = table.world.find(gang.members.front().car)->position();
+    const sim::Car& nearest =
+        *std::ranges::min_element(population.travellers_in(table), {}, [&](const sim::Car& car) {
+          return std::pair(!car.active(), distance(car.position(), here));
+        });
+    if (band.withdrawing) {
+      gang.contact = nearest.position();
+      gang.flee_until_turn = table.turn + 1;
+    } else if (gang.activity == Activity::travel || gang.activity == Activity::visit) {
+      gang.errand = ai::gang::hunt_for(table.atlas.roads(), nearest.position());
+    }
+  }
+}
+
+bool beaten_off(const Population& population) {
+  return std::ranges::none_of(population.bands, [](const Band& band) {
+    return band.sent && band.gang.activity != Activity::flee;
+  });
+}
+
+}  // namespace
+
+int wave_count(const content::Map& map) {
+  const content::Wilderness& wilderness = map.wilderness;
+  if (wilderness.waves) return wilderness.waves->count;
+  return wilderness.destination ? 0 : content::Waves{}.count;
+}
+
+int longest_waves_turns(const content::Map& map) {
+  const content::Waves waves = map.wilderness.waves.value_or(content::Waves{});
+  const double each =
+      waves.rest_turns + 1.0 + most_gangs_in_a_wave * waves.every_turns + longest_ebb_turns;
+  return static_cast<int>(std::min<double>(wave_count(map) * each, most_turns));
+}
+
+void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome) {
+  const Prospects prospects = prospects_of(table, population);
+  if (prospects.travellers.empty()) return;
+  const content::Waves waves = waves_of(table, population);
+  const auto turn_tide = [&](Tide tide) {
+    director.tide = tide;
+    director.since_turn = table.turn;
+  };
+  const auto announce = [&](const char* news) {
+    outcome.events.push_back(
+        {.type = sim::EventType::wave, .t = 1, .number = director.wave, .reason = news});
+  };
+  const int waited = table.turn - director.since_turn;
+
+  if (director.tide == Tide::resting && director.wave < director.waves &&
+      waited >= waves.rest_turns) {
+    ++director.wave;
+    director.gangs_due = 0;
+    director.condition_before = prospects.condition;
+    turn_tide(Tide::rising);
+    announce("began");
+  }
+  if (director.tide == Tide::rising && (director.gangs_due == 0 || waited >= waves.every_turns)) {
+    turn_tide(rise(table, director, population, prospects, outcome) ? Tide::rising : Tide::ebbing);
+    ++director.gangs_due;
+  } else if (director.tide == Tide::ebbing &&
+             (waited >= longest_ebb_turns || beaten_off(population))) {
+    for (Band& band : population.bands) band.withdrawing = band.sent;
+    turn_tide(Tide::resting);
+    announce("ended");
+  }
+  tip_off(table, population);
+}
+
+}  // namespace wreckon::game::wild

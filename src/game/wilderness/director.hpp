@@ -1,0 +1,34 @@
+#pragma once
+
+#include "population.hpp"
+
+// The director sends waves of pirates at the travellers, and paces them.
+namespace wreckon::game::wild {
+
+// clang-format off
+BOOST_DEFINE_ENUM_CLASS(Tide,
+    resting,  // before a wave
+    rising,   // gang follows gang, each larger, until the travellers are nearly overwhelmed
+    ebbing)   // no more come, and those that came fight it out
+// clang-format on
+
+struct Director {
+  int waves = 0;
+  int wave = 0;  ///< the latest to begin, from 1
+  Tide tide = Tide::resting;
+  int since_turn = 0;           ///< when the tide turned, or the latest gang was due
+  int gangs_due = 0;            ///< so far in this wave
+  double condition_before = 0;  ///< the travellers' mean, when this wave began
+
+  bool outlasted() const { return waves > 0 && wave >= waves && tide == Tide::resting; }
+};
+BOOST_DESCRIBE_STRUCT(Director, (), (waves, wave, tide, since_turn, gangs_due, condition_before))
+
+/// A map with neither waves nor a destination gets the default waves, so that it can be won.
+int wave_count(const content::Map& map);
+/// The most turns that the map's waves can take.
+int longest_waves_turns(const content::Map& map);
+
+void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome);
+
+}  // namespace wreckon::game::wild

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "population.hpp"
+
+// A gang far from every traveller and every enemy is dormant: it moves along the road graph, and
+// the simulation ignores it. Only the cars decide that, never who is watching.
+namespace wreckon::game::wild {
+
+/// Moves the dormant gangs through the turn as they planned, and adds their tracks.
+void glide(const Table& table, Population& population, sim::Outcome& outcome);
+/// Wakes the gangs that someone could see by the end of the next turn, and lets the others sleep.
+void wake_and_rest(const Table& table, Population& population, sim::Outcome& outcome);
+/// Brings a gang back onto free ground.
+void wake(const Table& table, const Band& band);
+
+}  // namespace wreckon::game::wild

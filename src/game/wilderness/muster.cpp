@@ -1,0 +1,198 @@
+#include "muster.hpp"
+
+#include "director.hpp"
+#include "outfit.hpp"
+#include "placement.hpp"
+
+namespace wreckon::game::wild {
+namespace {
+
+namespace road = ai::road;
+using ai::gang::Gang;
+
+/// On an endless map, more cars spread over more repetitions, so that it is never more crowded.
+constexpr double road_per_car_m = 250;
+constexpr int usual_party = 2;
+constexpr int largest_party = 4;
+constexpr int fewest_cars_for_a_party = 3;
+constexpr double bumper_to_bumper_m = 7;
+
+std::vector<content::Gang> gangs_of(const content::Map& map) {
+  if (!map.wilderness.gangs.empty()) return map.wilderness.gangs;
+  const content::Entry unarmed{.loadout = {.weapons = std::vector<content::Mounting>{}}};
+  const content::Gang convoy{
+      .role = content::Role::trader, .cars = 2, .escorts = 2, .entry = unarmed};
+  return {convoy,
+          {.formation = content::Formation::wedge},
+          convoy,
+          {.formation = content::Formation::line}};
+}
+
+/// The players' cars and those with entries. Without any, a party of AI drivers takes their part,
+/// if the map gives them something to do.
+int travellers_in(const content::Map& map, const Setup& setup) {
+  const int named =
+      std::max(setup.players * setup.cars_per_player, static_cast<int>(setup.entries.size()));
+  if (named > 0 || (!map.wilderness.destination && wave_count(map) == 0)) return named;
+  const bool few = setup.cars && *setup.cars < fewest_cars_for_a_party;
+  return few ? 1 : usual_party;
+}
+
+void enrol_travellers(const Table& table, Population& population) {
+  const auto seated = static_cast<CarId>(table.setup.players * table.setup.cars_per_player);
+  const auto& spawns = table.map().spawns;
+  std::vector<Gang> parties;
+  for (sim::Car& car : population.travellers_in(table)) {
+    const std::size_t i = car.id - 1;
+    const TeamId named =
+        car_for(table, i < spawns.size() ? spawns[i].entry : content::Entry{}, i).team;
+    car.team = named != 0 ? named : team_for(table, {}, content::Role::trader);
+    // Nobody keeps formation with a seat's car, whose player may drive it anywhere.
+    if (i <= seated || car.team != table.world.cars[i - 1].team ||
+        parties.back().members.size() == largest_party) {
+      parties.emplace_back();
+    }
+    parties.back().members.push_back({car.id, Part::traveller});
+  }
+  for (Gang& party : parties) population.enrol(std::move(party));
+}
+
+/// Deals the map's gangs round until the cars run out. Gives the start of each, if it has one.
+std::vector<std::optional<Vec2>> enrol_gangs(const Table& table, Population& population) {
+  const std::vector<content::Gang> plans = gangs_of(table.map());
+  std::vector<sim::Car>& cars = table.world.cars;
+  std::vector<std::optional<Vec2>> starts;
+  for (std::size_t i = population.travellers; i < cars.size();) {
+    const content::Gang& plan = plans[starts.size() % plans.size()];
+    const bool convoy = plan.role == content::Role::trader;
+    Gang gang{.formation = plan.formation};
+    for (int rank = 0; rank < plan.cars + plan.escorts && i < cars.size(); ++rank, ++i) {
+      const bool escort = rank >= plan.cars;
+      const CarId id = cars[i].id;
+      cars[i] = car_for(table, escort ? plan.escort_entry : plan.entry, i);
+      cars[i].id = id;
+      cars[i].team = team_for(table, plan.entry, plan.role);
+      gang.members.push_back({id, !convoy ? Part::pirate : escort ? Part::escort : Part::trader});
+    }
+    population.enrol(std::move(gang));
+    starts.push_back(starts.size() < plans.size() ? plan.start : std::nullopt);
+  }
+  return starts;
+}
+
+/// Adds the poses of a column that faces along `front`, with its first car there.
+void line_up(const Table& table, const nav::RoadPlace& front, std::size_t cars, double room_m,
+             std::vector<Pose>& poses) {
+  const nav::RoadGraph& graph = table.atlas.roads();
+  const double gap_m = std::clamp(room_m / cars, bumper_to_bumper_m, ai::gang::column_length_m(2));
+  const double depth_m = gap_m * static_cast<double>(cars - 1);
+  road::Journey back = road::journey_from(graph.reversed(front));
+  road::extend(graph, back, depth_m, [](std::span<const nav::Leg> exits) { return exits.front(); });
+  // With a dead end behind it, the column stands that much farther on.
+  road::Journey route = road::reversed(graph, back);
+  route.along_m = std::max(route.along_m, depth_m);
+  road::extend(graph, route, 0, [](std::span<const nav::Leg> exits) { return exits.front(); });
+  for (std::size_t rank = 0; rank < cars; ++rank) {
+    const content::PathPoint section = road::section_at(graph, route, route.along_m - gap_m * rank);
+    poses.push_back({road::lane_position(table.atlas, section, {}), heading_of(section.tangent)});
+  }
+}
+
+std::vector<Pose> travellers_poses(const Table& table, std::size_t travellers) {
+  const nav::RoadGraph& graph = table.atlas.roads();
+  std::vector<Pose> poses;
+  for (const content::Spawn& spawn : table.map().spawns) {
+    if (poses.size() < travellers) poses.push_back(spawn.pose);
+  }
+  if (poses.size() == travellers) return poses;
+  const nav::RoadPlace front =
+      poses.empty() ? nav::RoadPlace{{}, graph.length_m({}) / 2}
+                    : graph.locate(poses.back().position, direction(poses.back().heading));
+  // The place at the front of the column is the last spawn's.
+  const std::size_t taken = poses.empty() ? 0 : 1;
+  std::vector<Pose> column;
+  line_up(table, front, travellers - poses.size() + taken, infinity, column);
+  poses.insert(poses.end(), column.begin() + static_cast<std::ptrdiff_t>(taken), column.end());
+  return poses;
+}
+
+/// The repetitions of a map, from the origin's outward.
+std::vector<Vec2> nearest_repetitions(Vec2 tile, std::size_t count) {
+  const int reach = static_cast<int>(std::sqrt(count)) / 2 + 1;
+  std::vector<Vec2> shifts;
+  for (int row = -reach; row <= reach; ++row) {
+    for (int column = -reach; column <= reach; ++column)
+      shifts.push_back({column * tile.x, row * tile.y});
+  }
+  std::ranges::stable_sort(shifts, {}, [](Vec2 shift) { return length_squared(shift); });
+  shifts.resize(count);
+  return shifts;
+}
+
+struct Stands {
+  std::vector<nav::RoadPlace> places;
+  double spacing_m = 0;
+};
+
+/// At least `count` places evenly along the roads, shuffled, with any that a traveller sees last.
+Stands stands_for(const Table& table, std::size_t count, std::span<const Pose> travellers) {
+  const nav::RoadGraph& graph = table.atlas.roads();
+  double tile_m = 0;
+  for (const nav::Road& stretch : graph.roads()) tile_m += stretch.line.length_m;
+  const auto& tile = table.map().terrain.parts().repeat;
+  const double total_m = std::max(tile_m, tile ? road_per_car_m * table.world.cars.size() : 0);
+  const auto tiles = static_cast<std::size_t>(std::ceil(total_m / tile_m));
+
+  constexpr std::size_t spare_stands = 4;
+  Stands stands{.spacing_m = total_m / (count + count / spare_stands + spare_stands)};
+  Dice dice(table.seed, 0, 0, "stands");
+  double next_m = dice.uniform(0, stands.spacing_m);
+  double laid_m = 0;
+  for (const Vec2 shift : nearest_repetitions(tile.value_or(Vec2{}), tiles)) {
+    for (std::uint32_t i = 0; i < graph.roads().size() && laid_m < total_m; ++i) {
+      const nav::Leg leg{i, false, shift};
+      for (; next_m < laid_m + graph.length_m(leg); next_m += stands.spacing_m) {
+        const nav::RoadPlace place{leg, next_m - laid_m};
+        stands.places.push_back(dice.chance(0.5) ? place : graph.reversed(place));
+        std::swap(stands.places.back(), stands.places[dice.below(stands.places.size())]);
+      }
+      laid_m += graph.length_m(leg);
+    }
+  }
+  std::ranges::stable_partition(stands.places, [&](const nav::RoadPlace& place) {
+    constexpr double margin_m = 80;
+    const Vec2 position = graph.at(place).position;
+    return std::ranges::all_of(travellers, [&](const Pose& pose) {
+      return distance(pose.position, position) > *table.rules.sight_m + margin_m;
+    });
+  });
+  return stands;
+}
+
+}  // namespace
+
+int usual_cars(const content::Map& map, const Setup& setup) {
+  int cars = travellers_in(map, setup);
+  for (const content::Gang& gang : gangs_of(map)) cars += gang.cars + gang.escorts;
+  return std::min(cars, most_cars);
+}
+
+Population muster(const Table& table) {
+  Population population{.travellers =
+                            static_cast<std::size_t>(travellers_in(table.map(), table.setup))};
+  enrol_travellers(table, population);
+  const std::vector<std::optional<Vec2>> starts = enrol_gangs(table, population);
+
+  std::vector<Pose> poses = travellers_poses(table, population.travellers);
+  const Stands stands = stands_for(table, starts.size(), poses);
+  const auto bands = std::span(population.bands).last(starts.size());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const nav::RoadPlace front =
+        starts[i] ? table.atlas.roads().locate(*starts[i]) : stands.places[i];
+    line_up(table, front, bands[i].gang.members.size(), stands.spacing_m, poses);
+  }
+  place_cars(table, poses);
+  return population;
+}
+
+}  // namespace wreckon::game::wild
