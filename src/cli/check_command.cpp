@@ -1,7 +1,25 @@
+#include <CLI/CLI.hpp>
+
+#include "check/check.hpp"
 #include "commands.hpp"
 
 namespace wreckon::cli {
 
-void add_check(CLI::App&) {}  // PLACEHOLDER
+void add_check(CLI::App& app) {
+  const auto options = std::make_shared<check::Options>();
+  CLI::App& command = *app.add_subcommand("check", "Report every problem in maps and catalogues");
+  command.add_option("FILE", options->files, "Files, folders of maps, or shipped maps' names")
+      ->required();
+  command.add_flag("--json", options->json, "Print the problems as one JSON object, for editors");
+  command.add_flag("--drive", options->drive,
+                   "Also send AI cars round, and report where they crash or stall");
+  command.add_option("--chassis", options->chassis,
+                     "The car that must fit (default: the catalogue's default)");
+  command.add_option("--catalogue", options->catalogue, "Use this catalogue, not the shipped one")
+      ->envname("WRECKON_CATALOGUE");
+  command.callback([options] {
+    if (!check::run(*options)) throw CLI::RuntimeError();
+  });
+}
 
 }  // namespace wreckon::cli

@@ -85,6 +85,10 @@ bool Field::expect(Json::Kind kind, std::string_view wanted) const {
   return false;
 }
 
+Problem Field::problem(std::string message) const {
+  return reader_->problem_at(*this ? *value_ : *parent_, line(), std::move(message));
+}
+
 void Field::complain(std::string message) const {
   reader_->note(*this ? *value_ : *parent_, line(), std::move(message));
 }
@@ -157,18 +161,23 @@ JsonReader::JsonReader(std::string_view text, const std::string& file, const Jso
 JsonReader::JsonReader(Json document, std::string file)
     : document_(std::move(document)), file_(std::move(file)) {}
 
+Problem JsonReader::problem_at(const Json& place, int line, std::string message) const {
+  std::string where = path_to(place, document_).value_or("");
+  if (where.starts_with('.')) where.erase(0, 1);
+  return {file_, line, std::move(where), std::move(message)};
+}
+
 void JsonReader::note(const Json& place, int line, std::string message) {
   if (full()) return;
   if (problems_.size() == most_problems) {
     problems_.push_back({file_, 0, "", fmt::format("stopped after {} problems", most_problems)});
     return;
   }
-  std::string where = path_to(place, document_).value_or("");
-  if (where.starts_with('.')) where.erase(0, 1);
+  Problem problem = problem_at(place, line, std::move(message));
   const bool repeated = std::ranges::any_of(problems_, [&](const Problem& earlier) {
-    return earlier.line == line && earlier.where == where && earlier.message == message;
+    return earlier.where == problem.where && earlier.message == problem.message;
   });
-  if (!repeated) problems_.push_back({file_, line, std::move(where), std::move(message)});
+  if (!repeated) problems_.push_back(std::move(problem));
 }
 
 void JsonReader::check_keys_of(const Json& value) {

@@ -57,18 +57,36 @@ std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_
   return read_whole_map(text, file, &catalogue);
 }
 
+std::vector<fs::path> map_files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code ignored;
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (!hidden && has_map_extension(entry->path()) && !entry->is_directory(ignored))
+      files.push_back(entry->path());
+  }
+  if (error) throw BadContent({{folder.string(), 0, "", "cannot list maps: " + error.message()}});
+  std::ranges::sort(files);
+  return files;
+}
+
+Problem shared_name(const fs::path& file, const fs::path& other) {
+  return {file.string(), 0, "",
+          fmt::format("this and {} have one map name, {}; rename or remove one",
+                      other.filename().string(), in_quotes(file.stem().string()))};
+}
+
 fs::path find_map(const std::string& file_or_name) {
   const fs::path given = file_or_name;
   std::error_code error;
   if (given.has_parent_path() || fs::is_regular_file(given, error)) return given;
   std::vector<std::string> shipped;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(shipped_folder() / "paths", error)) {
-    if (!has_map_extension(entry.path())) continue;
-    if (entry.path().stem() == given) return entry.path();
-    shipped.push_back(entry.path().stem().string());
+  for (const fs::path& file : map_files_in(shipped_folder() / "paths")) {
+    if (file.stem() == given) return file;
+    shipped.push_back(file.stem().string());
   }
-  std::ranges::sort(shipped);
   throw BadContent(
       {{file_or_name, 0, "",
         "no such file, and an " + unknown_name("shipped map", file_or_name, shipped)}});

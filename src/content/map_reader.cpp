@@ -57,6 +57,8 @@ std::optional<Polygon> read_shape(const Field& field) {
   const auto outline = read_outline(field);
   if (!outline) return std::nullopt;
   Polygon shape = without_repeats(*outline, true);
+  // Surveys hold real slivers, thinner than vertices may be apart.
+  if (shape.size() == 2 && signed_area(*outline) != 0) return strip_round({shape[0], shape[1]});
   if (shape.size() < 3) {
     field.complain("a polygon needs at least 3 different points");
   } else if (const auto at = self_crossing(shape)) {

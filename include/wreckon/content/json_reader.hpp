@@ -70,6 +70,8 @@ class Field {
 
   /// Whether it is present and of this kind; complains if not. `wanted` is such as "a number".
   bool expect(Json::Kind kind, std::string_view wanted) const;
+  /// A problem at this place, which the reader is not told of.
+  Problem problem(std::string message) const;
   /// Notes a problem here.
   void complain(std::string message) const;
 
@@ -115,6 +117,7 @@ class JsonReader {
   };
 
   bool full() const { return problems_.size() > most_problems; }
+  Problem problem_at(const Json& place, int line, std::string message) const;
   void note(const Json& place, int line, std::string message);
   void check_keys_of(const Json& value);
 

@@ -18,6 +18,11 @@ namespace wreckon::content {
 Json native_document(std::string_view text, const std::filesystem::path& file,
                      std::optional<double> scale = {});
 
+/// The maps in a folder, in order, less hidden files such as editors' own. Throws BadContent.
+std::vector<std::filesystem::path> map_files_in(const std::filesystem::path& folder);
+/// What to say of two files in one folder that differ only in their extensions.
+Problem shared_name(const std::filesystem::path& file, const std::filesystem::path& other);
+
 /// Where each element of the map's lists came from. Obstacles made of cells come last, with none.
 struct Origins {
   std::vector<Field> paths;

@@ -64,6 +64,13 @@ Polygon rectangle_outline(const Aabb& area) {
   return {area.low, {area.high.x, area.low.y}, area.high, {area.low.x, area.high.y}};
 }
 
+Polygon strip_round(const Segment& spine) {
+  const Box line{lerp(spine.a, spine.b, 0.5), unit(spine.b - spine.a),
+                 distance(spine.a, spine.b) / 2, 0};
+  const std::array<Vec2, 4> corners = line.grown(min_vertex_gap_m).corners();
+  return {corners.begin(), corners.end()};
+}
+
 Polygon ellipse_outline(Vec2 centre, Vec2 radii) {
   constexpr double tolerance_m = 0.05;
   const double needed =

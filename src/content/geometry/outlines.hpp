@@ -17,6 +17,8 @@ std::vector<Vec2> without_straight_joints(std::span<const Vec2> points);
 std::optional<Vec2> self_crossing(const Polygon& polygon);
 
 Polygon rectangle_outline(const Aabb& area);
+/// A thin rectangle that covers whatever `without_repeats` merged into the ends of `spine`.
+Polygon strip_round(const Segment& spine);
 /// Within a few centimetres of the ellipse, for any of the size of a building.
 Polygon ellipse_outline(Vec2 centre, Vec2 radii);
 

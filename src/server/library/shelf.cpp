@@ -62,19 +62,13 @@ void Shelf::reload() {
 
 std::map<std::string, Shelf::Files> Shelf::list_folder() const {
   std::map<std::string, Files> listing;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder_, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path& file = entry->path();
+  for (const fs::path& file : content::map_files_in(folder_)) {
     // Clients get the name in JSON, which has no way to write bytes that are not UTF-8.
     const std::string name = boost::locale::conv::utf_to_utf<char>(file.stem().string());
-    // Editors hide their swap and lock files.
-    if (name.empty() || name.starts_with('.') || !content::has_map_extension(file)) continue;
-    std::error_code ignored;
-    if (entry->is_directory(ignored) || fs::equivalent(file, catalogue_file_, ignored)) continue;
-    listing[name].push_back(file);
+    std::error_code missing;
+    if (!name.empty() && !fs::equivalent(file, catalogue_file_, missing))
+      listing[name].push_back(file);
   }
-  if (error) throw BadContent({{folder_.string(), 0, "", "cannot list maps: " + error.message()}});
   return listing;
 }
 
@@ -98,12 +92,7 @@ void Shelf::examine(const std::string& name, const Files& files) {
     return std::exchange(record.judged, judged) != judged;
   };
   try {
-    if (files.size() > 1) {
-      const auto [first, last] = std::ranges::minmax(files);
-      throw BadContent({{first.string(), 0, "",
-                         "this and " + last.filename().string() + " are both the map " +
-                             content::in_quotes(name) + "; rename or remove one"}});
-    }
+    if (files.size() > 1) throw BadContent({content::shared_name(files[0], files[1])});
     const std::string text = content::read_file(files[0]);
     record.stamp = stamp;
     if (is_news(text)) load(name, files[0], text);

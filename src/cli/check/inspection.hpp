@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wreckon/content/map_file.hpp"
+#include "wreckon/nav/atlas.hpp"
+
+namespace wreckon::cli::check {
+
+/// The code of a problem that keeps a file from loading. With any other, it loads but plays badly.
+inline constexpr std::string_view invalid = "invalid";
+
+struct Finding {
+  std::string_view code;
+  content::Problem problem;
+  std::optional<Vec2> at;
+};
+
+/// One map under inspection, and what has been found in it.
+struct Inspection {
+  nav::AtlasPtr atlas;
+  const content::Chassis& car;  ///< what the map must be fit for
+  content::Field root;
+  content::Origins origins;
+  std::vector<Finding> findings;
+
+  const content::Map& map() const { return atlas->map(); }
+
+  /// Checks may stop looking once this is true.
+  bool full() const { return findings.size() >= content::JsonReader::most_problems; }
+  /// Adds the position to the message.
+  void report(std::string_view code, const content::Field& where, Vec2 at,
+              std::string_view message);
+  /// Whether a finding with this code lies within `radius_m`.
+  bool reported_near(std::string_view code, Vec2 at, double radius_m) const;
+
+  /// The waypoint of this path that is nearest to `point`, as it was written.
+  content::Field waypoint_near(std::size_t path, Vec2 point) const;
+  /// The same for any path, or the whole map if it has none.
+  content::Field waypoint_near(Vec2 point) const;
+};
+
+// Each looks for one kind of mistake.
+void find_paths_through_obstacles(Inspection& inspection);
+void find_narrow_roads(Inspection& inspection);
+void find_narrow_gaps(Inspection& inspection);
+void find_tight_corners(Inspection& inspection);
+void find_unconnected_roads(Inspection& inspection);
+void find_blocked_spawns(Inspection& inspection);
+void find_blocked_stops(Inspection& inspection);
+void find_unknown_tyres(Inspection& inspection);
+
+/// Sends AI cars round, and reports where they crash or stall.
+void test_drive(Inspection& inspection);
+
+}  // namespace wreckon::cli::check

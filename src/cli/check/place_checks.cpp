@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "check/inspection.hpp"
+#include "wreckon/sim/world.hpp"
+
+namespace wreckon::cli::check {
+namespace {
+
+Box body_at_spawn(const Inspection& inspection, const content::Spawn& spawn) {
+  const std::vector<content::Chassis>& all = inspection.atlas->catalogue().chassis;
+  const auto named =
+      std::ranges::find(all, spawn.entry.loadout.chassis.value_or(""), &content::Chassis::name);
+  return sim::body_of(named != all.end() ? *named : inspection.car, spawn.pose);
+}
+
+bool shut_out_of_the_race(const content::Map& map, Vec2 point) {
+  if (map.mode != content::Mode::race || !map.circuit || !map.paths[*map.circuit].walls)
+    return false;
+  return std::ranges::none_of(map.paths, [&](const content::Path& path) {
+    const content::PathPlace place = path.locate(point);
+    const content::PathPoint road = path.at(place.distance_m);
+    return place.offset_m <= road.left_m && -place.offset_m <= road.right_m;
+  });
+}
+
+std::optional<std::string> obstruction(const Inspection& inspection, const std::vector<Box>& bodies,
+                                       std::size_t spawn) {
+  const content::Map& map = inspection.map();
+  const Box& body = bodies[spawn];
+  const auto& bounds = map.terrain.parts().bounds;
+  if (bounds && !contains(*bounds, body.centre)) return "it is out of bounds";
+  if (map.terrain.solid_at(body.centre)) return "it is inside an obstacle";
+  if (map.terrain.blocks(body)) return "a car there would touch a wall or an obstacle";
+  if (shut_out_of_the_race(map, body.centre)) return "it is outside the circuit's walls";
+  for (std::size_t other = 0; other < spawn; ++other) {
+    if (!overlaps(body, bodies[other])) continue;
+    return fmt::format("a car there would overlap the one at spawns[{}], line {}", other,
+                       inspection.origins.spawns[other].line());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void find_blocked_spawns(Inspection& inspection) {
+  std::vector<Box> bodies;
+  for (const content::Spawn& spawn : inspection.map().spawns) {
+    bodies.push_back(body_at_spawn(inspection, spawn));
+    const std::size_t index = bodies.size() - 1;
+    if (const auto why = obstruction(inspection, bodies, index)) {
+      inspection.report("blocked_spawn", inspection.origins.spawns[index], spawn.pose.position,
+                        "the spawn is blocked: " + *why);
+    }
+  }
+}
+
+void find_blocked_stops(Inspection& inspection) {
+  const content::Map& map = inspection.map();
+  // A station may be drawn on its building, if a car can come within its radius.
+  const auto check = [&](const content::Field& where, Vec2 centre, double radius_m) {
+    constexpr int bearings = 32;
+    bool open = !map.terrain.solid_at(centre);
+    for (int i = 0; i < bearings && !open; ++i) {
+      const double bearing = 2 * pi * i / bearings;
+      const Pose pose{centre + direction(bearing) * radius_m, bearing + pi / 2};
+      open = !map.terrain.blocks(sim::body_of(inspection.car, pose));
+    }
+    if (!open)
+      inspection.report("blocked_stop", where, centre, "no car can come within its radius");
+  };
+  const std::vector<content::Field> stations = inspection.root["stations"].items();
+  for (std::size_t i = 0; i < map.stations.size(); ++i) {
+    check(stations[i], map.stations[i].stop, map.stations[i].radius_m);
+  }
+  if (const auto& goal = map.wilderness.destination) {
+    check(inspection.root["wilderness"]["destination"], goal->position, goal->radius_m);
+  }
+}
+
+}  // namespace wreckon::cli::check

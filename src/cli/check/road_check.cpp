@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "check/inspection.hpp"
+#include "wreckon/nav/road_graph.hpp"
+
+namespace wreckon::cli::check {
+namespace {
+
+/// Roads that can all be reached from one another.
+struct Network {
+  std::set<std::string> paths;
+  double length_m = 0;
+};
+
+std::vector<Network> networks_of(const nav::RoadGraph& graph) {
+  std::vector<Network> networks;
+  std::vector<bool> seen(graph.roads().size());
+  for (std::uint32_t first = 0; first < seen.size(); ++first) {
+    if (seen[first]) continue;
+    Network& network = networks.emplace_back();
+    for (std::vector<std::uint32_t> open{first}; !open.empty();) {
+      const std::uint32_t index = open.back();
+      open.pop_back();
+      if (seen[index]) continue;
+      seen[index] = true;
+      const nav::Road& road = graph.roads()[index];
+      network.paths.insert(road.line.name);
+      network.length_m += road.line.length_m;
+      for (const std::uint32_t junction : {road.from, road.to}) {
+        for (const nav::Leg& exit : graph.junctions()[junction].exits) open.push_back(exit.road);
+      }
+    }
+  }
+  return networks;
+}
+
+}  // namespace
+
+void find_unconnected_roads(Inspection& inspection) {
+  const content::Map& map = inspection.map();
+  if (map.paths.size() < 2) return;
+  const std::vector<Network> networks = networks_of(inspection.atlas->roads());
+  const auto main = std::ranges::max_element(networks, {}, [&](const Network& network) {
+    const bool raced = map.mode == content::Mode::race && map.circuit &&
+                       network.paths.contains(map.paths[*map.circuit].name);
+    return std::pair(raced, network.length_m);
+  });
+  for (auto network = networks.begin(); network != networks.end(); ++network) {
+    const auto path = std::ranges::find(map.paths, *network->paths.begin(), &content::Path::name);
+    const bool alone = network->paths.size() == 1;
+    // An arena's patrol routes need not meet, since cars cross the open ground between them.
+    const bool patrol = map.mode == content::Mode::arena && (path->loop || !alone) && !path->walls;
+    if (network == main || patrol || main->paths.contains(path->name)) continue;
+    inspection.report(
+        "unconnected_road", inspection.origins.paths[path - map.paths.begin()],
+        path->centre.front().position,
+        fmt::format("{}; a path's end joins another road within {} m of its edge",
+                    alone ? "the road connects to nothing"
+                          : "this road and those that it meets connect to nothing else",
+                    content::join_reach_m));
+  }
+}
+
+}  // namespace wreckon::cli::check
