@@ -49,10 +49,10 @@ void ContentShelf::tidy(const std::set<std::string>& in_use, std::int64_t time_s
   for (const std::string& hash : in_use) marks.push_back(needed_now(hash));
   stream_.put(std::move(marks));
   for (const auto& mark : stream_.last(stream_.keys("*.needed"))) {
+    if (!mark || decode<std::int64_t>(mark->body) >= time_s) continue;
+    const std::string hash = key_part(mark->key, 0);
     // A node that stores it again meanwhile writes after this mark, and so loses nothing.
-    if (mark && decode<std::int64_t>(mark->body) < time_s) {
-      stream_.erase_before(key_part(mark->key, 0) + ".*", mark->sequence + 1);
-    }
+    if (!in_use.contains(hash)) stream_.erase_before(hash + ".*", mark->sequence + 1);
   }
 }
 
