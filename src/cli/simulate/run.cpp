@@ -1,0 +1,127 @@
+#include "run.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
+#include <fstream>
+
+#include "batch.hpp"
+#include "picture.hpp"
+#include "report.hpp"
+#include "wreckon/protocol/recorder.hpp"
+
+namespace wreckon::cli::simulate {
+namespace {
+
+/// Says on standard error, every few seconds, how far a long run has got.
+class ProgressReport {
+ public:
+  explicit ProgressReport(int matches) : matches_(matches) {}
+
+  void note(int index, const game::Match& match) {
+    const Clock::time_point now = Clock::now();
+    Clock::time_point due = due_.load(std::memory_order_relaxed);
+    if (now < due || !due_.compare_exchange_strong(due, now + interval)) return;
+    fmt::print(stderr, "match {} of {}: turn {} of at most {}\n", index + 1, matches_, match.turn(),
+               *match.setup().turns);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::seconds interval{2};
+
+  int matches_;
+  std::atomic<Clock::time_point> due_{Clock::now() + interval};
+};
+
+void require_written(std::ostream& out, const std::string& file) {
+  if (!out.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + file);
+}
+
+/// Follows one match for `--record`, `--svg` and `--explain`.
+class Onlooker {
+ public:
+  Onlooker(const Job& job, const game::Match& match) : job_(job) {
+    if (job.explained_car && match.world().find(*job.explained_car) == nullptr &&
+        match.setup().mode != game::Mode::wilderness) {
+      throw std::runtime_error(fmt::format("there is no car {} to explain: the cars are 1 to {}",
+                                           *job.explained_car, match.world().cars.size()));
+    }
+    // Files are opened now, so that a bad name is known before a long match and not after.
+    if (!job.record_file.empty()) {
+      recording_.open(job.record_file);
+      require_written(recording_, job.record_file);
+      recorder_.emplace(recording_, match);
+    }
+    if (!job.svg_file.empty()) {
+      drawing_.open(job.svg_file);
+      require_written(drawing_, job.svg_file);
+      picture_.emplace();
+    }
+  }
+
+  void advance(game::Match& match) {
+    const sim::Outcome outcome =
+        job_.explained_car ? advance_and_explain(match) : match.advance({});
+    if (recorder_) recorder_->turn(match, outcome);
+    if (picture_) picture_->add(outcome);
+  }
+
+  void finish(const game::Match& match) {
+    if (recorder_) require_written(recording_, job_.record_file);
+    if (picture_) require_written(drawing_ << picture_->svg(match), job_.svg_file);
+  }
+
+ private:
+  sim::Outcome advance_and_explain(game::Match& match) const {
+    const sim::Car* car = match.world().find(*job_.explained_car);
+    if (car == nullptr) return match.advance({});
+    const sim::Car before = *car;
+    const int turn = match.turn();
+    std::vector<ai::Explanation> explanations;
+    sim::Outcome outcome = match.advance({}, &explanations);
+    const auto own = std::ranges::find(explanations, before.id, &ai::Explanation::car);
+    if (own != explanations.end()) {
+      fmt::print(job_.json ? stderr : stdout, "{}",
+                 explain_turn(turn, before, *own, match.atlas()->catalogue()));
+    }
+    return outcome;
+  }
+
+  const Job& job_;
+  std::ofstream recording_;
+  std::ofstream drawing_;
+  std::optional<protocol::Recorder> recorder_;
+  std::optional<Picture> picture_;
+};
+
+game::Match play_match(const Job& job, int index, ProgressReport& progress) {
+  game::Match match = game::Match::create(job.atlas, job.setup, job.seed + index);
+  if (match.phase() == game::Phase::waiting) match.start();
+  const Job unwatched;
+  Onlooker onlooker(index == 0 ? job : unwatched, match);
+  while (match.phase() == game::Phase::running) {
+    onlooker.advance(match);
+    progress.note(index, match);
+  }
+  onlooker.finish(match);
+  return match;
+}
+
+}  // namespace
+
+void run(const Job& job) {
+  ProgressReport progress(job.matches);
+  BalanceTable table;
+  const auto report = job.json ? json_report : job.matches > 1 ? headline : full_report;
+  play_in_order(
+      job.matches, job.threads, [&](int index) { return play_match(job, index, progress); },
+      [&](const game::Match& match) {
+        fmt::print("{}", report(match));
+        table.add(match);
+      });
+  if (job.matches > 1 && !job.json) fmt::print("{}", table.text());
+}
+
+}  // namespace wreckon::cli::simulate
