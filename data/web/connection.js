@@ -6,6 +6,8 @@ const LONGEST_RETRY_MS = 4000;
 const MOST_REDIRECTS = 4;
 /** A frozen server closes nothing, so silence is probed with a ping, and then given up on. */
 const HEARTBEAT_MS = 5000;
+/** After these notices, coming back would only fight another tab, or the operator. */
+const DISMISSALS = ["replaced", "kicked"];
 
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
@@ -134,8 +136,7 @@ export class Connection {
   #receive(message) {
     this.#quietBeats = 0;
     this.#settle(message);
-    if (message.type === "notice" && message.code === "replaced") {
-      // Coming back would only throw the other tab out.
+    if (message.type === "notice" && DISMISSALS.includes(message.code)) {
       this.#hangUp();
       this.#setOnline(false);
     }

@@ -14,7 +14,7 @@ const MOST_LAG_S = 12;
 const RETRY_MS = 1000;
 const URGENT_S = 5;
 /** Refusals that pass, as while a fleet moves the match to another node. */
-const PASSING = ["offline", "paused", "unavailable"];
+const PASSING = ["offline", "paused", "unavailable", "rate_limited"];
 
 /** A match on the server, which this page plays or watches. */
 export class Live {

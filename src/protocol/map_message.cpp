@@ -21,6 +21,7 @@ BOOST_DESCRIBE_STRUCT(Marker, (), (at, meta))
 struct Road {
   std::string_view name;
   bool loop = false;
+  bool circuit = false;
   content::Surface surface = content::Surface::tarmac;
   Points centre;
   Points left;
@@ -28,7 +29,7 @@ struct Road {
   std::vector<Marker> markers;
   Meta meta;
 };
-BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, surface, centre, left, right, markers, meta))
+BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, circuit, surface, centre, left, right, markers, meta))
 
 struct Area {
   Points polygon;
@@ -160,6 +161,7 @@ Map map_of(const content::Map& map) {
   if (terrain.bounds) shown.bounds = rectangle_of(*terrain.bounds);
   if (terrain.repeat) shown.repeat = wire::point(*terrain.repeat);
   if (map.circuit) {
+    shown.roads[*map.circuit].circuit = true;
     const content::PathPoint line = map.paths[*map.circuit].at(0);
     shown.finish = Points{left_edge(line), right_edge(line)};
   }

@@ -207,7 +207,8 @@ TEST_CASE("a trail's patch holds only its new points") {
   auto match = game::Match::create(test::atlas_from(test::empty_square),
                                    {.mode = game::Mode::trails, .cars = 2}, 1);
   Broadcaster broadcaster(match, {});
-  std::size_t points_sent = match.world().trails.at(0).points.size();
+  std::size_t points_sent =
+      json::parse(broadcaster.snapshot(spectator, {}))["state"]["trails"]["1"].size();
   for (int turn = 0; turn < 6; ++turn) {
     const json push = json::parse(broadcaster.turn(match, match.advance({})).spectators.text());
     points_sent += push["patch"]["trails"]["1"].size();

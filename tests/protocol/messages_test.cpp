@@ -71,6 +71,30 @@ TEST_CASE("a map is sent ready to draw, with its meta") {
   CHECK(road["markers"] == json::parse(R"([{"at": [100, 100], "meta": {"n": 1}}])"));
 }
 
+TEST_CASE("the overlay's flow field goes round what is in the way") {
+  const auto atlas = test::atlas_from(
+      R"({"format": 1, "bounds": [0, 0, 60, 60], "obstacles": [{"rectangle": [28, 0, 32, 50]}]})");
+  const json grid = json::parse(write_overlay(*atlas, {.goal = Vec2{10.5, 10.5}}))["grid"];
+  REQUIRE(grid["cell"] == 1);
+  const auto at = [&](const char* field, int x, int y) {
+    const int row = y - grid["origin"][1].get<int>();
+    return grid[field][row * grid["columns"].get<int>() + x - grid["origin"][0].get<int>()];
+  };
+  CHECK(at("clearance", 20, 30) == 7.5);
+  CHECK(at("flow", 10, 20) == 10);
+  CHECK(at("flow", 30, 10) == -1);
+  CHECK(at("flow", 50, 10) > 90);
+}
+
+TEST_CASE("the overlay's grid is bounded whatever area is asked for") {
+  const Aabb area = GENERATE(around({}, 1e10), around({5, 5}), Aabb{{0, 0}, {1e6, 1}});
+  const auto atlas = test::atlas_from(ring_road);
+  const json grid = json::parse(write_overlay(*atlas, {.area = area, .goal = Vec2{}}))["grid"];
+  CHECK(grid["clearance"].size() <= 128 * 128);
+  CHECK(grid["flow"].size() ==
+        grid["columns"].get<std::size_t>() * grid["rows"].get<std::size_t>());
+}
+
 TEST_CASE("a recording gives each version of the map before the turn that adopts it") {
   auto match = game::Match::create(test::atlas_from(test::empty_square), {.cars = 2}, 1);
   std::stringstream file;

@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include <cstdio>
-#include <random>
 
 #include "support/cpu_time.hpp"
 #include "support/scene.hpp"
@@ -23,7 +22,7 @@ void time_parsing(const char* name, std::string_view line) {
   std::printf("parse %-7s %6.2f us\n", name, us / repeats);
 }
 
-/// Unarmed cars, each with its own player, that keep moving in a walled square.
+/// Unarmed cars in a walled square, each in its own seat. The AI keeps them moving and colliding.
 void time_turns(int cars, int turns, std::string_view map) {
   auto match = game::Match::create(
       test::atlas_from(map),
@@ -34,28 +33,22 @@ void time_turns(int cars, int turns, std::string_view map) {
   protocol::Broadcaster broadcaster(match, occupants);
   const std::size_t idle_bytes = mallinfo2().uordblks - heap_before;
 
-  std::mt19937_64 random(1);
-  std::uniform_real_distribution<double> control(-1, 1);
   double us = 0;
   double bytes = 0;
+  double moving = 0;
   for (int turn = 1; turn <= turns; ++turn) {
-    game::Inputs inputs;
-    for (const sim::Car& car : match.world().cars) {
-      // Turning toward the middle keeps the cars off the walls, and so at speed.
-      const double astray = wrap_angle(heading_of(-car.position()) - car.motion.pose.heading);
-      const sim::Move move{std::clamp(astray / 2 + control(random), -1.0, 1.0),
-                           car.speed() < 15 ? 1 : control(random)};
-      inputs.orders.push_back({.car = car.id, .move = move});
-    }
-    const sim::Outcome outcome = match.advance(inputs);
+    const sim::Outcome outcome = match.advance({});
+    moving += static_cast<double>(outcome.tracks.size());
     protocol::Broadcast broadcast;
     us += test::cpu_us([&] { broadcast = broadcaster.turn(match, outcome, {occupants, 30'000}); });
     us -= test::cpu_us([] {});
     const std::size_t ack = protocol::write_message(protocol::message::Ack{turn}).size();
     bytes += static_cast<double>(broadcast.seats[0].size() + ack + 2);
   }
-  std::printf("%3d players   %6.2f us a turn, %6.0f bytes a client-turn, %zu bytes when idle\n",
-              cars, us / turns, bytes / turns, idle_bytes);
+  std::printf(
+      "%3d players, %4.1f moving: %6.2f us a turn, %6.0f bytes a client-turn, %zu bytes when "
+      "idle\n",
+      cars, moving / turns, us / turns, bytes / turns, idle_bytes);
 }
 
 }  // namespace
@@ -64,6 +57,6 @@ int main() {
   time_parsing("orders", R"({"type":"orders","turn":12,"move":{"steer":-0.214,"throttle":0.85},)"
                          R"("fire":[{"weapon":0,"target":"2"}]})");
   time_parsing("create", R"({"type":"create","map":"oval","mode":"race","cars":8,"players":2})");
-  time_turns(8, 3000, test::empty_square);
-  time_turns(80, 300, R"({"format": 1, "bounds": [-320, -320, 320, 320]})");
+  time_turns(8, 2000, test::empty_square);
+  time_turns(80, 100, R"({"format": 1, "bounds": [-320, -320, 320, 320]})");
 }
