@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "wreckon/game/match.hpp"
+
+// What the server keeps in the journal about a match, each in the stored form of core/codec.hpp.
+namespace wreckon::server {
+
+/// What was settled when the match was created.
+struct Header {
+  std::string creator;
+  std::string invitation;       ///< empty unless the match is private
+  bool seed_is_public = false;  ///< the creator chose it
+  bool spectators = true;
+  int deadline_ms = 0;
+  int pace_ms = 0;
+};
+BOOST_DESCRIBE_STRUCT(Header, (),
+                      (creator, invitation, seed_is_public, spectators, deadline_ms, pace_ms))
+
+struct SeatHolder {
+  std::string player;  ///< empty while the seat is free
+  std::string name;
+  bool left = false;  ///< the AI drives, and no turn waits, until the player joins again
+
+  bool is_playing() const { return !player.empty() && !left; }
+};
+BOOST_DESCRIBE_STRUCT(SeatHolder, (), (player, name, left))
+
+/// A map and a catalogue, whose `source` the journal holds under these versions.
+struct ContentVersions {
+  std::string map_name;
+  std::string map;
+  std::string catalogue;
+};
+BOOST_DESCRIBE_STRUCT(ContentVersions, (), (map_name, map, catalogue))
+
+/// Orders accepted for the open turn. Each note in the journal holds some; later ones win.
+using OpenOrders = std::vector<game::PlayerOrders>;
+
+/// The `state` of a checkpoint.
+struct SavedMatch {
+  Header header;
+  ContentVersions content;
+  std::string state;  ///< game::Match::save()
+  std::vector<SeatHolder> seats;
+  OpenOrders orders;
+};
+BOOST_DESCRIBE_STRUCT(SavedMatch, (), (header, content, state, seats, orders))
+
+/// The first entry of a match's history, made when it starts to run.
+struct Opening {
+  std::string build;  ///< this_build()
+  ContentVersions content;
+  std::string state;  ///< game::Match::save()
+};
+BOOST_DESCRIBE_STRUCT(Opening, (), (build, content, state))
+
+struct PlayedTurn {
+  int turn = 0;
+  std::string build;
+  OpenOrders orders;
+  std::optional<ContentVersions> new_content;  ///< given to the turn as `Inputs::new_atlas`
+  std::uint32_t fingerprint = 0;               ///< store::fingerprint of the state after it
+};
+BOOST_DESCRIBE_STRUCT(PlayedTurn, (), (turn, build, orders, new_content, fingerprint))
+
+/// One step of a match's history. It has neither member if only seats changed, or if the match
+/// was ended from outside.
+struct HistoryEntry {
+  std::optional<Opening> opening;
+  std::optional<PlayedTurn> played;
+  /// What a spectator was sent, each message ending in a newline; with an opening, the snapshot.
+  /// Maps are left out, since the journal has them once: a recording writes the preamble before the
+  /// opening, and the map before an entry that has `new_content`.
+  std::string messages;
+};
+BOOST_DESCRIBE_STRUCT(HistoryEntry, (), (opening, played, messages))
+
+/// Names this program's build, since only the same build is sure to play a turn the same way.
+const std::string& this_build();
+
+}  // namespace wreckon::server

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "wreckon/game/setup.hpp"
+#include "wreckon/store/options.hpp"
+
+namespace wreckon::server {
+
+/// Who may connect, and what they may do.
+struct Access {
+  std::string key;  ///< asked of everyone who has no account's token
+  bool is_public = false;
+  bool only_accounts_create = false;
+  std::string admin_key;
+  std::vector<std::string> origins;  ///< other sites whose pages may connect
+  std::filesystem::path certificate;
+  std::filesystem::path certificate_key;
+};
+
+/// Each default is well above real use.
+struct Limits {
+  std::size_t line_bytes = 64 << 10;
+  std::size_t queue_bytes = 4 << 20;
+  int requests_per_s = 1000;
+  int connections = 50'000;
+  int connections_per_address = 1000;  ///< loopback has no such limit
+  int matches = 20'000;
+  int matches_per_player = 256;
+  int cars = 512;
+  int turns = game::most_turns;
+  int least_pace_ms = 0;
+};
+
+struct TimeOuts {
+  int hello_ms = 20'000;
+  int idle_ms = 1'800'000;  ///< for a silent connection that is in no match
+  int dead_ms = 60'000;     ///< for a peer whose machine stops answering
+  int abandoned_ms = 600'000;
+  int finished_ms = 120'000;
+};
+
+struct Settings {
+  std::string listen = "127.0.0.1:7777";
+  std::string http = "127.0.0.1:7780";  ///< or "none"
+  std::string admin;                    ///< empty for none
+  std::string advertise;
+  std::string advertise_url;
+  std::filesystem::path paths;      ///< empty for the shipped maps
+  std::filesystem::path catalogue;  ///< empty for the shipped one
+  int threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  bool demo = false;
+  int deadline_ms = 30'000;
+  int pace_ms = 1000;
+  std::string log_level = "info";
+  bool log_as_json = false;
+  store::Options journal;
+  Access access;
+  Limits limits;
+  TimeOuts time_outs;
+};
+
+}  // namespace wreckon::server

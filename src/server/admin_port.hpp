@@ -1,0 +1,11 @@
+#pragma once
+
+#include "net/connection.hpp"
+#include "services.hpp"
+
+namespace wreckon::server {
+
+/// Answers one HTTP request on the `--admin` address: metrics, health, or an operator's action.
+void accept_admin(Services& services, net::Loop& loop, net::Descriptor descriptor);
+
+}  // namespace wreckon::server

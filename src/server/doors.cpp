@@ -1,0 +1,120 @@
+#include "doors.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdio>
+
+#include "admin_port.hpp"
+#include "log.hpp"
+#include "net/address.hpp"
+#include "session.hpp"
+#include "worker.hpp"
+
+namespace wreckon::server {
+namespace {
+
+std::chrono::seconds dead_after(const Settings& settings) {
+  return std::chrono::seconds(settings.time_outs.dead_ms / 1000);
+}
+
+/// The host as others would write it before a port.
+std::string reachable_host(const std::string& address) {
+  const std::string host = net::split_address(address).host;
+  if (host == "0.0.0.0" || host == "::") {
+    std::array<char, HOST_NAME_MAX + 1> name{};
+    gethostname(name.data(), HOST_NAME_MAX);
+    return name.data();
+  }
+  return host.find(':') == std::string::npos ? host : '[' + host + ']';
+}
+
+}  // namespace
+
+Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(loop) {
+  const Settings& settings = services.settings;
+  const Access& access = settings.access;
+  if (access.certificate.empty() != access.certificate_key.empty()) {
+    throw std::runtime_error("--tls-cert and --tls-key go together");
+  }
+  if (!access.admin_key.empty() && access.admin_key == access.key) {
+    throw std::runtime_error("--admin-key must differ from --key, which players know");
+  }
+  if (!access.certificate.empty()) certificate_.emplace(access.certificate, access.certificate_key);
+  listen(tcp_, settings.listen, false);
+  if (settings.http != "none") listen(http_, settings.http, true);
+  if (!settings.admin.empty()) {
+    const bool may_be_exposed = !access.admin_key.empty() || access.is_public;
+    if (!may_be_exposed && !net::is_loopback(settings.admin)) {
+      throw std::runtime_error(settings.admin + " is open to other machines: set --admin-key");
+    }
+    admin_.emplace(loop, settings.admin, dead_after(settings),
+                   [this](net::Descriptor descriptor, const net::Peer& /*peer*/) {
+                     accept_admin(services_, loop_, descriptor);
+                   });
+  }
+  advertised_ = work_out_address();
+}
+
+void Doors::listen(std::optional<net::Listener>& listener, const std::string& address,
+                   bool is_http) {
+  const Settings& settings = services_.settings;
+  if (settings.access.key.empty() && !settings.access.is_public && !net::is_loopback(address)) {
+    throw std::runtime_error(address +
+                             " is open to other machines: set --key, or --public to let anyone in");
+  }
+  const net::ConnectionOptions options{is_http, certificate_ ? &*certificate_ : nullptr,
+                                       settings.limits.line_bytes, settings.limits.queue_bytes};
+  listener.emplace(loop_, address, dead_after(settings),
+                   [this, options](net::Descriptor descriptor, const net::Peer& peer) {
+                     Worker& worker = *services_.workers[accepted_++ % services_.workers.size()];
+                     const bool is_within_limits = services_.roster.arrive(peer);
+                     worker.loop().post([&worker, descriptor, peer, options, is_within_limits] {
+                       Session::accept(worker, descriptor, peer, options, is_within_limits);
+                     });
+                   });
+}
+
+store::Address Doors::work_out_address() const {
+  const Settings& settings = services_.settings;
+  store::Address address{settings.advertise, settings.advertise_url};
+  if (address.tcp.empty()) {
+    address.tcp = fmt::format("{}:{}", reachable_host(settings.listen), tcp_->port());
+  }
+  const std::string host =
+      reachable_host(settings.advertise.empty() && http_ ? settings.http : address.tcp);
+  if (address.url.empty() && http_) {
+    address.url = fmt::format("{}://{}:{}/ws", certificate_ ? "wss" : "ws", host, http_->port());
+  }
+  return address;
+}
+
+void Doors::report() const {
+  log::info("clients connect to {}{}", advertised_.tcp, certificate_ ? " with TLS" : "");
+  if (advertised_.url.starts_with("ws")) {
+    const std::string& url = advertised_.url;
+    log::info("open http{}/ in a browser", url.substr(2, url.rfind("/ws") - 2));
+  }
+  std::string ports = fmt::format(R"({{"tcp":{})", tcp_->port());
+  if (http_) ports += fmt::format(R"(,"http":{})", http_->port());
+  if (admin_) ports += fmt::format(R"(,"admin":{})", admin_->port());
+  std::puts((ports + '}').c_str());
+  std::fflush(stdout);
+}
+
+void Doors::reload_certificate() {
+  try {
+    if (certificate_) certificate_->reload();
+  } catch (const std::runtime_error& error) {
+    log::error("the old certificate stays in force: {}", error.what());
+  }
+}
+
+void Doors::close() {
+  tcp_.reset();
+  http_.reset();
+  admin_.reset();
+}
+
+}  // namespace wreckon::server

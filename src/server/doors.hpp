@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "net/connection.hpp"
+#include "services.hpp"
+
+namespace wreckon::server {
+
+/// The server's ports. Use it on the thread of the loop that it is given.
+class Doors {
+ public:
+  /// Throws std::runtime_error if a port is taken, or would be open to others by accident.
+  Doors(Services& services, net::Loop& loop);
+
+  /// Where clients should go to reach this server.
+  const store::Address& advertised() const { return advertised_; }
+  /// Logs the addresses, and prints the ports on standard output.
+  void report() const;
+  void reload_certificate();
+  void close();
+
+ private:
+  void listen(std::optional<net::Listener>& listener, const std::string& address, bool is_http);
+  store::Address work_out_address() const;
+
+  Services& services_;
+  net::Loop& loop_;
+  std::optional<net::Certificate> certificate_;
+  std::optional<net::Listener> tcp_;
+  std::optional<net::Listener> http_;
+  std::optional<net::Listener> admin_;
+  store::Address advertised_;
+  std::size_t accepted_ = 0;
+};
+
+}  // namespace wreckon::server

@@ -1,1 +1,0 @@
-// Delete this file once the module has another source.
