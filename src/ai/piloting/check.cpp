@@ -5,6 +5,8 @@
 namespace wreckon::ai::piloting {
 namespace {
 
+constexpr double dangerous_contest = 0.25;
+constexpr double worrying_contest = 0.02;
 constexpr std::size_t checked_slices = 2 * slices;
 
 // Costs are in metres of progress, in steps so wide that the worse kind of trouble decides.
@@ -37,6 +39,14 @@ Vec2 step_in(const Trace& trace, std::size_t slice) {
 double time_of(std::size_t slice) { return static_cast<double>(slice) * sim::slice_s; }
 
 }  // namespace
+
+bool Choice::troubled() const {
+  return crash || trap || hazard || (rival && contested > worrying_contest);
+}
+
+bool Choice::in_danger() const {
+  return crash || trap || hazard || (rival && contested > dangerous_contest);
+}
 
 Lookout::Lookout(const Situation& seen, std::vector<Obstacle> obstacles, double margin_m)
     : seen_(seen),
@@ -226,7 +236,7 @@ Choice Lookout::best_of(std::span<const Intent> intents) const {
 void Lookout::evade(Choice& best) const {
   const Intent wish = best.intent;
   const std::optional<Threat> threat = best.threat();
-  if (!threat) return;
+  if (!best.troubled()) return;
   const double brake = seen_.vehicle.chassis->brake;
   const auto variant = [&](double shift_m, double most_acceleration) {
     Intent intent = wish;

@@ -22,6 +22,10 @@ struct Choice {
   std::optional<Threat> hazard;
   double cost = 0;
 
+  /// Whether it is worth looking for something better.
+  bool troubled() const;
+  /// Whether it is worth giving up the race for a moment to get out of it.
+  bool in_danger() const;
   /// The worst of them.
   std::optional<Threat> threat() const {
     return crash ? crash : trap ? trap : rival ? rival : hazard;

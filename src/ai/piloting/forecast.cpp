@@ -57,9 +57,21 @@ bool could_meet(const Situation& seen, Vec2 position, Vec2 velocity) {
 
 }  // namespace
 
-bool within_reach(const Situation& seen, const sim::Car& car) {
-  return car.id != seen.self.id && !car.dormant && !(car.queueing && seen.self.queueing) &&
-         could_meet(seen, car.position(), car.motion.velocity);
+std::vector<const sim::Car*> cars_within_reach(const Situation& seen) {
+  constexpr std::size_t most_watched = 12;
+  std::vector<const sim::Car*> cars;
+  for (const sim::Car* car : seen.view.cars) {
+    const bool solid = !car->dormant && !(car->queueing && seen.self.queueing);
+    if (solid && car->id != seen.self.id &&
+        could_meet(seen, car->position(), car->motion.velocity)) {
+      cars.push_back(car);
+    }
+  }
+  std::ranges::sort(cars, {}, [&](const sim::Car* car) {
+    return std::pair(length_squared(car->position() - seen.self.position()), car->id);
+  });
+  cars.resize(std::min(cars.size(), most_watched));
+  return cars;
 }
 
 std::optional<Place> place_in_traffic(const Way& way, const sim::Car& car) {
@@ -91,7 +103,7 @@ Obstacle forecast(const Situation& seen, const sim::Car& car) {
 }
 
 Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, const Place& place,
-                  const std::optional<Pace>& pace) {
+                  const sim::Vehicle* vehicle) {
   Obstacle obstacle = standing(seen, car);
   if (obstacle.heeded == 0) return obstacle;
   Place at = place;
@@ -99,9 +111,9 @@ Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, co
   const double brake = seen.setting.catalogue.chassis[car.chassis].brake;
   double gain = 0;
   for (std::size_t slice = 1; slice < obstacle.trace.size(); ++slice) {
-    if (pace && velocity.x > 0 && slice % slices == 1) {
-      const double most = std::min(velocity.x + pace->drive, pace->top_speed);
-      const double wanted = way.speed_to_reach(at, velocity.x, most, pace->share);
+    if (vehicle != nullptr && velocity.x > 0 && slice % slices == 1) {
+      const double most = std::min(velocity.x + vehicle->drive, vehicle->top_speed);
+      const double wanted = way.speed_to_reach(at, velocity.x, most, 1);
       gain = std::max(std::max(wanted, 0.0) - velocity.x, -brake) * sim::slice_s;
     }
     // The inside of a bend is shorter.

@@ -33,24 +33,19 @@ struct Obstacle {
   double passing_side = 0;
 };
 
-/// Whether the car could come anywhere near ours within the plan.
-bool within_reach(const Situation& seen, const sim::Car& car);
-
-/// How a car on the same way is expected to take it.
-struct Pace {
-  double share = 1;  ///< of the way's speeds
-  double drive = 0;
-  double top_speed = 0;
-};
+/// The cars that could come anywhere near ours within the plan, nearest first. In a crowd, only
+/// the nearest dozen.
+std::vector<const sim::Car*> cars_within_reach(const Situation& seen);
 
 /// The car's place on `way`, if it is driving along it in either direction.
 std::optional<Place> place_in_traffic(const Way& way, const sim::Car& car);
 
 /// A car that keeps its velocity and, for a while, its rate of turn.
 Obstacle forecast(const Situation& seen, const sim::Car& car);
-/// A car that follows the bends of `way`: at a steady speed, unless it has a `pace`.
+/// A car that follows the bends of `way`: at a steady speed, or at the way's own speeds if its
+/// `vehicle` is given.
 Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, const Place& place,
-                  const std::optional<Pace>& pace = {});
+                  const sim::Vehicle* vehicle = nullptr);
 
 /// Adds the mines, spikes and oil that are within reach.
 void add_hazards(const Situation& seen, std::vector<Obstacle>& obstacles);

@@ -8,8 +8,8 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
   const piloting::Way way = piloting::way_along(seen, course);
 
   std::vector<piloting::Obstacle> obstacles;
-  for (const sim::Car* car : seen.view.cars) {
-    if (car->id == caution.ignore || !piloting::within_reach(seen, *car)) continue;
+  for (const sim::Car* car : piloting::cars_within_reach(seen)) {
+    if (car->id == caution.ignore) continue;
     const auto place = caution.shared_road ? place_in_traffic(way, *car) : std::nullopt;
     obstacles.push_back(place ? forecast(seen, *car, way, *place) : piloting::forecast(seen, *car));
   }

@@ -62,6 +62,18 @@ Spot Way::spot_at(double distance_m, double offset_m, std::size_t mark) const {
           tangent};
 }
 
+void Way::brake_sooner(double by_m) {
+  std::size_t ahead = 0;
+  for (Mark& mark : marks_) {
+    ahead = mark_at(mark.distance_m + by_m, ahead);
+    const Mark& from = marks_[ahead];
+    const Mark& to = marks_[ahead + 1];
+    const double along = std::min(
+        1.0, (mark.distance_m + by_m - from.distance_m) / (to.distance_m - from.distance_m));
+    mark.speed = std::min(mark.speed, from.speed + (to.speed - from.speed) * along);
+  }
+}
+
 double Way::speed_to_reach(const Place& from, double speed, double most, double pace) const {
   for (std::size_t i = from.mark + 1; i < marks_.size(); ++i) {
     const double ahead_m = marks_[i].distance_m - from.distance_m;

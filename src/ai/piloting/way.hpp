@@ -51,6 +51,9 @@ class Way {
   /// to stop before the turn is over.
   double speed_to_reach(const Place& from, double speed, double most, double pace) const;
 
+  /// Brings all braking forward by this distance.
+  void brake_sooner(double by_m);
+
   /// How far along a wall first stands across it.
   double clear_m = infinity;
 

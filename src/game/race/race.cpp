@@ -1,16 +1,113 @@
-// PLACEHOLDER
 #include "race.hpp"
+
+#include <numeric>
+
+#include "grid.hpp"
 
 namespace wreckon::game {
 
-std::optional<std::string> Race::objection_to(const content::Map&) { return "not built yet"; }
-Setup Race::complete(const content::Map&, Setup setup) { return setup; }
-Race Race::open(const Table&) { return {}; }
-sim::Move Race::drive(const ai::Situation&, ai::Navigator&) { return {}; }
-void Race::settle(const Table&, sim::Outcome&) {}
-void Race::adopt(const Table&) {}
-Standing Race::standing(CarId) const { return {}; }
-Progress Race::progress() const { return {}; }
-std::optional<Result> Race::verdict(const Table&, bool) const { return {}; }
+std::optional<std::string> Race::objection_to(const content::Map& map) {
+  if (map.circuit) return std::nullopt;
+  return R"(it has no circuit (a path with "loop": true))";
+}
+
+Setup Race::complete(const content::Map& map, Setup setup) {
+  constexpr int usual_cars = 8;
+  // The limit lets a car finish that averages this, after some trouble at the start.
+  constexpr double slowest_speed = 5;
+  constexpr double spare_turns = 120;
+  const double distance_m = (setup.laps + 1) * map.paths[*map.circuit].length_m;
+  setup.cars = setup.cars.value_or(usual_cars);
+  setup.turns = setup.turns.value_or(
+      static_cast<int>(std::min<double>(spare_turns + distance_m / slowest_speed, most_turns)));
+  return setup;
+}
+
+Race Race::open(const Table& table) {
+  Race opened{.laps = table.setup.laps};
+  for (const double from_line : race::form_grid(table)) opened.cards.push_back({{from_line}});
+  opened.field.resize(opened.cards.size());
+  opened.adopt(table);
+  return opened;
+}
+
+sim::Move Race::drive(const ai::Situation& seen, ai::Navigator& navigator) const {
+  return ai::drive_race(seen, field, navigator);
+}
+
+void Race::settle(const Table& table, sim::Outcome& outcome) {
+  const double turn_began_s = table.turn - 1;
+  std::vector<sim::Event> finishes;
+  for (sim::Car& car : table.world.cars) {
+    RaceCard& card = cards[car.id - 1];
+    const sim::Track* track = outcome.track_of(car.id);
+    if (track != nullptr) race::follow(table.map(), *track, card.odometer);
+    if (has_finished(card) || card.out_at_laps) continue;
+
+    if (track != nullptr && card.odometer.laps >= card.laps_done + 1) {
+      sim::Event event{.type = sim::EventType::lap,
+                       .t = race::time_at_line(table.map(), *track),
+                       .car = car.id,
+                       .number = ++card.laps_done};
+      event.seconds = turn_began_s + event.t - card.last_lap_ended_s;
+      card.last_lap_ended_s = turn_began_s + event.t;
+      outcome.events.push_back(event);
+      if (has_finished(card)) {
+        finishes.push_back({.type = sim::EventType::finish,
+                            .t = event.t,
+                            .car = car.id,
+                            .seconds = card.last_lap_ended_s});
+        if (car.active()) car.status = sim::Status::finished;
+        continue;
+      }
+    }
+    if (!car.active()) card.out_at_laps = card.odometer.laps;
+  }
+  rank(table.map());
+  for (sim::Event& finish : finishes) {
+    finish.number = field[*finish.car - 1].place;
+    outcome.events.push_back(finish);
+  }
+}
+
+void Race::adopt(const Table& table) {
+  for (const sim::Car& car : table.world.cars) {
+    race::Odometer& odometer = cards[car.id - 1].odometer;
+    odometer = race::find_car(table.map(), car.motion.pose, odometer.laps);
+  }
+  rank(table.map());
+}
+
+/// Finishers by time, then runners by distance, then those that are out by how far they got.
+void Race::rank(const content::Map& map) {
+  std::vector<std::size_t> order(cards.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) {
+    const RaceCard& card = cards[i];
+    if (has_finished(card)) return std::tuple(0, card.last_lap_ended_s, i);
+    return std::tuple(card.out_at_laps ? 2 : 1, -card.out_at_laps.value_or(card.odometer.laps), i);
+  });
+  int place = 0;
+  for (const std::size_t i : order) {
+    field[i] = {race::distance_in_lap_m(cards[i].odometer, map.paths[*map.circuit]), ++place};
+  }
+}
+
+Standing Race::standing(CarId car) const {
+  return {.place = field[car - 1].place, .laps_done = cards[car - 1].laps_done};
+}
+
+Progress Race::progress() const { return {.laps = laps}; }
+
+std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const {
+  const bool running = std::ranges::any_of(table.world.cars, &sim::Car::active);
+  if (running && !out_of_turns) return std::nullopt;
+  Result result{.places = std::vector<CarId>(field.size())};
+  for (const sim::Car& car : table.world.cars) result.places[field[car.id - 1].place - 1] = car.id;
+  const bool all_out = cards[result.places.front() - 1].out_at_laps.has_value();
+  result.reason = running ? "turn_limit" : all_out ? "draw" : "finished";
+  if (!all_out) result.winners = {result.places.front()};
+  return result;
+}
 
 }  // namespace wreckon::game

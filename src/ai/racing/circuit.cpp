@@ -1,0 +1,124 @@
+#include "circuit.hpp"
+
+namespace wreckon::ai {
+
+double aggression_of(const content::Driver& driver, const sim::Car& car, int place, int cars) {
+  constexpr double swing_by_place = 0.3;
+  constexpr double left_when_dying = 0.3;
+  if (!car.active()) return 0;
+  const double lateness = cars > 1 ? (place - 1.0) / (cars - 1) - 0.5 : 0;
+  return std::clamp(driver.aggression + swing_by_place * lateness, 0.0, 1.0) *
+         std::lerp(left_when_dying, 1.0, car.health.driver);
+}
+
+namespace racing {
+namespace {
+
+// Shares of a perfect lap's speeds, for drivers of no skill and of full skill.
+constexpr double timid_pace = 0.84;
+constexpr double skilled_pace = 0.98;
+constexpr double timid_top_speed = 0.93;
+// A driver with no aggression brakes this much sooner than it must.
+constexpr double early_braking_s = 0.3;
+
+}  // namespace
+
+Runner::Runner(const Situation& seen, const sim::Car& car, std::span<const Competitor> field)
+    : car_(&car), vehicle_(sim::vehicle_of(seen.setting, car)) {
+  const nav::RacingLines& lines = seen.atlas.lines();
+  const content::Driver& driver = seen.setting.catalogue.drivers[car.driver];
+  const Competitor& competitor = field[car.id - 1];
+  lanes_ = &lines.lanes(car.chassis, car.tyres);
+  section_ = lines.section_at(competitor.distance_m);
+  aggression_ = aggression_of(driver, car, competitor.place, static_cast<int>(field.size()));
+  skill_ = driver.skill;
+  // A wounded driver can no longer turn the wheel as far as the tyres could take.
+  constexpr double lock_in_hand = 1.2;
+  const double grip_share =
+      std::min(vehicle_.grip / vehicle_.chassis->grip, lock_in_hand * vehicle_.steering);
+  pace_ = std::lerp(timid_pace, skilled_pace, skill_) * std::sqrt(grip_share);
+
+  const Vec2 left = lanes_->left.points[section_].position;
+  const Vec2 right = lanes_->right.points[section_].position;
+  const Vec2 middle = lerp(left, right, 0.5);
+  const Vec2 onward = lerp(lanes_->left.points[next(section_)].position,
+                           lanes_->right.points[next(section_)].position, 0.5);
+  shift_ = seen.setting.terrain.shift_toward(middle, car.position());
+  metres_per_lane_ = std::max(distance(left, right) / 2, 0.01);
+  lane_ = cross(unit(onward - middle), car.position() - shift_ - middle) / metres_per_lane_;
+}
+
+std::size_t Runner::next(std::size_t section) const {
+  return section + 1 < lanes_->fastest.points.size() ? section + 1 : 0;
+}
+
+double Runner::lap_s() const {
+  return lanes_->fastest.lap_s / pace_ *
+         std::sqrt(vehicle_.chassis->top_speed / vehicle_.top_speed);
+}
+
+std::optional<double> Runner::inside_lane() const {
+  constexpr double looking_s = 5;
+  constexpr double corner_grip_share = 0.7;
+  const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
+  double left_m = looking_s * car_->speed();
+  for (std::size_t i = section_; left_m > 0; i = next(i)) {
+    const double lateral = square(points[i].speed) * points[i].curvature;
+    if (std::abs(lateral) > corner_grip_share * points[i].grip) {
+      return lateral > 0 ? left_lane : right_lane;
+    }
+    left_m -= std::max(distance(points[i].position, points[next(i)].position), 0.1);
+  }
+  return std::nullopt;
+}
+
+piloting::Way Runner::way(double lane, double freedom) const {
+  constexpr std::size_t marks_behind = 2;
+  const std::size_t count = lanes_->fastest.points.size();
+  const double speed = car_->speed();
+  const double top_speed = vehicle_.top_speed * std::lerp(timid_top_speed, 1.0, skill_);
+  const double early_m = early_braking_s * (1 - aggression_) * speed;
+  const double leftness = (std::clamp(lane, right_lane, left_lane) + 1) / 2;
+  const std::array shares{freedom, (1 - freedom) * leftness, (1 - freedom) * (1 - leftness)};
+  const std::array lines{&lanes_->fastest, &lanes_->left, &lanes_->right};
+  const double grip_share = vehicle_.grip / vehicle_.chassis->grip;
+  // At its top speed a car needs no lifting, which a limit of just that speed would ask for.
+  const double most = top_speed < vehicle_.top_speed ? top_speed : top_speed + vehicle_.drive;
+
+  std::vector<piloting::Mark> marks;
+  marks.reserve(64);
+  double left_m =
+      15 + early_m + piloting::turns_planned * std::min(speed + 1.5 * vehicle_.drive, most);
+  for (std::size_t i = (section_ + count - marks_behind) % count; left_m > 0; i = next(i)) {
+    piloting::Mark mark{.position = shift_, .grip = infinity};
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+      if (shares[line] == 0) continue;
+      const nav::LinePoint& point = lines[line]->points[i];
+      mark.position += point.position * shares[line];
+      mark.curvature += point.curvature * shares[line];
+      mark.speed += std::min(point.limit * pace_, most) * shares[line];
+      mark.grip = std::min(mark.grip, point.grip * grip_share);
+    }
+    if (marks.size() > marks_behind) {
+      left_m -= std::max(distance(marks.back().position, mark.position), 0.1);
+    }
+    marks.push_back(mark);
+  }
+  piloting::Way way(std::move(marks), car_->position());
+  way.brake_sooner(early_m);
+  return way;
+}
+
+Target Runner::rejoin() const {
+  constexpr double ahead_m = 18;
+  const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
+  std::size_t i = section_;
+  for (double left_m = ahead_m; left_m > 0; i = next(i)) {
+    left_m -= std::max(distance(points[i].position, points[next(i)].position), 0.1);
+  }
+  return {.position = points[i].position + shift_,
+          .heading = heading_of(points[next(i)].position - points[i].position)};
+}
+
+}  // namespace racing
+}  // namespace wreckon::ai

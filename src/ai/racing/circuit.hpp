@@ -1,0 +1,49 @@
+#pragma once
+
+#include "piloting/forecast.hpp"
+#include "wreckon/ai/racer.hpp"
+#include "wreckon/nav/racing_line.hpp"
+
+namespace wreckon::ai::racing {
+
+// A lane is a number: the right-hand racing lane, the left-hand one, or anything between.
+inline constexpr double right_lane = -1;
+inline constexpr double left_lane = 1;
+
+/// One car on the circuit, and the ways that its driver would take from there.
+class Runner {
+ public:
+  Runner(const Situation& seen, const sim::Car& car, std::span<const Competitor> field);
+
+  const sim::Car& car() const { return *car_; }
+  const sim::Vehicle& vehicle() const { return vehicle_; }
+  double aggression() const { return aggression_; }
+  /// Beyond the lanes, it counts on at the same scale.
+  double lane() const { return lane_; }
+  double metres_per_lane() const { return metres_per_lane_; }
+  /// How long this driver would take over a clear lap.
+  double lap_s() const;
+  /// The lane on the inside of the next real corner, if one is near.
+  std::optional<double> inside_lane() const;
+
+  /// Along `lane`, drawn toward the fastest line by `freedom`, from 0 to 1.
+  piloting::Way way(double lane, double freedom = 0) const;
+  /// Somewhere on the fastest line a little way on, to get back to.
+  Target rejoin() const;
+
+ private:
+  std::size_t next(std::size_t section) const;
+
+  const sim::Car* car_;
+  const nav::Lanes* lanes_;
+  sim::Vehicle vehicle_;
+  Vec2 shift_;  ///< to the car's repetition of the map
+  std::size_t section_;
+  double aggression_;
+  double skill_;
+  double pace_;  ///< the share of the lines' limits that it keeps to
+  double lane_ = 0;
+  double metres_per_lane_ = 0;
+};
+
+}  // namespace wreckon::ai::racing

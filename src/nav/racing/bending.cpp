@@ -1,0 +1,221 @@
+// The line is an elastic strip in the corridor, pulled tight: it minimises bending (curvature
+// squared) plus length, each weighted by what it costs in time at that place. The method is
+// Gauss-Newton inside a primal-dual interior-point loop, so each step is one banded solve.
+#include "bending.hpp"
+
+#include "loop_matrix.hpp"
+#include "wreckon/nav/speed_limits.hpp"
+
+namespace wreckon::nav::racing {
+namespace {
+
+constexpr double stiffness_power = 1;
+constexpr double least_weighted_speed = 10;
+constexpr double tension_weight = 0.01;
+constexpr double least_span_m = 0.05;
+// A step stops this far along the way to the corridor's edge.
+constexpr double step_to_edge = 0.95;
+constexpr double longest_step_m = 4;
+
+class Strip {
+ public:
+  Strip(std::span<const Section> sections, std::span<const Span> corridor,
+        const content::Chassis& chassis, double barrier)
+      : sections_(sections),
+        corridor_(corridor),
+        chassis_(chassis),
+        nodes_(sections.size()),
+        edges_(sections.size()),
+        step_(sections.size()),
+        matrix_(sections.size()) {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      Node& node = nodes_[i];
+      node.room = at_least_minimal(corridor[i]);
+      node.offset_m = node.room.middle();
+      node.low_force = node.high_force = 2 * barrier / node.room.width();
+      node.speed = chassis.top_speed / 2;
+    }
+  }
+
+  /// One Newton step, with the corridor's edges pushing back as hard as `barrier` says.
+  void relax(double barrier) {
+    measure_edges();
+    matrix_.clear();
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      const Node& node = nodes_[i];
+      const double low = 1 / (node.offset_m - node.room.low);
+      const double high = 1 / (node.room.high - node.offset_m);
+      step_[i] = barrier * (low - high);
+      matrix_.add(i, i, node.low_force * low + node.high_force * high);
+    }
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      add_bending(i);
+      add_length(i);
+    }
+    matrix_.solve(step_);
+    take_step(barrier);
+  }
+
+  /// Brings the weights, and the room that the body's swing takes, up to date with the shape.
+  void review() {
+    measure_edges();
+    const double rear_m = chassis_.wheelbase_m / 2;
+    const double nose_m = rear_m + chassis_.length_m / 2;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      Node& node = nodes_[i];
+      node.curvature = curvature_through(position(before(i)), position(i), position(after(i)));
+      node.speed = std::min(chassis_.top_speed, cornering_speed(chassis_.grip, node.curvature));
+
+      // In a bend the nose swings out, and the rear wheels cut in.
+      const double bend = std::min(std::abs(node.curvature), 1 / chassis_.turn_radius_m);
+      const double outside_m = (square(nose_m) - square(rear_m)) / 2 * bend;
+      const double inside_m = square(rear_m) / 2 * bend;
+      const bool left = node.curvature > 0;
+      const double squeeze = std::min(1.0, corridor_[i].width() / (outside_m + inside_m + 1e-9));
+      const double share = (node.offset_m - node.room.low) / node.room.width();
+      node.room = at_least_minimal({corridor_[i].low + squeeze * (left ? outside_m : inside_m),
+                                    corridor_[i].high - squeeze * (left ? inside_m : outside_m)});
+      node.offset_m = node.room.low + share * node.room.width();
+    }
+    settle_speeds();
+  }
+
+  Vec2 position(std::size_t i) const { return sections_[i].beside(nodes_[i].offset_m); }
+
+ private:
+  struct Node {
+    Span room;
+    double offset_m = 0;
+    double low_force = 0;  ///< with which each edge of the room pushes
+    double high_force = 0;
+    double curvature = 0;
+    double speed = 0;
+    double stiffness = 1;
+  };
+
+  /// From one node to the next, with how its heading and length change as each end moves left.
+  struct Edge {
+    Vec2 tangent;
+    double length_m = 0;
+    double turn_by_start = 0, turn_by_end = 0;
+    double stretch_by_start = 0, stretch_by_end = 0;
+  };
+
+  static Span at_least_minimal(Span span) {
+    const double half = std::max(span.width(), least_span_m) / 2;
+    return {span.middle() - half, span.middle() + half};
+  }
+  std::size_t before(std::size_t i) const { return (i == 0 ? nodes_.size() : i) - 1; }
+  std::size_t after(std::size_t i) const { return i + 1 == nodes_.size() ? 0 : i + 1; }
+
+  void measure_edges() {
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      const Vec2 step = position(after(i)) - position(i);
+      const double length_m = std::max(length(step), 0.01);
+      const double inverse = 1 / length_m;
+      const Vec2 tangent = step * inverse;
+      const Vec2 start = unrotate(left_of(sections_[i].tangent), tangent);
+      const Vec2 end = unrotate(left_of(sections_[after(i)].tangent), tangent);
+      edges_[i] = {tangent, length_m, -start.y * inverse, end.y * inverse, -start.x, end.x};
+    }
+  }
+
+  void add_bending(std::size_t i) {
+    const Edge& in = edges_[before(i)];
+    const Edge& out = edges_[i];
+    // Twice the tangent of the half angle, which grows without bound before the line can fold.
+    const double secant = 2 / std::max(1 + dot(in.tangent, out.tangent), 0.01);
+    const double turn = secant * cross(in.tangent, out.tangent);
+    const double per_m = 2 / (in.length_m + out.length_m);
+    const double eased = turn * per_m / 4;
+    const std::array at{before(i), i, after(i)};
+    const std::array slopes{-secant * in.turn_by_start - eased * in.stretch_by_start,
+                            secant * (out.turn_by_start - in.turn_by_end) -
+                                eased * (in.stretch_by_end + out.stretch_by_start),
+                            secant * out.turn_by_end - eased * out.stretch_by_end};
+    const double weight = 2 * nodes_[i].stiffness * per_m;
+#pragma GCC unroll 3
+    for (std::size_t a = 0; a < at.size(); ++a) {
+      step_[at[a]] -= weight * turn * slopes[a];
+#pragma GCC unroll 3
+      for (std::size_t b = a; b < at.size(); ++b) {
+        matrix_.add(at[a], at[b], weight * slopes[a] * slopes[b]);
+      }
+    }
+  }
+
+  void add_length(std::size_t i) {
+    const Edge& edge = edges_[i];
+    const double tension = tension_weight / nodes_[i].speed;
+    step_[i] -= tension * edge.stretch_by_start;
+    step_[after(i)] -= tension * edge.stretch_by_end;
+    const double weight = tension * edge.length_m;
+    matrix_.add(i, i, weight * square(edge.turn_by_start));
+    matrix_.add(i, after(i), weight * edge.turn_by_start * edge.turn_by_end);
+    matrix_.add(after(i), after(i), weight * square(edge.turn_by_end));
+  }
+
+  void take_step(double barrier) {
+    double share = 1;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      const Node& node = nodes_[i];
+      const double edge_m = (step_[i] > 0 ? node.room.high : node.room.low) - node.offset_m;
+      const double most_m = std::min(step_to_edge * std::abs(edge_m), longest_step_m);
+      if (share * std::abs(step_[i]) > most_m) share = most_m / std::abs(step_[i]);
+    }
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      Node& node = nodes_[i];
+      const auto update = [&](double& force, double gap_m, double opening_m) {
+        force = std::max((barrier - force * opening_m) / gap_m, force * (1 - step_to_edge));
+      };
+      update(node.low_force, node.offset_m - node.room.low, step_[i]);
+      update(node.high_force, node.room.high - node.offset_m, -step_[i]);
+      node.offset_m += share * step_[i];
+    }
+  }
+
+  /// Bending matters most where a car is fast, and length where it is slow.
+  void settle_speeds() {
+    const auto pass = [&](auto next, double pedal) {
+      std::size_t i = std::ranges::min_element(nodes_, {}, &Node::speed) - nodes_.begin();
+      for (std::size_t n = 0; n < nodes_.size(); ++n, i = (this->*next)(i)) {
+        Node& to = nodes_[(this->*next)(i)];
+        if (to.speed <= nodes_[i].speed) continue;
+        to.speed = std::min(to.speed, speed_after(nodes_[i].speed, edges_[i].length_m,
+                                                  nodes_[i].curvature, chassis_.grip, pedal));
+      }
+    };
+    pass(&Strip::before, chassis_.brake);
+    pass(&Strip::after, chassis_.drive);
+    for (Node& node : nodes_) {
+      node.stiffness = std::pow(std::max(node.speed, least_weighted_speed) / 25, stiffness_power);
+    }
+  }
+
+  std::span<const Section> sections_;
+  std::span<const Span> corridor_;
+  const content::Chassis& chassis_;
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+  std::vector<double> step_;
+  LoopMatrix matrix_;
+};
+
+}  // namespace
+
+std::vector<Vec2> bend_through(std::span<const Section> sections, std::span<const Span> corridor,
+                               const content::Chassis& chassis) {
+  constexpr double steps = 24;
+  constexpr double first_barrier = 1e-3;
+  constexpr double last_barrier = 1e-7;
+  Strip strip(sections, corridor, chassis, first_barrier);
+  for (int step = 0; step < steps; ++step) {
+    if (step % 4 == 0 && step > 0 && step + 4 < steps) strip.review();
+    strip.relax(first_barrier * std::pow(last_barrier / first_barrier, step / (steps - 1.0)));
+  }
+  std::vector<Vec2> line(sections.size());
+  for (std::size_t i = 0; i < line.size(); ++i) line[i] = strip.position(i);
+  return line;
+}
+
+}  // namespace wreckon::nav::racing
