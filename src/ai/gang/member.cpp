@@ -12,6 +12,9 @@ constexpr double chasing_speed_share = 0.9;
 constexpr double speed_per_metre_behind = 0.5;
 constexpr double speed_per_speed_behind = 0.25;
 constexpr double most_catching_up_speed = 12;
+/// Cars that are moving up alongside each other do so more gently.
+constexpr double moving_up_speed = 6;
+constexpr double dropping_back_s = 6;
 constexpr double crawling_speed = 3;
 
 /// Puts the gang's reason before the pilot's, and keeps the pilot's word if it had to act.
@@ -48,16 +51,30 @@ const sim::Car* nearest_enemy(const Situation& seen) {
   return nearest;
 }
 
-/// Gives no move for an escort with nobody in reach, since it stays with its convoy.
+/// Pirates go after anyone. Others let a running enemy go, and an escort stays near its convoy.
+bool worth_fighting(const Situation& seen, const Gang& gang, Part part, const sim::Car& enemy) {
+  constexpr double let_go_m = 40;
+  constexpr double running_speed = 10;
+  constexpr double leash_m = 150;
+  if (part == Part::pirate) return true;
+  const Vec2 apart = enemy.position() - seen.self.position();
+  if (length(apart) > let_go_m && dot(enemy.motion.velocity, unit(apart)) > running_speed)
+    return false;
+  const Vec2 convoy = road::section_at(seen.atlas.roads(), gang.route, gang.route.along_m).position;
+  return distance(seen.self.position(), convoy) < leash_m;
+}
+
+/// Gives no move for a defender with nobody to fight, since it drives on with its gang.
 std::optional<sim::Move> fight(const Situation& seen, Navigator& navigator, const Gang& gang,
                                Member& member) {
-  if (const sim::Car* quarry = choose_quarry(seen)) {
+  const sim::Car* quarry = choose_quarry(seen);
+  if (quarry != nullptr && worth_fighting(seen, gang, member.part, *quarry)) {
     member.detour = {};
     navigator = {};
     return explained(seen, attack(seen, *quarry), "attack",
                      [&] { return fmt::format("car {} is close and in clear view", quarry->id); });
   }
-  if (!gang.route.legs.empty()) return std::nullopt;
+  if (member.part != Part::pirate) return std::nullopt;
 
   const sim::Car* enemy = nearest_enemy(seen);
   const Vec2 target = enemy != nullptr ? enemy->position() : gang.contact;
@@ -96,6 +113,29 @@ sim::Move lurk(const Situation& seen, const Gang& gang, std::size_t rank) {
   return explained(seen, move, "ambush", [] { return "lying in wait at a choke point"; });
 }
 
+/// The lane of a car's slot, once it has dropped back to that and has no gang-mate in the way.
+road::Lane open_lane(const Situation& seen, const Gang& gang, double along_m, const Slot& slot) {
+  const road::Lane& lane = slot.lane;
+  constexpr double alongside_m = 8;
+  constexpr double changing_m = 1;
+  constexpr double side_gap_m = 2.6;
+  const content::PathPoint section = road::section_at(seen.atlas.roads(), gang.route, along_m);
+  const Vec2 here = seen.self.position();
+  const double shift_m =
+      cross(section.tangent, road::lane_position(seen.atlas, section, lane) - here);
+  if (std::abs(shift_m) < changing_m) return lane;
+  const bool blocked = std::ranges::any_of(gang.members, [&](const Member& member) {
+    const sim::Car* mate = seen.view.find(member.car);
+    if (mate == nullptr) return false;
+    const Vec2 apart = unrotate(mate->position() - here, section.tangent);
+    return std::abs(apart.x) < alongside_m && apart.y * shift_m > 0 &&
+           std::abs(apart.y) < std::abs(shift_m) + side_gap_m;
+  });
+  const bool dropping_back = along_m > gang.route.along_m - slot.behind_m + alongside_m / 2;
+  if (!blocked && !dropping_back) return lane;
+  return {road::Lane::Kind::offset, cross(section.tangent, here - section.position)};
+}
+
 sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::size_t rank) {
   const nav::RoadGraph& graph = seen.atlas.roads();
   const CarId leader_id = gang.members.front().car;
@@ -114,16 +154,21 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
   const double lag_m = gang.route.along_m - slot.behind_m - *along_m;
   const sim::Car* leader = seen.view.find(leader_id);
   const double slower_by = leader != nullptr ? leader->speed() - seen.self.speed() : 0;
+  // Cars side by side have different ways to drop back, and so do it at different speeds.
+  const double dropping_back = crawling_speed + std::abs(lag_m) / dropping_back_s;
+  const bool behind_leader = *along_m < gang.route.along_m + seen.vehicle.chassis->length_m;
   const double speed =
-      gang.pace + std::min(speed_per_metre_behind * lag_m + speed_per_speed_behind * slower_by,
-                           most_catching_up_speed);
+      gang.pace + std::clamp(speed_per_metre_behind * lag_m + speed_per_speed_behind * slower_by,
+                             behind_leader ? -dropping_back : -infinity,
+                             gang.abreast > 1 ? moving_up_speed : most_catching_up_speed);
   const auto why = [&] {
     return fmt::format("{:.0f} m {} slot {} in car {}'s {}", std::abs(lag_m),
                        lag_m > 0 ? "behind" : "ahead of", rank, leader_id,
                        name_of(gang.abreast > 1 ? gang.formation : content::Formation::column));
   };
   if (speed > crawling_speed / 2) {
-    return explained(seen, road::drive(seen, navigator, gang.route, *along_m, speed, slot.lane),
+    const road::Lane lane = open_lane(seen, gang, *along_m, slot);
+    return explained(seen, road::drive(seen, navigator, gang.route, *along_m, speed, lane),
                      "formation", why);
   }
 
@@ -132,8 +177,8 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
   const road::Lane verge{road::Lane::Kind::verge};
   const Vec2 aside =
       road::lane_position(seen.atlas, road::section_at(graph, gang.route, *along_m), verge);
-  const bool in_the_way = *along_m > gang.route.along_m + seen.vehicle.chassis->length_m &&
-                          distance(seen.self.position(), aside) > seen.vehicle.chassis->width_m;
+  const bool in_the_way =
+      !behind_leader && distance(seen.self.position(), aside) > seen.vehicle.chassis->width_m;
   return explained(seen,
                    road::pull_up(seen, gang.route, *along_m, in_the_way ? crawling_speed : 0,
                                  in_the_way ? verge : slot.lane),
@@ -153,8 +198,9 @@ sim::Move drive(const Situation& seen, Navigator& navigator, Gang& gang) {
   if (rank > 0) return follow(seen, navigator, gang, rank);
 
   member->detour = {};
-  const sim::Move move = road::drive(seen, navigator, gang.route, gang.route.along_m, gang.pace,
-                                     slot_of(gang, 0).lane);
+  const double along_m = gang.route.along_m;
+  const road::Lane lane = open_lane(seen, gang, along_m, slot_of(gang, 0));
+  const sim::Move move = road::drive(seen, navigator, gang.route, along_m, gang.pace, lane);
   return explained(seen, move, gang.activity == Activity::flee ? "flee" : "travel",
                    [&] { return errand_text(gang); });
 }

@@ -102,12 +102,10 @@ bool react_to_enemies(const Briefing& briefing, Gang& gang) {
   const Activity next = reaction(briefing, gang);
   if (next == before) return false;
   begin(briefing, gang, next);
-  if (gang.members.front().part == Part::trader) return true;
-
-  gang.errand.reset();
-  if (before == Activity::fight && next == Activity::travel &&
-      gang.members.front().part == Part::pirate) {
-    gang.errand = hunt_for(briefing.atlas.roads(), gang.contact);
+  if (before == Activity::lurk) gang.errand.reset();
+  if (before == Activity::fight && gang.members.front().part == Part::pirate) {
+    gang.errand.reset();
+    if (next == Activity::travel) gang.errand = hunt_for(briefing.atlas.roads(), gang.contact);
   }
   return true;
 }
@@ -266,8 +264,8 @@ void plan(const Briefing& briefing, Gang& gang) {
   if (staying() && stay_is_over(briefing, gang)) finish_errand(briefing, gang);
   gang.pace = 0;
   if (staying()) return;
-  // In a fight only traders keep together.
-  if (gang.activity == Activity::fight && gang.members.front().part != Part::trader) {
+  // Pirates scatter to hunt. Others press on, and their fighters break away only as they must.
+  if (gang.activity == Activity::fight && gang.members.front().part == Part::pirate) {
     gang.route = {};
     return;
   }
