@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "svg.hpp"
+#include "wreckon/nav/racing_line.hpp"
 
 namespace wreckon::cli::simulate {
 namespace {
 
-constexpr double jumped = -1;
 // With more cars than this, a key for each would dwarf the picture.
 constexpr std::size_t most_captioned_cars = 16;
 constexpr int speed_bands = 6;
@@ -26,25 +26,6 @@ const char* band_colour(int band) {
   return slow_to_fast.at(band);
 }
 
-/// Calls `draw(stretch, key)` for each run of points that share a key. `keys[i]` belongs to the way
-/// to point `i`; a run with a negative key is left out.
-template <class Draw>
-void for_each_stretch(std::span<const Vec2> points, std::span<const int> keys, Draw draw) {
-  for (std::size_t first = 1, end = 1; first < points.size(); first = end) {
-    while (end < points.size() && keys[end] == keys[first]) ++end;
-    if (keys[first] >= 0) draw(points.subspan(first - 1, end - first + 1), keys[first]);
-  }
-}
-
-void draw_by_speed(Svg& svg, std::span<const Vec2> points, std::span<const double> speeds,
-                   double top_speed, double width_px) {
-  std::vector<int> bands;
-  for (const double speed : speeds) bands.push_back(speed < 0 ? -1 : speed_band(speed, top_speed));
-  for_each_stretch(points, bands, [&](std::span<const Vec2> stretch, int band) {
-    svg.polyline(stretch, {.stroke = band_colour(band), .width_px = width_px});
-  });
-}
-
 void caption_speeds(Svg& svg, double top_speed) {
   for (int band = 0; band < speed_bands; ++band) {
     svg.caption(fmt::format("{:.0f} to {:.0f} m/s", top_speed * band / speed_bands,
@@ -53,19 +34,32 @@ void caption_speeds(Svg& svg, double top_speed) {
   }
 }
 
+void draw_racing_line(Svg& svg, const nav::Atlas& atlas, const sim::Car& car) {
+  const content::Chassis& chassis = atlas.catalogue().chassis[car.chassis];
+  const nav::RacingLine& line = atlas.lines().lanes(car.chassis, car.tyres).fastest;
+  const auto band_at = [&](std::size_t i) {
+    return speed_band(line.points[i].speed, chassis.top_speed);
+  };
+  std::vector<Vec2> stretch{line.points.back().position};
+  for (std::size_t i = 0; i < line.points.size(); ++i) {
+    stretch.push_back(line.points[i].position);
+    if (i + 1 < line.points.size() && band_at(i + 1) == band_at(i)) continue;
+    svg.polyline(stretch, {.stroke = band_colour(band_at(i)), .width_px = 2.5});
+    stretch = {line.points[i].position};
+  }
+  svg.caption(fmt::format("the racing line for {} on {} tyres, {:.1f} s a lap, by speed:",
+                          chassis.name, atlas.catalogue().tyres[car.tyres].name, line.lap_s));
+  caption_speeds(svg, chassis.top_speed);
+}
+
 }  // namespace
 
 void Picture::add(const sim::Outcome& outcome) {
   for (const sim::Track& track : outcome.tracks) {
     Trace& trace = traces_[track.car];
-    if (trace.points.empty() || trace.points.back() != track.start.position) {
-      trace.points.push_back(track.start.position);
-      trace.speeds.push_back(jumped);
-    }
-    for (const Pose& pose : track.poses) {
-      trace.speeds.push_back(distance(trace.points.back(), pose.position) / sim::slice_s);
-      trace.points.push_back(pose.position);
-    }
+    if (trace.empty() || trace.back().back() != track.start.position)
+      trace.push_back({track.start.position});
+    for (const Pose& pose : track.poses) trace.back().push_back(pose.position);
   }
   events_.insert(events_.end(), outcome.events.begin(), outcome.events.end());
 }
@@ -73,10 +67,14 @@ void Picture::add(const sim::Outcome& outcome) {
 std::string Picture::svg(const game::Match& match) const {
   const content::Map& map = match.atlas()->map();
   Aabb view = map.extent;
-  for (const auto& [car, trace] : traces_) view = merge(view, bounds_of(trace.points));
+  for (const auto& [car, trace] : traces_) {
+    for (const std::vector<Vec2>& stretch : trace) view = merge(view, bounds_of(stretch));
+  }
   Svg svg(view);
   svg.map(map);
   draw_traces(svg, match);
+  if (match.setup().mode == game::Mode::race)
+    draw_racing_line(svg, *match.atlas(), match.world().cars.front());
   draw_events(svg);
   return svg.text();
 }
@@ -84,21 +82,10 @@ std::string Picture::svg(const game::Match& match) const {
 void Picture::draw_traces(Svg& svg, const game::Match& match) const {
   const content::Catalogue& catalogue = match.atlas()->catalogue();
   const auto& cars = match.world().cars;
-  // A lone car needs no colour to tell it apart, so its colour is its speed.
-  const bool alone = traces_.size() == 1 && !cars.empty();
-  const double top_speed = cars.empty() ? 0 : catalogue.chassis[cars.front().chassis].top_speed;
   for (const auto& [car, trace] : traces_) {
-    if (alone) {
-      draw_by_speed(svg, trace.points, trace.speeds, top_speed, 2);
-      continue;
-    }
-    std::vector<int> driven;
-    for (const double speed : trace.speeds) driven.push_back(speed < 0 ? -1 : 0);
     const Style style{.stroke = Svg::colour(car - 1), .width_px = 1, .opacity = 0.7};
-    for_each_stretch(trace.points, driven,
-                     [&](auto stretch, int) { svg.polyline(stretch, style); });
+    for (const std::vector<Vec2>& stretch : trace) svg.polyline(stretch, style);
   }
-  if (alone) caption_speeds(svg, top_speed);
 
   for (const sim::Car& car : cars) {
     const std::string colour = Svg::colour(car.id - 1);

@@ -19,10 +19,8 @@ class Picture {
   std::string svg(const game::Match& match) const;
 
  private:
-  struct Trace {
-    std::vector<Vec2> points;
-    std::vector<double> speeds;  ///< on the way to each point; negative after a jump
-  };
+  /// A new stretch begins wherever the car was moved without driving.
+  using Trace = std::vector<std::vector<Vec2>>;
 
   void draw_traces(Svg& svg, const game::Match& match) const;
   void draw_events(Svg& svg) const;
