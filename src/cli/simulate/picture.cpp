@@ -115,9 +115,9 @@ void Picture::draw_events(Svg& svg) const {
       svg.dot(*event.at, 9, {.stroke = kill_colour, .width_px = 2});
     }
   }
-  svg.caption(fmt::format("dots: {} contacts with walls", wall_contacts), wall_contact_colour);
-  svg.caption(fmt::format("dots: {} contacts between cars", car_contacts), car_contact_colour);
-  svg.caption(fmt::format("rings: {} wrecked", kills), kill_colour);
+  svg.caption(fmt::format("dots, contacts with walls: {}", wall_contacts), wall_contact_colour);
+  svg.caption(fmt::format("dots, contacts between cars: {}", car_contacts), car_contact_colour);
+  svg.caption(fmt::format("rings, cars wrecked: {}", kills), kill_colour);
 }
 
 }  // namespace wreckon::cli::simulate
