@@ -1,1 +1,27 @@
-install(TARGETS wreckon)
+# The program finds share/wreckon beside its own folder, so any prefix works and can be moved.
+install(TARGETS wreckon DESTINATION bin)
+install(DIRECTORY data/ DESTINATION share/wreckon)
+install(FILES packaging/wreckon.conf DESTINATION share/wreckon)
+install(FILES packaging/wreckon.service DESTINATION lib/systemd/system)
+install(FILES packaging/wreckon.sysusers DESTINATION lib/sysusers.d RENAME wreckon.conf)
+# These keep their places beside each other, so that the links between them hold.
+install(FILES README.md DESTINATION share/doc/wreckon OPTIONAL)
+install(DIRECTORY docs examples schemas DESTINATION share/doc/wreckon OPTIONAL
+        USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Wreckon project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A headless server with AI drivers, maps that reload while matches run, and a durable journal.")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS passwd)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS nats-server)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+foreach(script IN ITEMS postinst prerm postrm)
+  list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/${script})
+endforeach()
+include(CPack)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "wreckon/store/options.hpp"
+
+namespace wreckon::cli {
+
+/// Declares options that are also read from WRECKON_* variables.
+class OptionGroup {
+ public:
+  OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
+
+  template <class Value>
+  CLI::Option* add(const std::string& name, Value& value, const std::string& help) {
+    return label(command_.add_option("--" + name, value, help), name)->capture_default_str();
+  }
+
+  template <class Number>
+  void number(const std::string& name, Number& value, int least, const std::string& help,
+              int most = std::numeric_limits<int>::max()) {
+    add(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
+  }
+
+  void flag(const std::string& name, bool& value, const std::string& help) {
+    label(command_.add_flag("--" + name, value, help), name);
+  }
+
+ private:
+  CLI::Option* label(CLI::Option* option, std::string name) const {
+    std::ranges::transform(name, name.begin(), [](char letter) {
+      return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+    });
+    return option->group(title_)->envname("WRECKON_" + name);
+  }
+
+  CLI::App& command_;
+  std::string title_;
+};
+
+/// How to reach a fleet's NATS servers, apart from their URL.
+inline void declare_nats_access(OptionGroup& group, store::NatsOptions& nats) {
+  group.add("nats-fleet", nats.fleet, "The fleet's name");
+  group.add("nats-credentials", nats.credentials, "A NATS credentials file")->type_name("FILE");
+  group.add("nats-ca", nats.ca, "Trust this authority, and insist on TLS")->type_name("FILE");
+  group.add("nats-cert", nats.certificate, "A client certificate for NATS")->type_name("FILE");
+  group.add("nats-key", nats.key, "Its key")->type_name("FILE");
+}
+
+}  // namespace wreckon::cli

@@ -1,0 +1,118 @@
+"""Nodes on NATS JetStream."""
+
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import harness
+import trials
+from cluster import Fleet, Nats
+
+
+def seat(fleet, node, match, **hello):
+    """Joins by way of `node`, and returns the player and the node that holds the match."""
+    player = node.player(**hello)
+    while (reply := player.ask("join", match=match))["type"] == "redirect":
+        node = fleet.node_at(reply["address"])
+        player = node.player(token=player.welcome["token"])
+    return player, node
+
+
+class OnOneNatsServer(harness.ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.nats = self.enterContext(Nats(self.folder, 1))
+        self.fleet = self.enterContext(Fleet(self.folder, self.nats))
+
+    def test_matches_spread_and_any_node_lists_them_and_redirects(self):
+        first, second, _ = self.fleet.nodes
+        ann = first.player()
+        matches = {ann.create(players=2) for _ in range(9)}
+        listed = second.player(token=ann.welcome["token"]).ask("list")["matches"]
+        self.assertEqual({row["match"] for row in listed}, matches)
+        owners = {seat(self.fleet, second, match)[1] for match in matches}
+        self.assertEqual(owners, set(self.fleet.nodes))
+
+    def test_a_survivor_goes_on_with_the_orders_and_a_map_that_it_never_had(self):
+        first = self.fleet.nodes[0]
+        (first.paths / "own.json").write_text(json.dumps(harness.SQUARE | {"ground": "mud"}))
+        creator = first.player()
+        harness.wait_until(lambda: len(creator.ask("list")["maps"]) == 2)
+        match = creator.create(map="own", players=2)
+        ann, owner = seat(self.fleet, first, match)
+        seat(self.fleet, first, match)
+        ann.order(1, steer=0.25)
+        version = ann.state["map"]["version"]
+        first.kill()
+        owner.kill()
+
+        survivor = next(node for node in self.fleet.nodes if node not in (first, owner))
+
+        def rejoin():
+            try:
+                return seat(self.fleet, survivor, match, token=ann.welcome["token"])[0]
+            except ConnectionRefusedError:
+                return None
+
+        ann = harness.wait_until(rejoin)
+        self.assertEqual(ann.welcome["matches"], [match])
+        self.assertEqual(ann.ask("sync")["orders"][0]["move"]["steer"], 0.25)
+        self.assertEqual(ann.ask("map")["version"], version)
+
+    def test_a_rolling_upgrade_drops_no_match(self):
+        with ThreadPoolExecutor() as pool:
+            load = pool.submit(harness.run, "loadtest", self.fleet.ports()[0], "--map", "square",
+                               "--matches", 6, "--players", 2, "--no-damage", "--turns", 100,
+                               "--pace-ms", 50, "--json")
+            harness.wait_until(lambda: self.fleet.nodes[0].metric("turns_total") > 4)
+            for number in range(3):
+                self.fleet.nodes[number].stop()
+                self.fleet.restart(number)
+            result = load.result()
+        self.assertEqual(result.returncode, 0, result.stderr)
+        report = json.loads(result.stdout)
+        self.assertEqual((report["matches"], report["turns"], report["faults"]), (6, 600, 0))
+        self.assertGreater(report["redirects"], 0)
+        self.assertGreaterEqual(report["reconnections"], 12)
+
+    def test_matches_pause_while_nats_is_away_and_resume_by_themselves(self):
+        first = self.fleet.nodes[0]
+        ann, owner = seat(self.fleet, first, first.player().create(players=1))
+        self.nats.kill(0)
+        self.assertIn("NATS", ann.expect("notice", code="paused")["message"])
+        status, why = owner.get("/readyz")
+        self.assertEqual(status, 503)
+        self.assertIn("NATS is unreachable", why)
+
+        self.nats.start(0)
+        ann.expect("notice", code="resumed")
+        ann.order(1)
+        ann.expect("turn", turn=1)
+        self.assertEqual(owner.get("/readyz")[0], 200)
+
+
+class OnThreeNatsServers(harness.ServerTest):
+    def test_no_fault_forks_or_loses_a_turn(self):
+        self.assertGreater(trials.disturb_fleet(self.folder, rounds=3, tables=4)["turns"], 0)
+
+
+class Security(harness.ServerTest):
+    def test_nats_may_ask_for_a_password_and_for_tls(self):
+        key, certificate = self.folder / "key.pem", self.folder / "certificate.pem"
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                        "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=localhost", "-addext",
+                        "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate],
+                       check=True, capture_output=True)
+        nats = self.enterContext(Nats(self.folder, 1, "--user=node", "--pass=sesame", "--tlsverify",
+                                      f"--tlscert={certificate}", f"--tlskey={key}",
+                                      f"--tlscacert={certificate}"))
+        url = f"tls://node:sesame@localhost:{nats.ports[0]}"
+        tls = ("--nats-ca", certificate, "--nats-cert", certificate, "--nats-key", key)
+
+        server = self.serve("--nats", url, *tls)
+        server.table(1)[1][0].order(1)
+        self.assertNotIn("sesame", server.log())
+        for wrong in [(url.replace("sesame", "guessed"), *tls), (url, *tls[2:])]:
+            with self.assertRaisesRegex(RuntimeError, "cannot connect to NATS") as refusal:
+                self.serve("--nats", *wrong)
+            self.assertNotRegex(str(refusal.exception), "sesame|guessed")

@@ -1,0 +1,76 @@
+"""Nothing that a client was told is lost."""
+
+import json
+import resource
+import shutil
+
+import harness
+import trials
+
+
+class Journal(harness.ServerTest):
+    def test_kills_at_random_moments_lose_nothing_and_change_no_result(self):
+        self.assertGreater(trials.kill_server(self.folder, kills=8, tables=3)["turns"], 0)
+
+    def test_a_match_resumes_with_its_orders_its_own_map_and_a_fresh_deadline(self):
+        server = self.serve()
+        match, (ann, bob) = server.table(2, deadline_ms=600_000)
+        ann.order(1, steer=0.25)
+        before = ann.ask("sync")
+        server.kill()
+        (server.paths / "square.json").unlink()
+
+        again = self.serve().player(token=ann.welcome["token"])
+        self.assertEqual(again.welcome["matches"], [match])
+        after = again.ask("join", match=match)
+        self.assertEqual(after["orders"], before["orders"])
+        self.assertEqual(after["orders"][0]["move"]["steer"], 0.25)
+        self.assertEqual(after["state"]["cars"], before["state"]["cars"])
+        self.assertEqual(again.ask("map")["version"], before["state"]["map"]["version"])
+        self.assertGreater(after["remaining_ms"], 590_000)
+
+    def test_a_full_disk_pauses_play_until_there_is_room(self):
+        server = self.serve()
+        match, (ann,) = server.table(1)
+        limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        written = (self.folder / "state/journal.db-wal").stat().st_size
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (written, limits[1]))
+
+        ann.send("orders", turn=1, move={"steer": 0, "throttle": 1})
+        notice = ann.receive()
+        self.assertEqual(notice["code"], "paused")
+        self.assertIn("the journal cannot be written", notice["message"])
+        self.assertEqual(server.get("/readyz")[0], 503)
+        self.assertEqual(server.get("/healthz")[0], 200)
+
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+        self.assertEqual(ann.reply()["type"], "ack")
+        ann.expect("turn", turn=1)
+        self.assertEqual(server.get("/readyz")[0], 200)
+
+    def test_a_second_server_on_the_folder_is_refused(self):
+        self.serve()
+        with self.assertRaisesRegex(RuntimeError, "in use by another Wreckon server"):
+            self.serve()
+
+    def test_a_backup_restores_to_a_running_match(self):
+        server = self.serve()
+        match, (ann,) = server.table(1)
+        ann.order(1)
+        backup = self.folder / "backup.db"
+        self.assertEqual(server.admin("backup", backup).returncode, 0)
+        ann.order(2)
+        listed = json.loads(harness.run("replay", "--json", "--state", backup).stdout)
+        self.assertEqual((listed["match"], listed["turns"]), (match, 1))
+
+        (self.folder / "restored").mkdir()
+        shutil.copy(backup, self.folder / "restored/journal.db")
+        restored = self.serve("--state", self.folder / "restored")
+        snapshot = restored.player(token=ann.welcome["token"]).ask("join", match=match)
+        self.assertEqual(snapshot["turn"], 2)
+
+    def test_the_default_folder_is_the_users_own(self):
+        home = {"HOME": str(self.folder), "XDG_STATE_HOME": ""}
+        match, _ = self.serve("--state", "", env=home).table(1)
+        self.assertTrue((self.folder / ".local/state/wreckon/journal.db").exists())
+        self.assertIn(match, harness.run("replay", env=home).stdout)
