@@ -216,8 +216,11 @@ class Call final : public net::Connection {
 
 }  // namespace admin
 
-void accept_admin(Services& services, net::Loop& loop, net::Descriptor descriptor) {
-  std::make_shared<admin::Call>(services, loop, descriptor)->start();
+std::shared_ptr<net::Connection> accept_admin(Services& services, net::Loop& loop,
+                                              net::Descriptor descriptor) {
+  auto call = std::make_shared<admin::Call>(services, loop, descriptor);
+  call->start();
+  return call;
 }
 
 std::string call_admin(const std::string& address, const std::string& key,

@@ -6,6 +6,7 @@
 namespace wreckon::server {
 
 /// Answers one HTTP request on the `--admin` address: metrics, health, or an operator's action.
-void accept_admin(Services& services, net::Loop& loop, net::Descriptor descriptor);
+std::shared_ptr<net::Connection> accept_admin(Services& services, net::Loop& loop,
+                                              net::Descriptor descriptor);
 
 }  // namespace wreckon::server

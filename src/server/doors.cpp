@@ -51,7 +51,7 @@ Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(l
     }
     admin_.emplace(loop, settings.admin, dead_after(settings),
                    [this](net::Descriptor descriptor, const net::Peer& /*peer*/) {
-                     accept_admin(services_, loop_, descriptor);
+                     admit_operator(descriptor);
                    });
   }
   advertised_ = work_out_address();
@@ -74,6 +74,14 @@ void Doors::listen(std::optional<net::Listener>& listener, const std::string& ad
                        Session::accept(worker, descriptor, peer, options, is_within_limits);
                      });
                    });
+}
+
+void Doors::admit_operator(net::Descriptor descriptor) {
+  constexpr std::size_t most_admin_calls = 32;
+  std::erase_if(admin_calls_, [](const auto& call) { return call.expired(); });
+  const auto call = accept_admin(services_, loop_, descriptor);
+  if (admin_calls_.size() >= most_admin_calls) return call->abort();
+  admin_calls_.push_back(call);
 }
 
 store::Address Doors::work_out_address() const {
@@ -115,6 +123,9 @@ void Doors::close() {
   tcp_.reset();
   http_.reset();
   admin_.reset();
+  for (const auto& call : std::exchange(admin_calls_, {})) {
+    if (const auto open = call.lock()) open->abort();
+  }
 }
 
 }  // namespace wreckon::server

@@ -22,6 +22,7 @@ class Doors {
 
  private:
   void listen(std::optional<net::Listener>& listener, const std::string& address, bool is_http);
+  void admit_operator(net::Descriptor descriptor);
   store::Address work_out_address() const;
 
   Services& services_;
@@ -30,6 +31,7 @@ class Doors {
   std::optional<net::Listener> tcp_;
   std::optional<net::Listener> http_;
   std::optional<net::Listener> admin_;
+  std::vector<std::weak_ptr<net::Connection>> admin_calls_;
   store::Address advertised_;
   std::size_t accepted_ = 0;
 };

@@ -4,10 +4,22 @@
 
 #include <future>
 
+#include "log.hpp"
+
 namespace wreckon::server {
 
-LoopThread::LoopThread(const std::string& name) : thread_([this] { run(); }) {
+LoopThread::LoopThread(const std::string& name) : thread_([this] { run_through_faults(); }) {
   pthread_setname_np(thread_.native_handle(), name.c_str());
+}
+
+void LoopThread::run_through_faults() {
+  for (;;) {
+    try {
+      return run();
+    } catch (const std::exception& error) {
+      log::error("a task failed, and the rest go on: {}", error.what());
+    }
+  }
 }
 
 void LoopThread::run_and_wait(const net::Task& task) {

@@ -19,6 +19,8 @@ class LoopThread : public net::Loop {
   void finish();
 
  private:
+  void run_through_faults();
+
   std::thread thread_;
 };
 

@@ -56,7 +56,12 @@ void Room::tell_members(const protocol::Broadcast& broadcast, const Session* exc
 
 void Room::publish(Change change, const Session* except) {
   if (is_closing_) return;
-  const protocol::Broadcast update = broadcaster_.update(match_, surroundings());
+  protocol::Broadcast update;
+  try {
+    update = broadcaster_.update(match_, surroundings());
+  } catch (const std::exception& error) {
+    return fail(error.what(), match_.turn(), {book_.orders()});
+  }
   if (scribe_) scribe_->add_message(match_, update.spectators);
   if (change == Change::lasting || (scribe_ && scribe_->is_overdue())) checkpoint(true);
   tell_members(update, except);

@@ -43,7 +43,7 @@ class Daemon {
 
   void run() {
     control_.on_signals({SIGTERM, SIGINT, SIGHUP},
-                        [this](int signal) { signal == SIGHUP ? reload() : control_.stop(); });
+                        [this](int signal) { signal == SIGHUP ? reload() : close_doors(); });
     for (int i = 0; i < settings_.threads; ++i) {
       services_.workers.push_back(&workers_.emplace_back(services_));
     }
@@ -136,10 +136,14 @@ class Daemon {
     fleet_timer_.set_after(std::chrono::milliseconds(250));
   }
 
+  void close_doors() {
+    doors_->close();
+    control_.at_end_of_pass([this] { control_.stop(); });
+  }
+
   void stop() {
     sd_notify(0, "STOPPING=1");
     services_.health.stop();
-    if (doors_) doors_->close();
     loader_.run_and_wait([this] { demo_.reset(); });
     for (Worker& worker : workers_) {
       worker.loop().run_and_wait([&] { worker.for_each_room(&Room::save_orders); });

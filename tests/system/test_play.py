@@ -254,7 +254,7 @@ class Reloading(harness.ServerTest):
 
         server.kill()
         file.unlink()
-        again = self.serve().player(token=ann.welcome["token"])
+        again = self.serve().player("player 0", token=ann.welcome["token"])
         again.ask("join", match=again.welcome["matches"][0])
         self.assertEqual(again.state, ann.state)
 

@@ -9,6 +9,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <deque>
 #include <utility>
 
 #include "log.hpp"
@@ -35,9 +36,14 @@ struct Loop::Parts {
   void end_pass() {
     // Tasks add more tasks: a match releases its messages, and then each connection is flushed.
     while (!deferred.empty()) {
-      running.swap(deferred);
-      for (const Task& task : running) task();
-      running.clear();
+      const Task task = std::move(deferred.front());
+      deferred.pop_front();
+      try {
+        task();
+      } catch (const std::exception&) {
+        asio::post(io, [this] { end_pass(); });
+        throw;
+      }
     }
     pass_will_end = false;
   }
@@ -45,8 +51,7 @@ struct Loop::Parts {
   asio::io_context io{1};
   std::optional<asio::signal_set> signals;
   std::function<void(int)> on_signal;
-  std::vector<Task> deferred;
-  std::vector<Task> running;
+  std::deque<Task> deferred;
   bool pass_will_end = false;
 };
 
