@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/catch.hpp"
 #include "support/wilderness_trials.hpp"
@@ -339,6 +340,33 @@ TEST_CASE("any map with a road gives a match that ends") {
                              {.mode = Mode::wilderness, .cars = cars}, 1);
   test::play_out(match);
   CHECK(match.result()->reason != "turn_limit");
+}
+
+TEST_CASE("on any tangle of roads, every car stays somewhere and moves by a turn's drive") {
+  const auto seed = GENERATE(range(0U, 12U));
+  INFO("seed " << seed);
+  Dice dice(seed);
+  const double size_m = seed % 4 == 0 ? 6 : 700;
+  const auto point = [&] {
+    const double x = dice.uniform(0, size_m);
+    return fmt::format("[{:.1f}, {:.1f}]", x, dice.uniform(0, size_m));
+  };
+  std::string paths;
+  for (std::size_t i = 0, count = 1 + dice.below(6); i < count; ++i) {
+    const std::array points{point(), point(), point()};
+    paths += fmt::format(R"({}"{}": {{"loop": {}, "waypoints": [{}]}})", i > 0 ? "," : "", i,
+                         dice.chance(0.3), fmt::join(points, ","));
+  }
+  const auto atlas = test::atlas_from(fmt::format(
+      R"({{"format": 1, {} "paths": {{{}}}, "stations": [{{"x": 90, "y": 90, "offers": {{"trade": 1}}}}]}})",
+      seed % 2 == 1 ? R"("repeat": [600, 500],)" : "", paths));
+  auto match = Match::create(atlas, {.mode = Mode::wilderness, .cars = 12, .turns = 60}, seed);
+  while (match.phase() == Phase::running) {
+    for (const sim::Track& track : match.advance({}).tracks) {
+      REQUIRE(distance(track.start.position, track.poses.back().position) < 60);
+      REQUIRE(distance(track.poses.back().position, car_in(match, track.car).position()) < 1e-6);
+    }
+  }
 }
 
 TEST_CASE("a map without roads cannot host a wilderness") {

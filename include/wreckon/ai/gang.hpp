@@ -91,6 +91,8 @@ sim::Move drive(const Situation& seen, Navigator& navigator, Gang& gang);
 
 /// How far behind the leader the last of `cars` drives in column.
 double column_length_m(std::size_t cars);
+/// The leader's speed, or 0 if it has yet to turn round.
+double speed_along_route(const nav::RoadGraph& graph, const Gang& gang, const sim::Car& leader);
 /// Where member `rank` belongs when the leader is `leader_along_m` along the route.
 Pose slot_pose(const nav::Atlas& atlas, const Gang& gang, std::size_t rank, double leader_along_m);
 

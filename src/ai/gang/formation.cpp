@@ -4,7 +4,7 @@ namespace wreckon::ai::gang {
 namespace {
 
 constexpr double column_gap_m = 14;
-constexpr double wedge_gap_m = 10;
+constexpr double wedge_gap_m = 12;
 constexpr double file_width_m = 3.6;
 constexpr double survey_step_m = 8;
 
@@ -42,14 +42,14 @@ Limits limits_on(const Briefing& briefing, content::Surface surface, const Effor
 struct Survey {
   double speed = infinity;
   double width_m = infinity;
-  bool sharp_bend = false;
+  bool tricky = false;  ///< it has a sharp bend, or is slippery
 };
 
 /// Looks at the road from the last car to the leader's horizon, since all keep one pace.
 Survey survey(const Briefing& briefing, const Gang& gang, std::optional<double> stop_m) {
   const nav::RoadGraph& graph = briefing.atlas.roads();
   const road::Journey& route = gang.route;
-  const double speed = briefing.leader().speed();
+  const double speed = speed_along_route(graph, gang, briefing.leader());
   const Effort& effort = gang.activity == Activity::travel ? cruising : hurrying;
   const auto surface_at = [&](double along_m) {
     return graph.roads()[road::place_at(graph, route, along_m).leg.road].line.surface;
@@ -79,7 +79,8 @@ Survey survey(const Briefing& briefing, const Gang& gang, std::optional<double> 
     const double curvature = distance(tangent, section.tangent) / survey_step_m;
     tangent = section.tangent;
     constexpr double sharp_curvature = 1.0 / 30;
-    found.sharp_bend = found.sharp_bend || curvature > sharp_curvature;
+    constexpr double sure_grip = 2.5;
+    found.tricky = found.tricky || curvature > sharp_curvature || limits.grip < sure_grip;
     found.width_m = std::min(found.width_m, section.left_m + section.right_m);
     slow_for(along_m - survey_step_m, curvature * square(limits.speed) > limits.grip
                                           ? std::sqrt(limits.grip / curvature)
@@ -132,6 +133,11 @@ double sort_followers(const Briefing& briefing, Gang& gang) {
 
 double column_length_m(std::size_t cars) { return column_gap_m * static_cast<double>(cars - 1); }
 
+double speed_along_route(const nav::RoadGraph& graph, const Gang& gang, const sim::Car& leader) {
+  const Vec2 onward = road::section_at(graph, gang.route, gang.route.along_m).tangent;
+  return dot(leader.motion.velocity, onward) > 0 ? leader.speed() : 0;
+}
+
 Slot slot_of(const Gang& gang, std::size_t rank) {
   using Kind = road::Lane::Kind;
   const int i = static_cast<int>(rank);
@@ -167,7 +173,7 @@ std::optional<double> place_on_route(const nav::RoadGraph& graph, const Gang& ga
 void dress_ranks(const Briefing& briefing, Gang& gang, std::optional<double> stop_m) {
   const Survey road = survey(briefing, gang, stop_m);
   const bool wedge = gang.formation == content::Formation::wedge;
-  const bool spread = gang.formation != content::Formation::column && !road.sharp_bend && !stop_m &&
+  const bool spread = gang.formation != content::Formation::column && !road.tricky && !stop_m &&
                       gang.activity == Activity::travel && !traffic_ahead(briefing);
   const int cars = static_cast<int>(gang.members.size());
   const int files =
@@ -184,8 +190,10 @@ void dress_ranks(const Briefing& briefing, Gang& gang, std::optional<double> sto
   constexpr double gentle_braking = 3;
   gang.pace = road.speed;
   if (gang.activity == Activity::travel) {
-    gang.pace =
-        std::min(gang.pace, std::max(patient_speed, briefing.leader().speed() - gentle_braking));
+    gang.pace = std::min(
+        gang.pace,
+        std::max(patient_speed, speed_along_route(briefing.atlas.roads(), gang, briefing.leader()) -
+                                    gentle_braking));
   }
 }
 

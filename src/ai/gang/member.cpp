@@ -15,6 +15,7 @@ constexpr double most_catching_up_speed = 12;
 /// Cars that are moving up alongside each other do so more gently.
 constexpr double moving_up_speed = 6;
 constexpr double dropping_back_s = 6;
+constexpr double easing_off = 1;
 constexpr double crawling_speed = 3;
 
 /// Puts the gang's reason before the pilot's, and keeps the pilot's word if it had to act.
@@ -154,13 +155,15 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
   const double lag_m = gang.route.along_m - slot.behind_m - *along_m;
   const sim::Car* leader = seen.view.find(leader_id);
   const double slower_by = leader != nullptr ? leader->speed() - seen.self.speed() : 0;
-  // Cars side by side have different ways to drop back, and so do it at different speeds.
-  const double dropping_back = crawling_speed + std::abs(lag_m) / dropping_back_s;
   const bool behind_leader = *along_m < gang.route.along_m + seen.vehicle.chassis->length_m;
+  // The farther a car has to drop back, the faster it does, so that it clears the one in front.
+  const double slowest =
+      std::min(gang.pace, std::max(gang.pace - crawling_speed, seen.self.speed() - easing_off)) +
+      std::min(lag_m, 0.0) / dropping_back_s;
+  const double fastest = gang.pace + (gang.abreast > 1 ? moving_up_speed : most_catching_up_speed);
   const double speed =
-      gang.pace + std::clamp(speed_per_metre_behind * lag_m + speed_per_speed_behind * slower_by,
-                             behind_leader ? -dropping_back : -infinity,
-                             gang.abreast > 1 ? moving_up_speed : most_catching_up_speed);
+      std::clamp(gang.pace + speed_per_metre_behind * lag_m + speed_per_speed_behind * slower_by,
+                 behind_leader && lag_m < 0 ? slowest : -infinity, fastest);
   const auto why = [&] {
     return fmt::format("{:.0f} m {} slot {} in car {}'s {}", std::abs(lag_m),
                        lag_m > 0 ? "behind" : "ahead of", rank, leader_id,

@@ -22,7 +22,7 @@ std::vector<CoursePoint> course_along(const Situation& seen, const Journey& jour
   const double end_m = length_m(graph, journey);
   const double from_m = std::clamp(along_m, 0.0, end_m - std::min(end_m, course_spacing_m));
   const double ahead_m = std::min(horizon_m(seen.self.speed()), end_m - from_m);
-  const int steps = std::max(1, static_cast<int>(ahead_m / course_spacing_m));
+  const int steps = static_cast<int>(std::ceil(ahead_m / course_spacing_m));
 
   // A car that is out of its lane eases into it, and does not swerve.
   const content::PathPoint start = section_at(graph, journey, from_m);
@@ -34,7 +34,7 @@ std::vector<CoursePoint> course_along(const Situation& seen, const Journey& jour
   std::vector<CoursePoint> course;
   course.reserve(steps + 1);
   for (int i = 0; i <= steps; ++i) {
-    const double on_m = ahead_m * i / steps;
+    const double on_m = i * course_spacing_m;
     const content::PathPoint section = section_at(graph, journey, from_m + on_m);
     const Vec2 aside = left_of(section.tangent) * (to_ease_m * std::max(0.0, 1 - on_m / easing_m));
     course.push_back({lane_position(seen.atlas, section, lane) + aside, speed});
@@ -43,6 +43,11 @@ std::vector<CoursePoint> course_along(const Situation& seen, const Journey& jour
     course.back().speed = 0;
   }
   return course;
+}
+
+bool branches(const nav::RoadGraph& graph, const Journey& journey) {
+  return std::any_of(journey.legs.begin(), journey.legs.end() - 1,
+                     [&](const nav::Leg& leg) { return graph.exits_after(leg).size() > 1; });
 }
 
 bool faces_along(const sim::Car& car, const content::PathPoint& section) {
@@ -113,10 +118,11 @@ sim::Move pull_up(const Situation& seen, const Journey& journey, double along_m,
 sim::Move travel(const Situation& seen, Navigator& navigator, Journey& journey, const Aim& aim,
                  double speed) {
   const nav::RoadGraph& graph = seen.atlas.roads();
-  const std::size_t legs_chosen = journey.legs.size();
+
   const bool anew = keep_track(graph, journey, seen.self);
-  // Only between junctions, or a driver would toss for the same branch again and again.
-  const bool due = (seen.turn + seen.self.id) % rethink_every_turns == 0 && legs_chosen == 1;
+  // Not with a branch chosen, or a driver would toss for it again and again.
+  const bool due =
+      (seen.turn + seen.self.id) % rethink_every_turns == 0 && !branches(graph, journey);
   if (anew || due) rethink(graph, journey, seen.self, aim);
   plan_ahead(graph, journey, seen.self, aim, seen.dice("branch"));
   return drive(seen, navigator, journey, journey.along_m, speed);

@@ -56,7 +56,9 @@ void glide(const Table& table, Population& population, sim::Outcome& outcome) {
     if (!table.world.find(gang.members.front().car)->dormant) continue;
     const std::vector<sim::Car*> cars = cars_of(table, band);
     const bool travelling = gang.activity == Activity::travel;
-    const double step_m = travelling ? (cars.front()->speed() + gang.pace) / 2 : 0;
+    const double step_m =
+        travelling ? (speed_along_route(table.atlas.roads(), gang, *cars.front()) + gang.pace) / 2
+                   : 0;
     for (std::size_t rank = 0; rank < cars.size(); ++rank) {
       sim::Car& car = *cars[rank];
       const Pose slot =

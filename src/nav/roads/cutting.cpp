@@ -229,7 +229,9 @@ class Cutter {
 
   Path line_between(const Path& path, double from_m, double length_m, const Road& road) const {
     constexpr double spacing_m = 4;
-    const int steps = static_cast<int>(std::ceil(length_m / spacing_m));
+    // A road that comes back to its junction needs points between its ends, however short it is.
+    const std::size_t least_points = road.from == road.to ? 4 : 2;
+    const int steps = std::max(3, static_cast<int>(std::ceil(length_m / spacing_m)));
     Path line{.name = path.name, .walls = path.walls, .surface = path.surface};
     auto& centre = line.centre;
     for (int i = 0; i <= steps; ++i) centre.push_back(path.at(from_m + length_m * i / steps));
@@ -244,8 +246,9 @@ class Cutter {
     const auto behind = [](const PathPoint& point, const PathPoint& other) {
       return dot(other.position - point.position, point.tangent) > -spacing_m / 4;
     };
-    while (centre.size() > 2 && behind(centre[1], centre.front())) centre.erase(centre.begin() + 1);
-    while (centre.size() > 2 && behind(centre.back(), centre.end()[-2])) {
+    while (centre.size() > least_points && behind(centre[1], centre.front()))
+      centre.erase(centre.begin() + 1);
+    while (centre.size() > least_points && behind(centre.back(), centre.end()[-2])) {
       centre.erase(centre.end() - 2);
     }
 
