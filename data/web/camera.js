@@ -1,7 +1,7 @@
 /** @import { Point, Rectangle } from "./types.js" */
 import { clamp, lerp } from "./timeline.js";
 
-const LEAST_SCALE = 0.08;
+const LEAST_SCALE = 0.02;
 const MOST_SCALE = 60;
 const SETTLE_PER_S = 5;
 
@@ -55,7 +55,7 @@ export class Camera {
   fit([left, bottom, right, top]) {
     this.x = (left + right) / 2;
     this.y = (bottom + top) / 2;
-    const scale = 0.86 * Math.min(this.width / (right - left), this.height / (top - bottom));
+    const scale = 0.82 * Math.min(this.width / (right - left), this.height / (top - bottom));
     this.scale = clamp(scale, LEAST_SCALE, MOST_SCALE);
   }
 

@@ -26,8 +26,8 @@ export class Connection {
   onMessage = () => {};
   /** @type {(online: boolean) => void} Not called for a redirect. */
   onChange = () => {};
-  /** @type {string[]} The matches in which this player had a seat at the last hello. */
-  matches = [];
+  /** @type {Set<string>} Those in which this player has a seat. */
+  matches = new Set();
 
   /** @type {WebSocket | undefined} */
   #socket;
@@ -37,6 +37,7 @@ export class Connection {
   #quietBeats = 0;
   #online = false;
   #reconnecting = false;
+  #moving = Promise.resolve();
   #urls;
   #askForKey;
 
@@ -69,16 +70,24 @@ export class Connection {
    */
   async request(body) {
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+      await this.#moving;
       if (!this.#online) break;
       const reply = await this.#send(body);
       if (reply.type !== "redirect") return reply;
-      this.#online = false;
-      await this.#greet(reply.url).then(
-        () => (this.#online = true),
-        () => void this.reconnect(),
-      );
+      this.#moveTo(reply.url);
     }
     throw new Refusal("offline", "The server cannot be reached.");
+  }
+
+  /** The name goes with `hello`, so this connects anew. @param {string} name */
+  rename(name) {
+    localStorage.setItem("name", name);
+    if (this.#online) this.#moveTo(this.#urls[0]);
+  }
+
+  /** Requests wait for it. @param {string} url */
+  #moveTo(url) {
+    this.#moving = this.#greet(url).catch(() => void this.reconnect());
   }
 
   async #tryToGreet() {
@@ -114,7 +123,7 @@ export class Connection {
       key: sessionStorage.getItem("key") ?? undefined,
     });
     sessionStorage.setItem("token", welcome.token);
-    this.matches = welcome.matches;
+    this.matches = new Set(welcome.matches);
     /** @type {{url: string}[]} */
     const nodes = welcome.nodes ?? [];
     this.#urls = [...new Set([url, ...nodes.map((node) => node.url), ...this.#urls])];
@@ -136,6 +145,7 @@ export class Connection {
   #receive(message) {
     this.#quietBeats = 0;
     this.#settle(message);
+    if (message.type === "snapshot" && message.car) this.matches.add(message.match);
     if (message.type === "notice" && DISMISSALS.includes(message.code)) {
       this.#hangUp();
       this.#setOnline(false);
@@ -154,7 +164,7 @@ export class Connection {
   #beat() {
     if (!this.#socket) return;
     if (++this.#quietBeats > 2) this.#lose();
-    else if (this.#online && this.#quietBeats > 1) this.#send({ type: "ping" }).catch(() => {});
+    else if (this.#quietBeats > 1) this.request({ type: "ping" }).catch(() => {});
   }
 
   #lose() {

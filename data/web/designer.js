@@ -1,7 +1,6 @@
 // The designer's overlay: what the AI makes of a map, and what each driver is thinking.
 /** @import { Live } from "./live.js" */
 /** @import { Picture } from "./paint.js" */
-/** @import { Scenery } from "./scenery.js" */
 /** @import { Overlay, Point, Rectangle } from "./types.js" */
 import { carsOnShow } from "./cars.js";
 import { input, isForGame, part, toast } from "./dom.js";
@@ -56,10 +55,9 @@ export class Designer {
   /** @param {Picture} picture */
   draw(picture) {
     const overlay = this.#overlay;
-    const scenery = this.#live.sceneryFor(picture.frame.after.map.version);
-    if (!this.#on || !overlay || !scenery) return;
+    if (!this.#on || !overlay) return;
     if (wants("grid")) drawGrid(picture, overlay.grid);
-    drawRepeated(picture, scenery, overlay);
+    drawRepeated(picture, overlay);
     if (wants("drivers")) drawDecisions(picture);
   }
 
@@ -100,9 +98,9 @@ export class Designer {
   }
 }
 
-/** @param {Picture} picture @param {Scenery} scenery @param {Overlay} overlay */
-function drawRepeated(picture, scenery, overlay) {
-  const { camera } = picture;
+/** @param {Picture} picture @param {Overlay} overlay */
+function drawRepeated(picture, overlay) {
+  const { camera, scenery } = picture;
   const { x, y } = camera;
   for (const [dx, dy] of scenery.shiftsIn(camera.area)) {
     Object.assign(camera, { x: x - dx, y: y - dy });
@@ -180,6 +178,6 @@ function drawDecisions(picture) {
     for (const [x, y] of mind.look_ahead.slice(-1)) disc(pen, ...camera.toScreen(x, y), 4, colourOf(car));
     const rise = -14 - 2.6 * camera.scale;
     label(picture, mind.decision, pointOf(pose), { rise });
-    if (camera.scale > 5) label(picture, mind.why, pointOf(pose), { rise: rise - 14, size: 10, colour: "#c9d1e0" });
+    if (id === picture.chosen) label(picture, mind.why, pointOf(pose), { rise: rise - 14, size: 11, colour: "#c9d1e0" });
   }
 }

@@ -157,7 +157,7 @@ export class Helm {
       this.#choose(this.#plans[(this.#plans.indexOf(plan) + 1) % this.#plans.length]);
     } else if (/^Digit[1-9]$/.test(event.code)) {
       this.#cycle(Number(event.code.at(-1)) - 1);
-    } else if (event.code === "Space" || event.key === "Enter") {
+    } else if (event.code === "Space" || (event.key === "Enter" && event.target === document.body)) {
       void this.#commit();
     } else {
       return;
@@ -216,17 +216,21 @@ function drawArcs(picture, car) {
 
 /** @param {Picture} picture @param {Plan} plan @param {Car} car */
 function drawGhost(picture, plan, car) {
-  const { pen, camera, catalogue } = picture;
+  const { pen, camera, catalogue, scenery } = picture;
   if (!plan.preview) return;
   trace(picture, [pointOf(car), ...plan.via]);
   stroke(pen, "#ffffff88", 1.5, { dash: [3, 6] });
   for (const point of plan.via) disc(pen, ...camera.toScreen(...point), 5, ACCENT);
 
-  const colour = plan.sent ? "#5ee36b" : "#ffffff";
-  trace(picture, followTrack(car, plan.preview.track).map(pointOf));
+  const chassis = catalogue.chassis[car.chassis];
+  const line = followTrack(car, plan.preview.track).map(pointOf);
+  const [x, y, heading] = plan.preview.end;
+  const nose = chassis.length_m / 2;
+  const crashes = scenery.blocks([...line, [x + nose * Math.cos(heading), y + nose * Math.sin(heading)]]);
+  const colour = plan.sent ? "#5ee36b" : crashes ? DANGER : "#ffffff";
+  trace(picture, line);
   stroke(pen, colour, 2, { dash: [7, 5] });
   at(picture, poseOf(plan.preview.end), () => {
-    const chassis = catalogue.chassis[car.chassis];
     slab(pen, chassis, [-0.5, 0.5], 1, 0.42, `${colourOf(car)}66`);
     stroke(pen, colour, 2 / camera.scale);
     slab(pen, chassis, [0.08, 0.2], 0.76, 0.2, `${colour}aa`);

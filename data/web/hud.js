@@ -36,9 +36,9 @@ export function showHud({ timeline, catalogue }, stage) {
 }
 
 /** @param {State} state */
-function subtitleOf({ mode, progress, rules }) {
+function subtitleOf({ mode, map, progress, rules }) {
   return [
-    mode,
+    mode !== map.name && mode,
     progress.laps && `${progress.laps} ${progress.laps > 1 ? "laps" : "lap"}`,
     progress.waves && `wave ${progress.wave ?? 0} of ${progress.waves}`,
     rules.seed !== undefined && "known seed",
@@ -88,7 +88,7 @@ function showDamage(state, catalogue, id) {
   if (!car || id === undefined) return;
   part("damage").style.setProperty("--team", colourOf(car));
   part("damage-name").textContent = nameOf(state, id);
-  part("damage-chassis").textContent = spaced(car.chassis);
+  part("armour").title = `Armour on each side of this ${spaced(car.chassis)} chassis`;
   part("speed").textContent = String(Math.round(Math.hypot(car.vx, car.vy) * KMH_PER_MS));
   for (const [side, armour] of Object.entries(car.armour)) {
     const whole = catalogue.chassis[car.chassis].armour[/** @type {Side} */ (side)];

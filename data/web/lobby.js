@@ -41,8 +41,8 @@ export class Lobby {
     await this.#refresh();
     const catalogue = await this.#connection.request({ type: "catalogue" }).catch(() => {});
     if (!catalogue) return;
-    offer("driver", Object.keys(catalogue.drivers), catalogue.default_driver);
-    offer("chassis", Object.keys(catalogue.chassis), catalogue.default_chassis);
+    offer("driver", Object.keys(catalogue.drivers));
+    offer("chassis", Object.keys(catalogue.chassis));
   }
 
   close() {
@@ -79,7 +79,7 @@ export class Lobby {
       if (map.version && index < EAGER_THUMBNAILS) void this.#sketch(canvas, map.name);
       const tag = make("small", { className: `tag ${map.mode}` }, map.mode ?? "broken");
       const error = map.error ? [make("pre", {}, map.error)] : [];
-      return make("label", {}, radio, canvas, make("span", {}, make("b", {}, map.name), tag), ...error);
+      return make("label", {}, radio, canvas, tag, make("b", {}, map.name), ...error);
     });
     part("maps").replaceChildren(...cards);
   }
@@ -93,7 +93,7 @@ export class Lobby {
   /** @param {MatchSummary[]} matches */
   #showMatches(matches) {
     const rows = matches.map(({ match, map, mode, phase, turn, cars, players, open_seats, spectators }) => {
-      const isOwn = this.#connection.matches.includes(match);
+      const isOwn = this.#connection.matches.has(match);
       const facts = [mode, `${cars} cars`, phase === "running" ? `turn ${turn}` : phase];
       if (players > 0) facts.push(`${players - open_seats} of ${players} seats`);
       const row = make("li", {}, make("span", {}, make("b", {}, map), make("small", {}, facts.join(" · "))));
@@ -131,11 +131,11 @@ export class Lobby {
   }
 }
 
-/** @param {string} id @param {string[]} names @param {string} usual */
-function offer(id, names, usual) {
+/** @param {string} id @param {string[]} names */
+function offer(id, names) {
   const select = find(id, HTMLSelectElement);
   const chosen = select.value;
   // Sending no name leaves the choice to the map, and then to the catalogue.
   const options = names.map((name) => new Option(name, name, false, name === chosen));
-  select.replaceChildren(new Option(`default (${usual})`, ""), ...options);
+  select.replaceChildren(new Option("default", ""), ...options);
 }

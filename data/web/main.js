@@ -64,10 +64,7 @@ connection.onMessage = (/** @type {Message} */ message) => {
 };
 
 input("name").value = localStorage.getItem("name") ?? "";
-input("name").onchange = () => {
-  localStorage.setItem("name", input("name").value.trim());
-  void connection.reconnect();
-};
+input("name").onchange = () => connection.rename(input("name").value.trim());
 input("recording").onchange = async () => {
   await openRecording(input("recording").files?.[0]);
   input("recording").value = "";

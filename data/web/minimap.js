@@ -3,40 +3,46 @@
 import { Camera } from "./camera.js";
 import { find } from "./dom.js";
 import { ACCENT, at, colourOf, disc, stroke } from "./paint.js";
+import { drawGround, drawSolids } from "./terrain.js";
 import { clamp } from "./timeline.js";
 
 const SHARPNESS = 2;
 
-/**
- * Sketches the whole map, or on an endless one a tile's worth round `centre`.
- * @param {HTMLCanvasElement} canvas @param {Scenery} scenery @param {{x: number, y: number}} [centre]
- */
-export function drawThumbnail(canvas, scenery, centre) {
+/** Clears a small canvas, and fits a map into it. @param {HTMLCanvasElement} canvas @param {Scenery} scenery */
+function viewOfWhole(canvas, scenery) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const camera = new Camera();
   [camera.width, camera.height] = [canvas.width / SHARPNESS, canvas.height / SHARPNESS];
   camera.fit(scenery.map.extent);
-  if (scenery.map.repeat && centre) [camera.x, camera.y] = [centre.x, centre.y];
   pen.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
   pen.clearRect(0, 0, camera.width, camera.height);
+  return { pen, camera };
+}
 
+/** @param {HTMLCanvasElement} canvas @param {Scenery} scenery */
+export function drawThumbnail(canvas, scenery) {
+  const view = viewOfWhole(canvas, scenery);
+  drawGround(view, scenery, scenery.map.mode);
+  drawSolids(view, scenery);
+}
+
+/** The whole map, or on an endless one a tile's worth round the camera. @param {Picture} picture */
+export function drawMinimap(picture) {
+  const { scenery } = picture;
+  const { pen, camera } = viewOfWhole(find("minimap", HTMLCanvasElement), scenery);
+  if (scenery.map.repeat) [camera.x, camera.y] = [picture.camera.x, picture.camera.y];
   for (const [x, y] of scenery.shiftsIn(camera.area)) {
     at({ pen, camera }, { x, y }, () => {
-      for (const { path } of scenery.roads.flatMap((road) => road.centre)) {
-        stroke(pen, "#8592ad", 2 / camera.scale, { path });
+      for (const line of scenery.roads.flatMap((road) => road.centre)) {
+        stroke(pen, "#69738a", 2 / camera.scale, line);
       }
-      if (scenery.fence) stroke(pen, "#8592ad", 1 / camera.scale, { path: scenery.fence.path });
+      if (scenery.fence) stroke(pen, "#69738a", 1 / camera.scale, scenery.fence);
       pen.fillStyle = "#4a5366";
       for (const { path } of scenery.obstacles) pen.fill(path);
       for (const { stop } of scenery.map.stations) disc(pen, ...stop, 2.5 / camera.scale, "#2ee6c5");
     });
   }
-  return { pen, camera };
-}
 
-/** @param {Picture} picture @param {Scenery} scenery */
-export function drawMinimap(picture, scenery) {
-  const { pen, camera } = drawThumbnail(find("minimap", HTMLCanvasElement), scenery, picture.camera);
   const [left, bottom, right, top] = picture.camera.area;
   pen.beginPath();
   pen.rect(...camera.toScreen(left, top), (right - left) * camera.scale, (top - bottom) * camera.scale);

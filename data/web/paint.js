@@ -2,7 +2,10 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Car, Catalogue, Point, Pose, State } from "./types.js" */
 
-/** @typedef {CanvasRenderingContext2D} Pen */
+/**
+ * @typedef {CanvasRenderingContext2D} Pen
+ * @typedef {{pen: Pen, camera: Camera}} View
+ */
 
 /**
  * All that one picture is drawn from. `pen` draws in CSS pixels.
@@ -10,6 +13,8 @@
  * @property {Pen} pen
  * @property {Camera} camera
  * @property {Catalogue} catalogue
+ * @property {import("./scenery.js").Scenery} scenery
+ * @property {string | undefined} chosen the car that the viewer has picked
  * @property {import("./timeline.js").Timeline} timeline
  * @property {import("./timeline.js").Frame} frame
  * @property {number} t how far the frame has played
@@ -67,7 +72,7 @@ export function noise(a, b) {
 
 /**
  * Runs `draw` with the pen in metres, its origin and x axis those of `pose`.
- * @param {{pen: Pen, camera: Camera}} picture
+ * @param {View} view
  * @param {{x: number, y: number, heading?: number}} pose
  * @param {() => void} draw
  */
@@ -125,7 +130,7 @@ export function trace({ pen, camera }, points) {
 export const pointOf = ({ x, y }) => [x, y];
 
 /** Outlined text, centred `rise` pixels above a point in the world.
- * @param {Picture} picture @param {string} text @param {Point} point
+ * @param {View} view @param {string} text @param {Point} point
  * @param {{colour?: string, rise?: number, size?: number}} options */
 export function label({ pen, camera }, text, point, { colour = "#fff", rise = 0, size = 12 } = {}) {
   const [left, top] = camera.toScreen(...point);

@@ -8,8 +8,12 @@ import { find, isForGame, part } from "./dom.js";
 import { drawEffects, drawFog, drawTyreMarks } from "./effects.js";
 import { showHud } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
+import { drawGround, drawSolids } from "./terrain.js";
+import { lerp } from "./timeline.js";
 
 const FOLLOW_SCALE = 9;
+/** The camera looks half a turn ahead, so that a fast car and its ghost both fit. */
+const LEAD_S = 0.5;
 const CLICK_SLOP_PX = 5;
 const PICK_PX = 26;
 /** A map up to this wide is watched whole; on a larger one the camera follows a car. */
@@ -97,19 +101,23 @@ export class Stage {
     if (isFirst) this.#frameOpening(frame.after, scenery);
     if (this.following && this.chosen && frame.after.cars[this.chosen]) {
       const { x, y } = frame.poseAt(this.chosen, t);
-      this.camera.chase(x, y, isFirst ? Infinity : seconds);
+      const after = frame.after.cars[this.chosen];
+      const before = frame.before.cars[this.chosen] ?? after;
+      const [vx, vy] = [lerp(before.vx, after.vx, t), lerp(before.vy, after.vy, t)];
+      this.camera.chase(x + LEAD_S * vx, y + LEAD_S * vy, isFirst ? Infinity : seconds);
     }
-    const picture = { pen: this.#pen, camera: this.camera, catalogue, timeline, frame, t };
-    scenery.drawGround(picture);
+    const { camera, chosen } = this;
+    const picture = { pen: this.#pen, camera, catalogue, scenery, chosen, timeline, frame, t };
+    drawGround(picture, scenery, state.mode);
     drawTyreMarks(picture);
     drawHazards(picture);
-    scenery.drawSolids(picture);
+    drawSolids(picture, scenery);
     drawTrails(picture);
     for (const layer of show.layers) layer.draw(picture);
     drawCars(picture);
     drawEffects(picture);
     drawFog(picture);
-    drawMinimap(picture, scenery);
+    drawMinimap(picture);
     showHud(picture, this);
   }
 

@@ -75,6 +75,7 @@
  * @typedef {object} GameMap
  * @property {string} name
  * @property {string} version
+ * @property {string} mode
  * @property {Rectangle} extent
  * @property {Rectangle} [bounds]
  * @property {Point} [repeat]

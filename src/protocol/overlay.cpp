@@ -2,6 +2,7 @@
 #include "orders.hpp"
 #include "wreckon/nav/fields.hpp"
 #include "wreckon/nav/flow_field.hpp"
+#include "wreckon/nav/racing_line.hpp"
 #include "wreckon/nav/road_graph.hpp"
 #include "wreckon/protocol/messages.hpp"
 
@@ -15,6 +16,12 @@ struct Path {
   Points waypoints;
 };
 BOOST_DESCRIBE_STRUCT(Path, (), (name, waypoints))
+
+struct RacingLine {
+  Points points;
+  std::vector<wire::Tenths> speeds;
+};
+BOOST_DESCRIBE_STRUCT(RacingLine, (), (points, speeds))
 
 struct Junction {
   wire::Point at;
@@ -43,12 +50,14 @@ struct Overlay {
   static constexpr std::string_view type = "overlay";
   std::string_view version;
   std::vector<Path> paths;
+  std::optional<RacingLine> racing_line;
   std::vector<Points> roads;
   std::vector<Junction> junctions;
   std::vector<ChokePoint> choke_points;
   Grid grid;
 };
-BOOST_DESCRIBE_STRUCT(Overlay, (), (version, paths, roads, junctions, choke_points, grid))
+BOOST_DESCRIBE_STRUCT(Overlay, (),
+                      (version, paths, racing_line, roads, junctions, choke_points, grid))
 
 struct Driver {
   std::string_view decision;
@@ -78,6 +87,19 @@ Path path_of(const content::Path& path) {
   return {path.name, wire::each(path.waypoints, [](const content::Waypoint& waypoint) {
             return wire::point(waypoint.position);
           })};
+}
+
+std::optional<RacingLine> racing_line_of(const nav::Atlas& atlas) {
+  if (atlas.lines().empty()) return std::nullopt;
+  const content::Catalogue& catalogue = atlas.catalogue();
+  const content::Index chassis = catalogue.default_chassis;
+  const content::Index tyres = catalogue.tyres_named(catalogue.chassis[chassis].stock_tyres);
+  RacingLine shown;
+  for (const nav::LinePoint& at : atlas.lines().lanes(chassis, tyres).fastest.points) {
+    shown.points.push_back(wire::point(at.position));
+    shown.speeds.emplace_back(at.speed);
+  }
+  return shown;
 }
 
 Points line_of(const nav::Road& road) {
@@ -139,6 +161,7 @@ Overlay overlay_of(const nav::Atlas& atlas, const request::Overlay& request) {
   const nav::RoadGraph& graph = atlas.roads();
   return {.version = atlas.map().version,
           .paths = wire::each(atlas.map().paths, path_of),
+          .racing_line = racing_line_of(atlas),
           .roads = wire::each(graph.roads(), line_of),
           .junctions = wire::each(graph.junctions(), junction_of),
           .choke_points = wire::each(graph.choke_points(), choke_point_of),
