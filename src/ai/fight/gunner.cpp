@@ -11,6 +11,9 @@ namespace {
 
 constexpr double drop_range_m = 30;
 constexpr double hard_cornering = 0.5;
+// Any slower, and a follower simply steers round the mine or stops.
+constexpr double least_drop_speed = 7;
+constexpr double widest_approach = 0.4;  // the tangent of the follower's angle off our tail
 
 /// The fewer rounds are left, the better a shot must be.
 double least_chance_worth_a_round(const Situation& seen, const sim::MountedWeapon& gun) {
@@ -33,9 +36,10 @@ double worth_of(const Situation& seen, const sim::MountedWeapon& gun, const sim:
 bool worth_dropping(const Situation& seen, sim::Move move) {
   const sim::Motion& motion = seen.self.motion;
   const Vec2 facing = direction(motion.pose.heading);
-  const double forward_speed = dot(motion.velocity, facing);
-  const bool backing_over_it = forward_speed < -1 || (forward_speed < 1 && move.throttle < 0);
-  if (backing_over_it || sim::cornering(seen.vehicle, motion, move) > hard_cornering) return false;
+  if (dot(motion.velocity, facing) < least_drop_speed ||
+      sim::cornering(seen.vehicle, motion, move) > hard_cornering) {
+    return false;
+  }
 
   // It is the nearest car behind that would run into it.
   const sim::Car* follower = nullptr;
@@ -49,7 +53,10 @@ bool worth_dropping(const Situation& seen, sim::Move move) {
       nearest_m2 = length_squared(offset);
     }
   }
-  return follower != nullptr && seen.is_enemy(*follower);
+  if (follower == nullptr || !seen.is_enemy(*follower)) return false;
+  const Vec2 toward_us = unit(motion.pose.position - follower->position());
+  const Vec2 approach = unrotate(follower->motion.velocity, toward_us);
+  return approach.x >= least_drop_speed && std::abs(approach.y) <= widest_approach * approach.x;
 }
 
 void note(const Situation& seen, const sim::ShotChance& shot) {

@@ -1,39 +1,27 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 
-#include "wreckon/ai/situation.hpp"
+#include "cells.hpp"
+#include "maze.hpp"
 
 namespace wreckon::ai::trails {
 
-/// Square metres that each side can reach before the other.
-struct Territory {
-  double ours = 0;
-  double theirs = 0;
-};
-
-/// The ground around a car as 64 x 64 cells, a bit each, so that a flood takes a row at a time.
+/// The ground around a car, as cells that are free or blocked.
 class Board {
  public:
   explicit Board(const Situation& seen);
 
+  double cell_m() const { return cell_m_; }
+  const Cells& free() const { return free_; }
+
   void block(const Segment& wall);
 
-  /// The enemies start `head_start_m` before we do. Ground too narrow to turn in counts for less.
-  Territory share_out(Vec2 ours, std::span<const Vec2> theirs, double head_start_m) const;
-  /// Whether any of `theirs` can get to `ours`.
-  bool connects(Vec2 ours, std::span<const Vec2> theirs) const;
-
-  static constexpr int side = 64;
-  /// With an empty row above and below, so that every row has two neighbours.
-  using Cells = std::array<std::uint64_t, side + 2>;
+  /// The free cells just ahead of `head` that none of `walls` parts from it. A head that is off the
+  /// board counts as on its edge.
+  Cells ahead_of(const Head& head, std::span<const Segment> walls) const;
 
  private:
-  /// Points off the board count as on its edge.
-  Cells cells_at(std::span<const Vec2> points) const;
-
   double cell_m_ = 0;
   Vec2 origin_;
   Cells free_{};

@@ -21,17 +21,29 @@ inline constexpr std::array<sim::Move, sim::flights_at_once> basic_moves{{{0, sl
                                                                           {0.15, slow},
                                                                           {0, fast}}};
 
+struct Head {
+  Vec2 nose;
+  Vec2 facing;
+};
+
+constexpr Head head_of(const Box& body) {
+  return {body.centre + body.facing * body.half_length, body.facing};
+}
+
 /// Where an enemy could be, and could have laid its trail, over the next few turns.
 struct Threats {
   static constexpr int turns = 3;
-  std::vector<Segment> lines;           ///< the earlier turns' first
-  std::array<std::size_t, turns> by{};  ///< how many of them are in force in each turn
-  std::vector<Vec2> heads;              ///< where the enemies' noses could be after this turn
+  std::array<std::vector<Segment>, turns> lines;  ///< a fan for each enemy, by the end of each turn
+  std::vector<Head> heads;                        ///< where the enemies could be after this turn
 
-  std::span<const Segment> in_turn(int turn) const {
-    return std::span(lines).first(by[std::min(turn, turns - 1)]);
-  }
+  bool empty() const { return lines[0].empty(); }
+  std::span<const Segment> in_turn(int turn) const { return lines[std::min(turn, turns - 1)]; }
 };
+
+/// The share of `ray` that lies before the first of `walls`.
+double room_along(std::span<const Segment> walls, const Segment& ray);
+bool keeps_clear_of(std::span<const Segment> walls, const content::Chassis& chassis,
+                    const Option& option);
 
 /// The walls, trails and wrecks within a few turns' drive, with the trail of a plan being tried.
 class Maze {
@@ -46,17 +58,20 @@ class Maze {
   bool is_clear(const Option& option) const { return slices_clear(option) == sim::slices_per_turn; }
   bool crosses(const Option& option, std::span<const Segment> threats) const;
 
-  /// How many turns, up to the horizon, the car can be shown to last if it starts with `plan`.
+  /// How many turns, up to the horizon, the car can be shown to last if it starts with `first`
+  /// after laying `laid`.
   /// The search gives up after `budget` positions.
-  int turns_alive(std::span<const Option* const> plan, const Threats& threats, int budget);
+  int turns_alive(const Option& first, const Threats& threats, int budget,
+                  std::span<const Segment> laid = {});
 
   Threats threats() const;
   std::array<Segment, 2> trail_of(const Option& option) const;
-  Vec2 nose_after(const Option& option) const;
+  Head head_after(const Option& option) const;
+  std::span<const Segment> walls() const { return walls_; }
 
  private:
   int search(const Option& from, int turn, const Threats& threats, int& budget);
-  double room_along(const Segment& ray) const;
+  void add_fan(const sim::Car& car, Threats& threats) const;
 
   const Situation& seen_;
   std::vector<Segment> walls_;

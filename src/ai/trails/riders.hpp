@@ -8,6 +8,6 @@ namespace wreckon::ai::trails {
 sim::Move scored_ride(const Situation& seen);
 
 /// The move that leaves the car the most ground that it can reach before any enemy.
-sim::Move territorial_ride(const Situation& seen);
+sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan);
 
 }  // namespace wreckon::ai::trails

@@ -1,126 +1,202 @@
 #include <fmt/core.h>
 
-#include "board.hpp"
+#include <deque>
+
 #include "fight/tune.hpp"
-#include "maze.hpp"
 #include "riders.hpp"
+#include "territory.hpp"
 
 namespace wreckon::ai::trails {
 namespace {
 
-constexpr std::array<sim::Move, sim::flights_at_once> further_moves{{{-0.05, slow},
-                                                                     {0.05, slow},
-                                                                     {-0.2, fast},
-                                                                     {0.2, fast},
-                                                                     {-0.5, fast},
-                                                                     {0.5, fast},
-                                                                     {-0.9, fast},
-                                                                     {0.9, fast}}};
+// clang-format off
+constexpr std::array<sim::Move, 2 * sim::flights_at_once> first_moves{{
+    {0, slow}, {-0.05, slow}, {0.05, slow}, {-0.15, slow}, {0.15, slow}, {-0.45, slow},
+    {0.45, slow}, {-1, slow}, {1, slow},
+    {0, fast}, {-0.2, fast}, {0.2, fast}, {-0.45, fast}, {0.45, fast}, {-0.9, fast}, {0.9, fast}}};
+constexpr std::array<sim::Move, sim::flights_at_once> racing_moves{{
+    {0, slow}, {-0.45, slow}, {0.45, slow}, {-1, slow}, {1, slow},
+    {0, fast}, {-0.45, fast}, {0.45, fast}}};
+// clang-format on
 
-/// Two turns' moves, and the ground that they win.
-struct Plan {
-  const Option* first = nullptr;
-  Option second;
+/// The last move of a plan, and how things stand after it.
+struct Step {
+  const Step* before = nullptr;
+  Option option;
+  Board board;
+  Flood enemies;
+  bool as_remembered = false;
+  double risk = 0;  ///< the share of its ground that it stands to lose to being cut off
   Territory territory;
   double score = 0;
 };
 
+/// A beam search: each turn ahead, only the few plans that hold the most ground go on.
+class Search {
+ public:
+  Search(const Situation& seen, std::span<const sim::Move> remembered)
+      : seen_(seen),
+        remembered_(remembered),
+        maze_(seen),
+        board_(seen),
+        threats_(maze_.threats()),
+        slips_(seen.dice("misjudge")) {
+    const Head now = head_of(sim::body_of(seen.setting.catalogue, seen.self));
+    Cells theirs{};
+    for (const Head& head : threats_.heads) theirs = theirs | board_.ahead_of(head, maze_.walls());
+    contested_ = (filled(board_.ahead_of(now, maze_.walls()), board_.free()) & theirs) != Cells{};
+    if (contested_) enemies_.front = theirs;
+  }
+
+  bool contested() const { return contested_; }
+
+  /// The end of the best of the longest plans. Null if every move crashes.
+  const Step* best() {
+    const std::size_t depth = contested_ ? T("depth", 6) : T("fdepth", 6);
+    const std::size_t width = contested_ ? T("width", 4) : T("fwidth", 4);
+    std::vector<std::vector<const Step*>> waiting(depth);
+    const Step* best = nullptr;
+    std::size_t best_turn = 0;
+    extend(nullptr, 0, waiting[0]);
+    int retries = T("retries", 6);
+    for (std::size_t turn = 0; turn < depth;) {
+      std::vector<const Step*>& steps = waiting[turn];
+      if (steps.empty()) {
+        // The whole beam ran into a dead end, so go back for plans that it had passed over.
+        if (turn == 0 || --retries < 0) break;
+        --turn;
+        continue;
+      }
+      std::ranges::stable_sort(steps, std::greater{}, &Step::score);
+      if (best == nullptr || turn > best_turn) {
+        best = steps.front();
+        best_turn = turn;
+      }
+      if (turn + 1 == depth) {
+        for (const Step* step : take_beam(steps, T("vw", 3))) {
+          if (maze_.turns_alive(step->option, {}, T("vb", 20), trail_of(step->before)) ==
+              Maze::horizon_turns)
+            return step;
+        }
+        steps.clear();
+        continue;
+      }
+      ++turn;
+      for (const Step* step : take_beam(steps, width)) extend(step, turn, waiting[turn]);
+    }
+    return best;
+  }
+
+ private:
+  /// The best steps that differ from one another, and the one that was planned last turn.
+  static std::vector<const Step*> take_beam(std::vector<const Step*>& steps, std::size_t width) {
+    std::vector<const Step*> beam;
+    std::erase_if(steps, [&](const Step* step) {
+      const auto much_alike = [&](const Step* other) {
+        const sim::Sample& a = step->option.end();
+        const sim::Sample& b = other->option.end();
+        return length_squared(a.position - b.position + (a.facing - b.facing) * T("lever", 5)) <
+               square(T("alike", 4));
+      };
+      const bool taken =
+          step->as_remembered || (beam.size() < width && std::ranges::none_of(beam, much_alike));
+      if (taken) beam.push_back(step);
+      return taken;
+    });
+    return beam;
+  }
+
+  std::vector<Segment> trail_of(const Step* last) const {
+    std::vector<Segment> laid;
+    for (const Step* step = last; step != nullptr; step = step->before) {
+      for (const Segment& piece : maze_.trail_of(step->option)) laid.push_back(piece);
+    }
+    return laid;
+  }
+
+  void extend(const Step* from, std::size_t turn, std::vector<const Step*>& steps) {
+    const Aabb near =
+        around(from != nullptr ? from->option.end().position : seen_.self.position(), 24);
+    std::vector<Segment> walls = trail_of(from);
+    std::ranges::copy_if(maze_.walls(), std::back_inserter(walls),
+                         [&](const Segment& wall) { return overlaps(near, bounds_of(wall)); });
+    const std::span<const sim::Move> moves = from == nullptr
+                                                 ? std::span<const sim::Move>(first_moves)
+                                             : contested_ ? racing_moves
+                                                          : basic_moves;
+    std::array<Option, first_moves.size()> options;
+    fight::fly_options(seen_.ground, seen_.vehicle,
+                       from != nullptr ? from->option.flight.end : seen_.self.motion, moves,
+                       options);
+    const bool on_plan = (from == nullptr || from->as_remembered) && turn < remembered_.size();
+    for (const Option& option : std::span(options).first(moves.size())) {
+      // Speed wins ground from an enemy. Alone in a room, it only uses the room up.
+      if ((!contested_ && option.move.throttle == fast) ||
+          !keeps_clear_of(walls, *seen_.vehicle.chassis, option))
+        continue;
+      Step& step = steps_.emplace_back(Step{from, option, from != nullptr ? from->board : board_,
+                                            from != nullptr ? from->enemies : enemies_,
+                                            on_plan && option.move == remembered_[turn],
+                                            from != nullptr ? from->risk : 0});
+      judge(step, turn, walls);
+      steps.push_back(&step);
+    }
+  }
+
+  void judge(Step& step, std::size_t turn, std::span<const Segment> walls) {
+    Board& board = step.board;
+    const std::array<double, Threats::turns> risks{T("r0", 2), T("r1", .6), T("r2", .2)};
+    if (turn < risks.size() && step.risk == 0 && maze_.crosses(step.option, threats_.lines[turn]))
+      step.risk = risks[turn];
+    for (const Segment& piece : maze_.trail_of(step.option)) board.block(piece);
+    const Head head = maze_.head_after(step.option);
+    if (turn > 0) advance_enemies(board, step.enemies);
+    step.territory = territory_of(board, walls, head, step.enemies);
+    const double slip_m2 = T("tn", 3) + (1 - seen_.driver.skill) * T("tslip", 200);
+    step.score = step.territory.ours - T("their", .15) * step.territory.theirs -
+                 step.risk * (step.territory.ours + step.territory.theirs + 100) / 2 +
+                 slips_.uniform(0, slip_m2);
+  }
+
+  const Situation& seen_;
+  std::span<const sim::Move> remembered_;
+  Maze maze_;
+  Board board_;
+  Threats threats_;
+  Flood enemies_;
+  Dice slips_;
+  bool contested_ = false;
+  std::deque<Step> steps_;
+};
+
+/// With no clear move, the one that crashes last.
+sim::Move last_moments(const Situation& seen) {
+  const Maze maze(seen);
+  const auto options = fight::options_of(seen.ground, seen.vehicle, seen.self.motion, first_moves);
+  seen.explain("hold out", [] { return "no move is clear"; });
+  return std::ranges::max(options, {}, [&](const Option& o) { return maze.slices_clear(o); }).move;
+}
+
 }  // namespace
 
-sim::Move territorial_ride(const Situation& seen) {
-  Maze maze(seen);
-  const Board board(seen);
-  Threats threats = maze.threats();
-  const Box body = sim::body_of(seen.setting.catalogue, seen.self);
-  const bool contested =
-      board.connects(body.centre + body.facing * body.half_length, threats.heads);
-  if (!contested) threats.heads.clear();
+sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan) {
+  Search search(seen, plan);
+  const Step* end = search.best();
+  if (T("LOG", 0) && end)
+    fmt::print("t{} {:.0f},{:.0f} v{:.0f} c{} ours {:.0f} theirs {:.0f} risk {}\n", seen.turn,
+               seen.self.position().x, seen.self.position().y, seen.self.speed(),
+               search.contested(), end->territory.ours, end->territory.theirs, end->risk);
+  plan.clear();
+  if (end == nullptr) return last_moments(seen);
 
-  std::array<Option, basic_moves.size() + further_moves.size()> firsts;
-  fight::fly_options(seen.ground, seen.vehicle, seen.self.motion, basic_moves, firsts);
-  fight::fly_options(seen.ground, seen.vehicle, seen.self.motion, further_moves,
-                     std::span(firsts).subspan(basic_moves.size()));
-
-  Dice slips = seen.dice("misjudge");
-  std::vector<Plan> plans;
-  for (const Option& first : firsts) {
-    if ((!contested && first.move.throttle == fast) || !maze.is_clear(first)) continue;
-    const auto seconds =
-        fight::options_of(seen.ground, seen.vehicle, first.flight.end, basic_moves);
-    std::vector<const Option*> clear;
-    for (const Option& second : seconds) {
-      if ((contested || second.move.throttle == slow) && maze.is_clear(second))
-        clear.push_back(&second);
-    }
-    if (clear.empty()) continue;
-    // Going on as straight as it can, and going on turning.
-    const auto nearest = [&](double steer) {
-      return *std::ranges::min_element(clear, {}, [&](const Option* o) {
-        return std::abs(o->move.steer - steer) - 0.01 * o->move.throttle * first.move.throttle;
-      });
-    };
-    std::vector<const Option*> picks{nearest(0)};
-    if (nearest(first.move.steer) != picks[0]) picks.push_back(nearest(first.move.steer));
-    for (const Option* second : picks) {
-      Board after = board;
-      for (const Segment& piece : maze.trail_of(first)) after.block(piece);
-      for (const Segment& piece : maze.trail_of(*second)) after.block(piece);
-      const Vec2 nose = maze.nose_after(*second);
-      after.block({maze.trail_of(*second)[1].b, second->end().position});
-      const Territory territory = after.share_out(nose, threats.heads, T("hs", 8));
-      plans.push_back(
-          {&first, *second, territory,
-           territory.ours - T("their", 1) * territory.theirs +
-               slips.uniform() * (T("tn", 3) + (1 - seen.driver.skill) * T("tslip", 200))});
-    }
-  }
-  std::ranges::sort(plans, std::greater{}, &Plan::score);
-
-  const Plan* best = nullptr;
-  double best_value = -infinity;
-  int best_alive = 0;
-  for (const Plan& plan : plans) {
-    const std::array<const Option*, 2> moves{plan.first, &plan.second};
-    const double stake = std::max(plan.territory.ours, 300.0);
-    if (plan.score <= best_value) break;
-    const int safe = maze.turns_alive(moves, threats, T("budget", 30));
-    const int alive = safe == Maze::horizon_turns || threats.lines.empty()
-                          ? safe
-                          : maze.turns_alive(moves, {}, T("budget", 30));
-    double value = plan.score;
-    if (alive < Maze::horizon_turns) value = -1e7 + 1e5 * alive + plan.score;
-    if (safe < alive)
-      value -= stake * (safe == 0 ? T("r0", 3) : safe == 1 ? T("r1", 1) : T("r2", .5));
-    if (value > best_value) {
-      best = &plan;
-      best_value = value;
-      best_alive = alive;
-    }
-  }
-  if (best == nullptr || best_alive < Maze::horizon_turns) {
-    const Option* longest = best != nullptr ? best->first : &firsts[0];
-    int most = best_alive * sim::slices_per_turn;
-    for (const Option& first : firsts) {
-      const Option* plan = &first;
-      const int slices =
-          maze.is_clear(first)
-              ? sim::slices_per_turn * maze.turns_alive({&plan, 1}, {}, 2 * T("budget", 30))
-              : maze.slices_clear(first);
-      if (slices > most) {
-        most = slices;
-        longest = &first;
-      }
-      if (most == Maze::horizon_turns * sim::slices_per_turn) break;
-    }
-    seen.explain("survive",
-                 [&] { return fmt::format("it can last {} turns", most / sim::slices_per_turn); });
-    return longest->move;
-  }
-  seen.explain(contested ? "claim" : "fill", [&] {
-    return fmt::format("it reaches {:.0f} m² first, and its enemies {:.0f} m²",
-                       best->territory.ours, best->territory.theirs);
+  const Step* first = end;
+  for (; first->before != nullptr; first = first->before)
+    plan.insert(plan.begin(), first->option.move);
+  seen.explain(search.contested() ? "claim" : "fill", [&] {
+    return fmt::format("after {} turns it gets to {:.0f} m² first, and its enemies to {:.0f} m²",
+                       plan.size() + 1, end->territory.ours, end->territory.theirs);
   });
-  return best->first->move;
+  return first->option.move;
 }
 
 }  // namespace wreckon::ai::trails

@@ -27,11 +27,11 @@ Trails Trails::open(const Table& table) {
   for (sim::Car& car : table.world.cars) {
     car.motion.velocity = direction(car.motion.pose.heading) * slowest;
   }
-  return {};
+  return {.plans = std::vector<std::vector<sim::Move>>(table.world.cars.size())};
 }
 
 sim::Move Trails::drive(const ai::Situation& seen, ai::Navigator& /*navigator*/) {
-  return ai::drive_in_trails(seen);
+  return ai::drive_in_trails(seen, plans[seen.self.id - 1]);
 }
 
 void Trails::settle(const Table& table, sim::Outcome& outcome) {

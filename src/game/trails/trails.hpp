@@ -7,6 +7,7 @@ namespace wreckon::game {
 /// A light-cycle duel: cars cannot stop, each leaves a wall behind it, and a touch puts a car out.
 struct Trails {
   Survival survival;
+  std::vector<std::vector<sim::Move>> plans;  ///< for each car
 
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
@@ -20,6 +21,6 @@ struct Trails {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Trails, (), (survival))
+BOOST_DESCRIBE_STRUCT(Trails, (), (survival, plans))
 
 }  // namespace wreckon::game

@@ -66,6 +66,8 @@ TEST_CASE("a gunner drops a mine only for an enemy close behind, and not in a ha
   SECTION("a team-mate nearer") { scene.car(scene.add({{-9, 0}, 0}, 20)).team = 1; }
   SECTION("turning in") { move.steer = 0.8; }
   SECTION("already cornering") { scene.car(1).motion.spin = 0.4; }
+  SECTION("at walking pace") { scene.car(1).motion.velocity = {3, 0}; }
+  SECTION("not following") { scene.car(2).motion.velocity = {0, 20}; }
   SECTION("reversing") { scene.car(1).motion.velocity = {-5, 0}; }
   CHECK(ai::choose_shots(scene.seen_by(1), move).empty());
 }

@@ -1,0 +1,69 @@
+#include "territory.hpp"
+
+#include "fight/tune.hpp"
+
+namespace wreckon::ai::trails {
+namespace {
+
+constexpr double u_turn_m = 14;
+
+/// Ground counts for more the further it lies from any wall, because that is where a car can turn.
+double worth_of(Cells ground, double cell_m) {
+  constexpr std::array worth_by_depth{0.02, 0.1, 0.5, 0.5};
+  double worth = 0;
+  for (const double each : worth_by_depth) {
+    worth += each * count(ground);
+    ground = inner(ground);
+  }
+  return worth * square(cell_m);
+}
+
+/// In a lane too narrow for a U-turn, what lies behind is out of reach.
+void bar_the_way_back(Board& board, std::span<const Segment> walls, const Head& head) {
+  const Vec2 middle = head.nose - head.facing * board.cell_m();
+  const auto wall_toward = [&](Vec2 way) {
+    const Segment ray{middle, middle + way * u_turn_m};
+    return lerp(ray.a, ray.b, room_along(walls, ray));
+  };
+  const Segment bar{wall_toward(left_of(head.facing)), wall_toward(-left_of(head.facing))};
+  if (distance(bar.a, bar.b) < u_turn_m) board.block(bar);
+}
+
+}  // namespace
+
+void advance_enemies(const Board& board, Flood& enemies) {
+  if (enemies.front == Cells{}) return;
+  Cells open = without(two_wide(board.free()), enemies.ground);
+  const auto steps = std::lround(T("hs", 9) / board.cell_m());
+  for (int step = 0; step < steps; ++step) enemies.spread(open, step);
+}
+
+Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
+                       Flood enemies) {
+  bar_the_way_back(board, walls, head);
+  // Close by, a gap of two cells will do. Further off, there is no knowing that the car will come
+  // to one at an angle that lets it through.
+  const Cells start = board.ahead_of(head, walls);
+  Cells near = start;
+  for (int i = 0; i < T("neck", 4); ++i) near = outer(near);
+  const Cells passable = outer(inner(board.free())) | (two_wide(board.free()) & near);
+  const auto alone = [&] { return worth_of(filled(start, passable), board.cell_m()); };
+  if (enemies.front == Cells{} && enemies.ground == Cells{}) return {alone()};
+
+  Cells open = without(passable, enemies.ground);
+  Flood us{without(start, enemies.ground)};
+  for (int step = 0; us.spread(open, step) && enemies.spread(open, step); ++step) {
+  }
+  // One side has stopped, so all that the other can still get to is its own.
+  const auto in_the_end = [&](const Flood& flood) {
+    return worth_of(flood.ground | filled(flood.front, open | flood.front), board.cell_m());
+  };
+  Territory territory{in_the_end(us), in_the_end(enemies)};
+  // The enemies cannot be everywhere that they could be, so a plan that is sure of little is told
+  // from a hopeless one by what it might get.
+  const double unsure = 1 - territory.ours / T("low", 1200);
+  if (unsure > 0) territory.ours += T("alone", .1) * unsure * alone();
+  return territory;
+}
+
+}  // namespace wreckon::ai::trails

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "board.hpp"
+
+namespace wreckon::ai::trails {
+
+/// What each side can reach before the other, in square metres of good ground.
+struct Territory {
+  double ours = 0;
+  double theirs = 0;
+};
+
+/// Lets the enemies' flood spread as far as they drive in a turn.
+void advance_enemies(const Board& board, Flood& enemies);
+
+/// Races a flood from `head` against the enemies'. `walls` holds those near the head.
+Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
+                       Flood enemies);
+
+}  // namespace wreckon::ai::trails
