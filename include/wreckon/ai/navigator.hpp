@@ -4,16 +4,11 @@
 #include <vector>
 
 #include "wreckon/ai/situation.hpp"
+#include "wreckon/nav/route.hpp"
+#include "wreckon/nav/verdict.hpp"
 
 // Driving where no path leads: planned routes, and getting unstuck.
 namespace wreckon::ai {
-
-/// A driver's memory of the route that it is on.
-struct Navigator {
-  std::vector<Vec2> via;  ///< a player's points, still to be passed
-  bool gave_up = false;   ///< it has failed too often, and the car should retire
-};
-BOOST_DESCRIBE_STRUCT(Navigator, (), (via, gave_up))
 
 struct Target {
   Vec2 position;
@@ -21,6 +16,56 @@ struct Target {
   double radius_m = 3;  ///< near enough
   bool stop = false;
 };
+BOOST_DESCRIBE_STRUCT(Target, (), (position, heading, radius_m, stop))
+
+/// Where the car was, and was making for, when it last made progress.
+struct Headway {
+  Vec2 from;
+  Vec2 toward;
+  int turn = 0;
+};
+BOOST_DESCRIBE_STRUCT(Headway, (), (from, toward, turn))
+
+/// A drivable route to somewhere near, and the state of the search for it.
+struct Manoeuvre {
+  Target wish;           ///< as it was asked for
+  Target goal;           ///< a free place at the wish, or on the way to it
+  nav::Route route;      ///< what is left of it
+  Pose expected;         ///< where the last move should have left the car
+  bool whole = false;    ///< the route reaches the goal
+  bool pushing = false;  ///< the route goes through cars that might yet move
+  bool onward = false;   ///< the goal is only on the way to the wish
+  int attempts = 0;      ///< searches in a row that found no whole route
+  int idle_turns = 0;
+};
+BOOST_DESCRIBE_STRUCT(Manoeuvre, (),
+                      (wish, goal, route, expected, whole, pushing, onward, attempts, idle_turns))
+
+/// The corners still ahead on the way to somewhere far.
+struct Itinerary {
+  Vec2 target;
+  std::vector<Vec2> corners;
+  double radius_m = 0;  ///< the room that it keeps on each side
+  nav::Verdict verdict = nav::Verdict::found;
+  bool whole = true;
+  int budget = 0;
+};
+BOOST_DESCRIBE_STRUCT(Itinerary, (), (target, corners, radius_m, verdict, whole, budget))
+
+/// A driver's memory of the route that it is on.
+struct Navigator {
+  std::vector<Vec2> via;  ///< a player's points, still to be passed
+  bool gave_up = false;   ///< it has failed too often, and the car should retire
+  int last_turn = -1;     ///< in which it was consulted
+  Headway headway;
+  Vec2 destination;  ///< where the driver was bound when the manoeuvre began
+  std::optional<Manoeuvre> manoeuvre;
+  std::optional<Itinerary> itinerary;
+  std::vector<int> failures;  ///< the recent turns in which it found no way
+};
+BOOST_DESCRIBE_STRUCT(Navigator, (),
+                      (via, gave_up, last_turn, headway, destination, manoeuvre, itinerary,
+                       failures))
 
 /// One turn's move along a route round whatever is in the way.
 sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& target);

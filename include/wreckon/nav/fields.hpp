@@ -49,6 +49,9 @@ class Fields {
   /// Whether no wall comes within `radius_m` of either side of `line`.
   bool clear_along(const Segment& line, double radius_m) const;
 
+  /// Roughly how much ground can be reached from `point`, looking about 80 m each way.
+  double reachable_m2(Vec2 point, double radius_m) const;
+
   Way way(const WayQuery& query, Trace* trace = nullptr) const;
   /// Deepens the budget until the verdict is no longer `partial`, or a limit is reached.
   Way whole_way(WayQuery query, Trace* trace = nullptr) const;

@@ -13,6 +13,7 @@ class FlowField {
   /// In cells; infinite where no source can be reached, and outside the grid.
   double distance(Cell cell) const;
   bool reaches(Cell cell) const { return distance(cell) < infinity; }
+  int cells_reached() const;
   /// The cells from one that it reaches to a source, both included.
   std::vector<Cell> descend(Cell from) const;
 

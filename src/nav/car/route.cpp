@@ -73,7 +73,7 @@ Route Route::first_run() const {
 
 std::vector<Pose> poses_along(const Route& route, const CarShape& car, double spacing_m) {
   // Poses so close together that rounding would swamp the step between them are merged.
-  const double least_step_m = spacing_m / 200;
+  const double least_step_m = spacing_m / 5000;
   const double stride_m = spacing_m * 0.98;
   Pose joint{{}, route.start.heading};
   std::vector<Pose> poses{car.centre_at(joint)};

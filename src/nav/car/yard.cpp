@@ -18,7 +18,9 @@ constexpr double most_cells = 1 << 20;
 constexpr double exact_gap_m = 1.5;
 constexpr double least_margin_m = 0.001;
 /// How much the margin grows back for each metre from a tight end.
-constexpr double margin_slope = 0.03;
+constexpr double margin_slope = 0.08;
+/// How much nearer a wall than a tight end the car may come, as its tail must swing to pull away.
+constexpr double tail_swing_m = 0.1;
 
 Frame frame_for(const content::Terrain& terrain, const CarQuery& query, const Depth& depth) {
   const CarShape& car = query.car;
@@ -77,7 +79,7 @@ Yard::Yard(const content::Terrain& terrain, const CarQuery& query, int depth)
       block_cells_(static_cast<int>(std::max(1.0, body_radius_m_ / frame_.cell_m))),
       blocks_(frame_.cells()) {}
 
-std::span<const Yard::Edge> Yard::edges_near(Cell cell) const {
+std::span<const Box> Yard::edges_near(Cell cell) const {
   const Cell corner{cell.x - cell.x % block_cells_, cell.y - cell.y % block_cells_};
   Range& range = blocks_[frame_.index(corner)];
   if (range.first < 0) {
@@ -89,7 +91,7 @@ std::span<const Yard::Edge> Yard::edges_near(Cell cell) const {
       if (!overlaps(bounds_of(wall), around(middle, reach_m))) continue;
       if (distance(wall, middle) > reach_m) continue;
       edges_.push_back(
-          {lerp(wall.a, wall.b, 0.5), unit(wall.b - wall.a), distance(wall.a, wall.b) / 2});
+          {lerp(wall.a, wall.b, 0.5), unit(wall.b - wall.a), distance(wall.a, wall.b) / 2, 0});
     }
     range.count = static_cast<int>(edges_.size()) - range.first;
   }
@@ -103,15 +105,19 @@ double Yard::gap(const Box& body) const {
   if (surely_m >= 1) return surely_m;
 
   double gap_m = exact_gap_m;
-  for (const Edge& edge : edges_near(cell)) {
-    gap_m = std::min(gap_m, separation(body, {edge.middle, edge.along, edge.half_length_m, 0}));
+  for (const Box& edge : edges_near(cell)) {
+    // Most edges are ruled out by their own line, which is the cheapest axis to test.
+    const double off_line_m =
+        std::abs(cross(edge.facing, body.centre - edge.centre)) - body.reach(left_of(edge.facing));
+    if (off_line_m < gap_m) gap_m = std::min(gap_m, separation(body, edge));
   }
   return gap_m;
 }
 
 void Yard::admit(const Pose& end) {
   const Box body = car_.body_at(end);
-  const double allowed_m = gap(body) * 0.8;
+  const double gap_m = gap(body);
+  const double allowed_m = std::max(gap_m - tail_swing_m, gap_m / 4);
   if (allowed_m < margin_m_) tight_ends_.push_back({body.centre, allowed_m});
 }
 

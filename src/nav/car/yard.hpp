@@ -33,19 +33,13 @@ class Yard {
     int first = -1;  ///< not yet gathered
     int count = 0;
   };
-  /// A wall, ready for the separating-axis test.
-  struct Edge {
-    Vec2 middle;
-    Vec2 along;  ///< unit
-    double half_length_m = 0;
-  };
   struct TightEnd {
     Vec2 centre;
     double margin_m = 0;
   };
 
   double margin_at(Vec2 centre) const;
-  std::span<const Edge> edges_near(Cell cell) const;
+  std::span<const Box> edges_near(Cell cell) const;
 
   CarShape car_;
   double body_radius_m_;
@@ -59,7 +53,7 @@ class Yard {
   // The walls that a body centred in each block of cells can come near, gathered on first use.
   int block_cells_;
   mutable std::vector<Range> blocks_;
-  mutable std::vector<Edge> edges_;
+  mutable std::vector<Box> edges_;  ///< walls, as boxes of no width
 };
 
 }  // namespace wreckon::nav::car

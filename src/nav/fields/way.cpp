@@ -42,6 +42,11 @@ class Wayfinder {
     return way;
   }
 
+  double reachable_m2() const {
+    const auto start = cell_with_room_near(query_.from, 0);
+    return start ? sectors_.flow_to(*start, room_)->field.cells_reached() : 0;
+  }
+
  private:
   bool in_sight(Vec2 from, Vec2 to) const { return fields_.terrain().clear_between(from, to); }
 
@@ -139,6 +144,11 @@ class Wayfinder {
 
 }  // namespace
 }  // namespace sectors
+
+double Fields::reachable_m2(Vec2 point, double radius_m) const {
+  const WayQuery query{.from = point + terrain_.shift_toward(point, {}), .radius_m = radius_m};
+  return sectors::Wayfinder(*this, *sectors_, query, nullptr).reachable_m2();
+}
 
 Way Fields::way(const WayQuery& query, Trace* trace) const {
   if (clear_along({query.from, query.to}, query.radius_m) && !terrain_.solid_at(query.from)) {

@@ -58,6 +58,10 @@ double FlowField::distance(Cell cell) const {
   return cost == unreached_cost ? infinity : cost / double{grid::straight_cost};
 }
 
+int FlowField::cells_reached() const {
+  return static_cast<int>(std::ssize(costs_) - std::ranges::count(costs_, unreached_cost));
+}
+
 std::vector<Cell> FlowField::descend(Cell from) const {
   std::vector<Cell> cells{from};
   while (arrivals_[index(from)] != grid::no_move) {

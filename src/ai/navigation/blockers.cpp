@@ -1,0 +1,45 @@
+#include "navigation/blockers.hpp"
+
+#include "wreckon/nav/fields.hpp"
+
+namespace wreckon::ai::navigation {
+
+std::vector<Box> blockers_near(const Situation& seen, Blocking which, double range_m) {
+  constexpr double stopped_speed = 1.5;
+  std::vector<Box> bodies;
+  for (const sim::Car* car : seen.view.cars) {
+    if (length_squared(car->position() - seen.self.position()) > square(range_m)) continue;
+    if (is_no_obstacle(seen.self, *car) || car->speed() > stopped_speed) continue;
+    if (car->drivable() && which == Blocking::wrecks) continue;
+    bodies.push_back(sim::body_of(seen.setting.catalogue, *car));
+  }
+  return bodies;
+}
+
+bool straight_run_to(const Situation& seen, Vec2 point, double radius_m, Blocking which) {
+  const Vec2 here = seen.self.position();
+  const double run_m = distance(here, point);
+  const Box strip{lerp(here, point, 0.5), unit(point - here), run_m / 2, radius_m};
+  const auto in_the_way = [&](const Box& body) {
+    return overlaps(strip, body) && distance(body, point) > 0;
+  };
+  return seen.atlas.fields().clear_along({here, point}, radius_m) &&
+         std::ranges::none_of(blockers_near(seen, which, run_m + seen.vehicle.chassis->length_m),
+                              in_the_way);
+}
+
+double bearing_of(const Situation& seen, Vec2 point) {
+  const Pose& pose = seen.self.motion.pose;
+  return std::abs(wrap_angle(heading_of(point - pose.position) - pose.heading));
+}
+
+sim::Move halt(const Situation& seen) {
+  // Any slower, and braking would count as asking for reverse. Rolling drag does the rest.
+  constexpr double creeping_speed = 0.15;
+  const double speed = forward_speed(seen.self.motion);
+  if (speed > creeping_speed || speed < -seen.vehicle.chassis->reverse_speed - 1) return {0, -1};
+  if (speed > -creeping_speed) return {};
+  return {0, std::min(1.0, -speed / seen.vehicle.chassis->brake)};
+}
+
+}  // namespace wreckon::ai::navigation

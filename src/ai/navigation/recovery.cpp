@@ -1,0 +1,175 @@
+#include "navigation/recovery.hpp"
+
+#include <fmt/format.h>
+
+#include "navigation/blockers.hpp"
+#include "navigation/follower.hpp"
+#include "navigation/plotting.hpp"
+
+namespace wreckon::ai::navigation {
+namespace {
+
+constexpr std::size_t failures_to_retire = 10;
+constexpr int failure_memory_turns = 30;
+
+/// Getting this much nearer than ever before is progress, and so is getting well away.
+constexpr double progress_m = 1.5;
+constexpr double well_away_m = 12;
+constexpr int stuck_after_turns = 3;
+/// Below this speed a car does not wait to be stuck, if it plainly cannot just drive on.
+constexpr double slow_speed = 3;
+constexpr double awkward_bearing = 1.1;
+
+// Ordinary driving takes over from a car that is under way, with the goal in plain view ahead.
+constexpr double handover_bearing = 0.35;
+constexpr double handover_room_m = 0.7;
+constexpr double aligned_heading = 0.5;
+
+/// A destination that has moved this far is a new one.
+constexpr double new_destination_m = 45;
+/// No route can be followed from above this speed, or out of a slide.
+constexpr double fastest_start_speed = 9;
+constexpr double sliding_speed = 2;
+
+bool is_aligned(const Situation& seen, const Target& target) {
+  return !target.heading ||
+         std::abs(wrap_angle(seen.self.motion.pose.heading - *target.heading)) < aligned_heading;
+}
+
+bool can_hand_over(const Situation& seen, const Manoeuvre& manoeuvre) {
+  const Target& goal = manoeuvre.goal;
+  return forward_speed(seen.self.motion) > slow_speed && !goal.stop && !manoeuvre.onward &&
+         manoeuvre.route.direction_changes() == 0 && is_aligned(seen, goal) &&
+         bearing_of(seen, goal.position) < handover_bearing &&
+         straight_run_to(seen, goal.position, half_width_m(seen) + handover_room_m,
+                         Blocking::wrecks_and_stopped_cars);
+}
+
+/// It has been knocked, or has ended a run too far out for the next one to fit.
+bool has_strayed(const Situation& seen, const Manoeuvre& manoeuvre) {
+  constexpr double knocked_m = 0.5;
+  constexpr double astray_at_rest_m = 0.5;
+  constexpr double astray_m = 1.5;
+  const Pose& pose = seen.self.motion.pose;
+  const nav::CarShape car = nav::shape_of(*seen.vehicle.chassis);
+  const auto corner_shift_m = [&](const Pose& other) {
+    return distance(pose.position, other.position) +
+           std::abs(wrap_angle(pose.heading - other.heading)) * car.length_m / 2;
+  };
+  return corner_shift_m(manoeuvre.expected) > knocked_m ||
+         corner_shift_m(car.centre_at(manoeuvre.route.start)) >
+             (seen.self.speed() < 1 ? astray_at_rest_m : astray_m);
+}
+
+bool is_out_of_hand(const Situation& seen) {
+  const sim::Motion& motion = seen.self.motion;
+  const Vec2 own = unrotate(motion.velocity, direction(motion.pose.heading));
+  return std::abs(own.x) > fastest_start_speed ||
+         std::abs(own.y) > sliding_speed + std::abs(own.x) / 3;
+}
+
+sim::Move drive_route(const Situation& seen, Manoeuvre& manoeuvre) {
+  nav::Route& route = manoeuvre.route;
+  constexpr double rolling_speed = 0.3;
+  if (route.arcs.empty() ||
+      (route.arcs.front().gear() < 0 && forward_speed(seen.self.motion) > rolling_speed / 3)) {
+    const sim::Move move = halt(seen);
+    manoeuvre.expected = seen.fly(move).end.pose;
+    return move;
+  }
+  const Stride stride =
+      follow(seen, route, {manoeuvre.goal.stop || !manoeuvre.whole, manoeuvre.pushing});
+  constexpr double least_advance_m = 0.05;
+  manoeuvre.idle_turns = stride.advance_m < least_advance_m ? manoeuvre.idle_turns + 1 : 0;
+  manoeuvre.expected = stride.flight.end.pose;
+  const double run_m = route.first_run().length_m();
+  route = route.part(stride.ends_run ? run_m : std::clamp(stride.advance_m, 0.0, run_m - 1e-6));
+  if (seen.explanation != nullptr) {
+    seen.explanation->look_ahead.clear();
+    for (const sim::Sample& sample : stride.flight.samples) {
+      seen.explanation->look_ahead.push_back({sample.position, sample.heading});
+    }
+  }
+  return stride.move;
+}
+
+}  // namespace
+
+void catch_up(const Situation& seen, Navigator& navigator, Vec2 destination) {
+  if (navigator.last_turn < seen.turn - 1) {
+    navigator.headway = {seen.self.position(), destination, seen.turn};
+    navigator.manoeuvre.reset();
+    navigator.itinerary.reset();
+  }
+  navigator.last_turn = seen.turn;
+  if (navigator.manoeuvre && !navigator.manoeuvre->onward &&
+      distance(navigator.destination, destination) > new_destination_m) {
+    navigator.manoeuvre.reset();
+  }
+  if (!navigator.manoeuvre) navigator.destination = destination;
+}
+
+bool has_arrived(const Situation& seen, const Target& target) {
+  return distance(seen.self.position(), target.position) <= target.radius_m &&
+         is_aligned(seen, target);
+}
+
+// Progress is measured from the best that the car has done, so bouncing off a wall is not progress.
+bool is_stuck(const Situation& seen, Headway& headway, const Target& aim) {
+  const Vec2 here = seen.self.position();
+  const bool arrived = has_arrived(seen, aim);
+  if (arrived || length_squared(here - headway.from) > square(well_away_m) ||
+      distance(here, headway.toward) < distance(headway.from, headway.toward) - progress_m) {
+    headway = {here, aim.position, seen.turn};
+  }
+  if (arrived || seen.vehicle.min_speed > 0) return false;
+  if (seen.turn - headway.turn >= stuck_after_turns) return true;
+  return seen.self.speed() < slow_speed &&
+         (bearing_of(seen, aim.position) > awkward_bearing ||
+          !straight_run_to(seen, aim.position, half_width_m(seen), Blocking::wrecks));
+}
+
+std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator) {
+  Manoeuvre& manoeuvre = *navigator.manoeuvre;
+  if (manoeuvre.whole && manoeuvre.route.arcs.empty() && manoeuvre.onward) {
+    manoeuvre = manoeuvre_toward(seen, manoeuvre.wish);
+  } else if (manoeuvre.whole && (manoeuvre.route.arcs.empty() || can_hand_over(seen, manoeuvre))) {
+    navigator.headway = {seen.self.position(), manoeuvre.goal.position, seen.turn};
+    navigator.manoeuvre.reset();
+    navigator.itinerary.reset();
+    return std::nullopt;
+  }
+
+  const bool balked = manoeuvre.idle_turns >= 2;
+  if (!manoeuvre.route.arcs.empty() && (balked || has_strayed(seen, manoeuvre))) {
+    const bool held_up_by_traffic =
+        blockers_near(seen, Blocking::wrecks_and_stopped_cars, well_away_m).size() >
+        blockers_near(seen, Blocking::wrecks, well_away_m).size();
+    if (balked && !held_up_by_traffic) note_failure(seen, navigator);
+    manoeuvre.route = {};
+    manoeuvre.whole = false;
+    manoeuvre.idle_turns = 0;
+  }
+  if (manoeuvre.route.arcs.empty() && is_out_of_hand(seen)) {
+    seen.explain("recover", [] { return "braking before it plans a route"; });
+    return halt(seen);
+  }
+  if (!manoeuvre.whole && !plot(seen, manoeuvre)) note_failure(seen, navigator);
+
+  seen.explain("recover", [&] {
+    return fmt::format("on a {} route of {:.0f} m, with {} changes of direction",
+                       manoeuvre.whole ? "planned" : "partial", manoeuvre.route.length_m(),
+                       manoeuvre.route.direction_changes());
+  });
+  return drive_route(seen, manoeuvre);
+}
+
+void note_failure(const Situation& seen, Navigator& navigator) {
+  std::erase_if(navigator.failures, [&](int turn) {
+    return turn <= seen.turn - failure_memory_turns || turn == seen.turn;
+  });
+  navigator.failures.push_back(seen.turn);
+  if (navigator.failures.size() >= failures_to_retire) navigator.gave_up = true;
+}
+
+}  // namespace wreckon::ai::navigation

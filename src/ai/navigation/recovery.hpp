@@ -1,0 +1,23 @@
+#pragma once
+
+#include "wreckon/ai/navigator.hpp"
+
+// Noticing that a car is stuck, and driving it out.
+namespace wreckon::ai::navigation {
+
+/// Forgets what no longer holds, if the driver has been away or now wants to be elsewhere.
+void catch_up(const Situation& seen, Navigator& navigator, Vec2 destination);
+
+/// Whether the car needs a manoeuvre to get to `aim`, which is a little way along its path.
+bool is_stuck(const Situation& seen, Headway& headway, const Target& aim);
+
+bool has_arrived(const Situation& seen, const Target& target);
+
+/// A turn of the navigator's manoeuvre. It gives no move, and ends the manoeuvre, once ordinary
+/// driving can take over.
+std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator);
+
+/// Counts a failure to find a way, and gives up after too many.
+void note_failure(const Situation& seen, Navigator& navigator);
+
+}  // namespace wreckon::ai::navigation
