@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Serves the same game from Wreckon and from Colyseus, turn about, and prints the ratios."""
+
+import argparse
+import json
+import math
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+from tests.system import harness  # noqa: E402
+
+PEER = Path(__file__).parent / "colyseus"
+PLAYERS = 8
+WARM_UP_TURNS = 10
+TURNS = 30
+CPU, MEMORY, BYTES = "cpu_us_per_turn", "kib_per_match", "bytes_per_client_turn"
+Figures = dict[str, float]
+
+
+def peers_square() -> str:
+    """The peer's walled 200 m square, with its ring of cars facing the middle."""
+    bearings = [2 * math.pi * seat / PLAYERS for seat in range(PLAYERS)]
+    spawns = [{"x": 60 * math.cos(bearing), "y": 60 * math.sin(bearing),
+               "heading": bearing - math.pi} for bearing in bearings]
+    return json.dumps(harness.SQUARE | {"spawns": spawns})
+
+
+def play_peer(matches: int) -> Figures:
+    output = subprocess.check_output(
+        ["node", "measure.js", str(matches), str(WARM_UP_TURNS), str(TURNS)], cwd=PEER)
+    figures: Figures = json.loads(output)
+    return figures
+
+
+def load(matches: int, *flags: object, journal: bool = True, websocket: bool = False) -> Any:
+    """What `wreckon loadtest` reports of a fresh server."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "paths").mkdir()
+        (folder / "paths/square.json").write_text(peers_square())
+        with harness.Server(folder, *([] if journal else ["--state", "none"])) as server:
+            address = (f"ws://127.0.0.1:{server.ports['http']}/ws" if websocket
+                       else f"127.0.0.1:{server.ports['tcp']}")
+            command = [harness.PROGRAM, "loadtest", address, "--map", "square", "--no-damage",
+                       "--matches", matches, "--players", PLAYERS, "--cars", PLAYERS,
+                       "--server-pid", server.process.pid, "--json", *flags]
+            return json.loads(subprocess.check_output([str(part) for part in command]))
+
+
+def play_ours(matches: int, *flags: object, **options: bool) -> Figures:
+    report = load(matches, "--warm-up", WARM_UP_TURNS, "--turns", TURNS, *flags, **options)
+    return {CPU: report[f"server_{CPU}"], MEMORY: report[f"server_{MEMORY}"], BYTES: report[BYTES]}
+
+
+def compare(matches: int, rounds: int) -> None:
+    runs = [{"peer": play_peer(matches),
+             "bare": play_ours(matches, "--unarmed", journal=False),
+             "armed": play_ours(matches),
+             "firing": play_ours(matches, "--fire"),
+             "websocket": play_ours(matches, websocket=True)} for _ in range(rounds)]
+
+    def row(title: str, figure: str, ours: str, beside: str, target: str) -> None:
+        mine, other = (statistics.median(run[who][figure] for run in runs) for who in (ours, beside))
+        print(f"{title:<52}{mine:>8.0f}{other:>8.0f}{mine / other:>8.2f}  {target}")
+
+    print(f"{f'{matches} matches of {PLAYERS} players':<52}    ours  beside   ratio  target")
+    row("CPU us a turn: the peer's game", CPU, "bare", "peer", "0.33")
+    row("CPU us a turn: armed, with the journal", CPU, "armed", "peer", "0.5")
+    row("  and each player previews and fires every turn", CPU, "firing", "peer", "")
+    row("CPU us a turn: WebSocket beside our TCP", CPU, "websocket", "armed", "1.2")
+    row("KiB a match: the peer's game", MEMORY, "bare", "peer", "0.2")
+    row("KiB a match: armed, with the journal", MEMORY, "armed", "peer", "0.2")
+    row("bytes a client-turn", BYTES, "bare", "peer", "1.25")
+
+
+def hold(matches: int, seconds: int) -> None:
+    report = load(matches, "--pace-ms", 1000, "--warm-up", 3, "--turns", seconds)
+    print(f"{matches} matches for {report['seconds']:.0f} s, journal on: "
+          f"{report['turns_per_s']:.0f} turns a second, p99 {report['latency_ms']['p99']} ms "
+          "(target 50)")
+
+
+def simulate_threads(rounds: int) -> None:
+    def seconds(threads: int) -> float:
+        start = time.perf_counter()
+        harness.run("simulate", "oval", "--matches", 100, "--threads", threads).check_returncode()
+        return time.perf_counter() - start
+
+    gain = statistics.median(seconds(1) / seconds(2) for _ in range(rounds))
+    print(f"simulate --matches on two threads: {gain:.2f}x one thread (target 1.8)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=3, help="figures are the median of these")
+    parser.add_argument("--hold", type=int, default=120, metavar="SECONDS",
+                        help="then hold ten times the matches at a turn a second; 0 to skip")
+    arguments = parser.parse_args()
+
+    most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
+    if not (PEER / "node_modules").exists():
+        subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=PEER, check=True,
+                       stdout=sys.stderr)
+    compare(arguments.matches, arguments.rounds)
+    simulate_threads(arguments.rounds)
+    if arguments.hold > 0:
+        hold(10 * arguments.matches, arguments.hold)
+
+
+if __name__ == "__main__":
+    main()
