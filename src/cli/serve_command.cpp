@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "option_group.hpp"
 #include "wreckon/protocol/requests.hpp"
 #include "wreckon/server/serve.hpp"
 
@@ -23,38 +24,6 @@ struct ServeOptions {
   static int in_days(std::chrono::seconds age) {
     return static_cast<int>(duration_cast<std::chrono::days>(age).count());
   }
-};
-
-/// Declares options that are also read from WRECKON_* variables.
-class OptionGroup {
- public:
-  OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
-
-  template <class Value>
-  CLI::Option* add(const std::string& name, Value& value, const std::string& help) {
-    return label(command_.add_option("--" + name, value, help), name)->capture_default_str();
-  }
-
-  template <class Number>
-  void number(const std::string& name, Number& value, int least, const std::string& help,
-              int most = std::numeric_limits<int>::max()) {
-    add(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
-  }
-
-  void flag(const std::string& name, bool& value, const std::string& help) {
-    label(command_.add_flag("--" + name, value, help), name);
-  }
-
- private:
-  CLI::Option* label(CLI::Option* option, std::string name) const {
-    std::ranges::transform(name, name.begin(), [](char letter) {
-      return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    });
-    return option->group(title_)->envname("WRECKON_" + name);
-  }
-
-  CLI::App& command_;
-  std::string title_;
 };
 
 void declare_serving(OptionGroup group, ServeOptions& options) {
@@ -90,12 +59,8 @@ void declare_journal(OptionGroup group, ServeOptions& options) {
 void declare_fleet(OptionGroup group, server::Settings& settings) {
   store::NatsOptions& nats = settings.journal.nats;
   group.add("nats", nats.url, "Join a fleet on these NATS servers")->type_name("URL,...");
-  group.add("nats-fleet", nats.fleet, "The fleet's name");
+  declare_nats_access(group, nats);
   group.number("nats-replicas", nats.replicas, 0, "0 is three on a cluster, and otherwise one", 5);
-  group.add("nats-credentials", nats.credentials, "A NATS credentials file")->type_name("FILE");
-  group.add("nats-ca", nats.ca, "Trust this authority, and insist on TLS")->type_name("FILE");
-  group.add("nats-cert", nats.certificate, "This node's certificate for NATS")->type_name("FILE");
-  group.add("nats-key", nats.key, "Its key")->type_name("FILE");
   group.add("advertise", settings.advertise, "Where clients are sent to reach this node")
       ->type_name("HOST:PORT");
   group.add("advertise-url", settings.advertise_url, "The same for WebSocket")->type_name("URL");
