@@ -45,9 +45,9 @@ double Fighter::promise(const Posture& own, const Fighter& target, const Posture
     const content::Weapon& type = catalogue_.weapons[gun.weapon];
     const double bearing = dot(sim::mount_facing(own.body.facing, gun.mount), offset) / range_m;
     const double a = (1 + bearing) / 2;
-    kills += std::lerp(a, a * a * a, T("sharp", .5)) /
-             (1 + square(range_m / type.range_m / T("rng", .7))) * target.loss(type.damage, side) /
-             (1 + type.reload_turns);
+    kills += std::lerp(a, a * a * a, TUNED("sharp", .5)) /
+             (1 + square(range_m / type.range_m / TUNED("rng", .7))) *
+             target.loss(type.damage, side) / (1 + type.reload_turns);
   }
   return kills;
 }

@@ -34,16 +34,16 @@ Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter, const 
     const Box body = sim::body_of(*vehicle.chassis, option.flight.samples[crash->slice]);
     const Posture stopped{{body.centre - option.velocity_in(crash->slice) * sim::slice_s,
                            body.facing, body.half_length, body.half_width}};
-    return {
-        stopped, stopped,
-        T("crash", .1) + fighter.loss_in_impact(crash->closing_speed, sim::Side::front, infinity)};
+    return {stopped, stopped,
+            TUNED("crash", .1) +
+                fighter.loss_in_impact(crash->closing_speed, sim::Side::front, infinity)};
   }
   const sim::Motion& end = option.flight.end;
   const Posture next{sim::body_of(*vehicle.chassis, option.end()), end.velocity,
                      sim::cornering(vehicle, end, {})};
   Posture later = next;
-  later.body.centre += end.velocity * T("later", .7);
-  later.body.facing = rotate(later.body.facing, direction(end.spin * T("spin", .3)));
+  later.body.centre += end.velocity * TUNED("later", .7);
+  later.body.facing = rotate(later.body.facing, direction(end.spin * TUNED("spin", .3)));
   return {next, later};
 }
 
@@ -54,7 +54,7 @@ class Duel {
         stance_(stance),
         us_(seen.setting.catalogue, seen.self),
         them_(seen.setting.catalogue, enemy),
-        caution_(T("caution", 1.4) - T("aggr", .5) * seen.driver.aggression) {}
+        caution_(TUNED("caution", 1.4) - TUNED("aggr", .5) * seen.driver.aggression) {}
 
   const Fighter& us() const { return us_; }
   const Fighter& them() const { return them_; }
@@ -68,16 +68,17 @@ class Duel {
     const Segment line{we.next.body.centre, they.next.body.centre};
     const bool hidden = std::ranges::any_of(
         cover, [&](const Segment& wall) { return intersect(line, wall).has_value(); });
-    double value = T("promise", 1) * (us_.promise(we.later, them_, they.later) -
-                                      caution_ * them_.promise(they.later, us_, we.later));
+    double value = TUNED("promise", 1) * (us_.promise(we.later, them_, they.later) -
+                                          caution_ * them_.promise(they.later, us_, we.later));
     if (!hidden) {
       value += us_.fire(we.next, them_, they.next, 1) -
                caution_ * them_.fire(they.next, us_, we.next, 1);
     }
-    value += T("ramp", 1) *
-                 (stance_ == Stance::ram ? ram_promise(us_, we.next, them_, they.next, true) : 0) -
-             T("rammed", .5) * std::max(0.0, ram_promise(them_, they.next, us_, we.next, false));
-    return value - T("pull", .0003) * distance(we.later.body.centre, they.later.body.centre);
+    value +=
+        TUNED("ramp", 1) *
+            (stance_ == Stance::ram ? ram_promise(us_, we.next, them_, they.next, true) : 0) -
+        TUNED("rammed", .5) * std::max(0.0, ram_promise(them_, they.next, us_, we.next, false));
+    return value - TUNED("pull", .0003) * distance(we.later.body.centre, they.later.body.centre);
   }
 
  private:
@@ -92,10 +93,11 @@ class Duel {
         closing_speed, sim::side_facing(our_body, their_body.centre), them_.mass_kg());
     const Posture we{our_body};
     const Posture they{their_body};
-    const double fire =
-        us_.fire(we, them_, they, 1) - caution_ * them_.fire(they, us_, we, 1) +
-        T("promise", 1) * (us_.promise(we, them_, they) - caution_ * them_.promise(they, us_, we));
-    return fire + (stance_ == Stance::ram ? gain * T("ramg", 1.5) : -T("touch", .05) - loss);
+    const double fire = us_.fire(we, them_, they, 1) - caution_ * them_.fire(they, us_, we, 1) +
+                        TUNED("promise", 1) * (us_.promise(we, them_, they) -
+                                               caution_ * them_.promise(they, us_, we));
+    return fire +
+           (stance_ == Stance::ram ? gain * TUNED("ramg", 1.5) : -TUNED("touch", .05) - loss);
   }
 
   /// What a ram from here would do, less the further the car is from a course to meet its target.
@@ -105,15 +107,15 @@ class Duel {
     const double range_m = std::max(1.0, length(offset));
     const double run_m = std::max(0.0, range_m - own.body.half_length - theirs.body.half_width);
     const double speed = dot(own.velocity, own.body.facing);
-    const double final_speed =
-        std::sqrt(square(std::max(0.0, speed)) + T("acc", 1.5) * rammer.chassis().drive * run_m);
+    const double final_speed = std::sqrt(square(std::max(0.0, speed)) +
+                                         TUNED("acc", 1.5) * rammer.chassis().drive * run_m);
     const double run_s = 2 * run_m / std::max(1.0, speed + final_speed);
     const Vec2 way = unit(offset + theirs.velocity * std::min(run_s, 2.0));
     const double aim = std::max(0.0, (1 + dot(way, own.body.facing)) / 2);
     const double closing_speed = final_speed - dot(theirs.velocity, way);
     const sim::Side side = sim::side_facing(theirs.body, own.body.centre);
     return target.loss_in_impact(closing_speed, side, rammer.mass_kg()) * square(square(aim)) /
-           (1 + square(run_s / T("runs", 1.5)));
+           (1 + square(run_s / TUNED("runs", 1.5)));
   }
 
   const Situation& seen_;
@@ -152,7 +154,7 @@ sim::Move planned_move(const Situation& seen, const sim::Car& enemy, Stance stan
     now.cornering = sim::cornering(seen.vehicle, seen.self.motion, ours[m].move);
     totals[m] = duel.us().fire(now, duel.them(), enemy_now, 0) - we.crash_loss -
                 duel.us().loss(around_us.hazard_damage(ours[m], 0), sim::Side::front) +
-                T("speed", 0) * std::min(length(we.next.velocity), T("vcap", 8));
+                TUNED("speed", 0) * std::min(length(we.next.velocity), TUNED("vcap", 8));
     for (std::size_t e = 0; e < theirs.size(); ++e) {
       values[m][e] = duel.value(ours[m], we, theirs[e], they[e], cover);
       against[e] += (values[m][e] + they[e].crash_loss) / ours.size();
@@ -162,13 +164,13 @@ sim::Move planned_move(const Situation& seen, const sim::Car& enemy, Stance stan
   Replies weights{};
   double weight = 0;
   for (std::size_t e = 0; e < theirs.size(); ++e) {
-    weight += weights[e] = 1 / (1 + square((against[e] - least) / T("temp", .05)));
+    weight += weights[e] = 1 / (1 + square((against[e] - least) / TUNED("temp", .05)));
   }
   Dice slips = seen.dice("misjudge");
   for (std::size_t m = 0; m < ours.size(); ++m) {
     totals[m] +=
         std::inner_product(weights.begin(), weights.end(), values[m].begin(), 0.0) / weight +
-        slips.uniform() * (T("noise", .002) + (1 - seen.driver.skill) * T("slip", .15));
+        slips.uniform() * (TUNED("noise", .002) + (1 - seen.driver.skill) * TUNED("slip", .15));
   }
 
   // Looking for a way out is dear, so only the leader is checked, until one keeps its lead.
@@ -177,8 +179,9 @@ sim::Move planned_move(const Situation& seen, const sim::Car& enemy, Stance stan
   while (best = std::ranges::max_element(totals) - totals.begin(), !checked[best]) {
     checked[best] = true;
     if (around_us.leaves_a_way_out(ours[best])) break;
-    totals[best] -= T("trap", .1) + duel.us().loss_in_impact(length(ours[best].flight.end.velocity),
-                                                             sim::Side::front, infinity);
+    totals[best] -=
+        TUNED("trap", .1) + duel.us().loss_in_impact(length(ours[best].flight.end.velocity),
+                                                     sim::Side::front, infinity);
   }
   seen.explain(stance == Stance::ram ? "ram" : "gun run", [&] {
     return fmt::format("against car {}, the best of {} moves is worth {:+.2f} of a kill", enemy.id,

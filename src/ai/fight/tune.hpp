@@ -1,6 +1,6 @@
 #pragma once
 #include <cstdlib>
-#define T(name, value)                                                                  \
+#define TUNED(name, value)                                                              \
   ([] {                                                                                 \
     static const double v = std::getenv(name) ? std::atof(std::getenv(name)) : (value); \
     return v;                                                                           \

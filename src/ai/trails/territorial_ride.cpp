@@ -52,13 +52,13 @@ class Search {
 
   /// The end of the best of the longest plans. Null if every move crashes.
   const Step* best() {
-    const std::size_t depth = contested_ ? T("depth", 6) : T("fdepth", 6);
-    const std::size_t width = contested_ ? T("width", 4) : T("fwidth", 4);
+    const std::size_t depth = contested_ ? TUNED("depth", 6) : TUNED("fdepth", 6);
+    const std::size_t width = contested_ ? TUNED("width", 4) : TUNED("fwidth", 4);
     std::vector<std::vector<const Step*>> waiting(depth);
     const Step* best = nullptr;
     std::size_t best_turn = 0;
     extend(nullptr, 0, waiting[0]);
-    int retries = T("retries", 6);
+    int retries = TUNED("retries", 6);
     for (std::size_t turn = 0; turn < depth;) {
       std::vector<const Step*>& steps = waiting[turn];
       if (steps.empty()) {
@@ -73,8 +73,8 @@ class Search {
         best_turn = turn;
       }
       if (turn + 1 == depth) {
-        for (const Step* step : take_beam(steps, T("vw", 3))) {
-          if (maze_.turns_alive(step->option, {}, T("vb", 20), trail_of(step->before)) ==
+        for (const Step* step : take_beam(steps, TUNED("vw", 3))) {
+          if (maze_.turns_alive(step->option, {}, TUNED("vb", 20), trail_of(step->before)) ==
               Maze::horizon_turns)
             return step;
         }
@@ -95,8 +95,8 @@ class Search {
       const auto much_alike = [&](const Step* other) {
         const sim::Sample& a = step->option.end();
         const sim::Sample& b = other->option.end();
-        return length_squared(a.position - b.position + (a.facing - b.facing) * T("lever", 5)) <
-               square(T("alike", 4));
+        return length_squared(a.position - b.position + (a.facing - b.facing) * TUNED("lever", 5)) <
+               square(TUNED("alike", 4));
       };
       const bool taken =
           step->as_remembered || (beam.size() < width && std::ranges::none_of(beam, much_alike));
@@ -145,15 +145,16 @@ class Search {
 
   void judge(Step& step, std::size_t turn, std::span<const Segment> walls) {
     Board& board = step.board;
-    const std::array<double, Threats::turns> risks{T("r0", 2), T("r1", .6), T("r2", .2)};
+    const std::array<double, Threats::turns> risks{TUNED("r0", 2), TUNED("r1", .6),
+                                                   TUNED("r2", .2)};
     if (turn < risks.size() && step.risk == 0 && maze_.crosses(step.option, threats_.lines[turn]))
       step.risk = risks[turn];
     for (const Segment& piece : maze_.trail_of(step.option)) board.block(piece);
     const Head head = maze_.head_after(step.option);
     if (turn > 0) advance_enemies(board, step.enemies);
     step.territory = territory_of(board, walls, head, step.enemies);
-    const double slip_m2 = T("tn", 3) + (1 - seen_.driver.skill) * T("tslip", 200);
-    step.score = step.territory.ours - T("their", .15) * step.territory.theirs -
+    const double slip_m2 = TUNED("tn", 3) + (1 - seen_.driver.skill) * TUNED("tslip", 200);
+    step.score = step.territory.ours - TUNED("their", .15) * step.territory.theirs -
                  step.risk * (step.territory.ours + step.territory.theirs + 100) / 2 +
                  slips_.uniform(0, slip_m2);
   }
@@ -182,7 +183,7 @@ sim::Move last_moments(const Situation& seen) {
 sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan) {
   Search search(seen, plan);
   const Step* end = search.best();
-  if (T("LOG", 0) && end)
+  if (TUNED("LOG", 0) && end)
     fmt::print("t{} {:.0f},{:.0f} v{:.0f} c{} ours {:.0f} theirs {:.0f} risk {}\n", seen.turn,
                seen.self.position().x, seen.self.position().y, seen.self.speed(),
                search.contested(), end->territory.ours, end->territory.theirs, end->risk);

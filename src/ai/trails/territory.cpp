@@ -34,7 +34,7 @@ void bar_the_way_back(Board& board, std::span<const Segment> walls, const Head& 
 void advance_enemies(const Board& board, Flood& enemies) {
   if (enemies.front == Cells{}) return;
   Cells open = without(two_wide(board.free()), enemies.ground);
-  const auto steps = std::lround(T("hs", 9) / board.cell_m());
+  const auto steps = std::lround(TUNED("hs", 9) / board.cell_m());
   for (int step = 0; step < steps; ++step) enemies.spread(open, step);
 }
 
@@ -45,7 +45,7 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   // to one at an angle that lets it through.
   const Cells start = board.ahead_of(head, walls);
   Cells near = start;
-  for (int i = 0; i < T("neck", 4); ++i) near = outer(near);
+  for (int i = 0; i < TUNED("neck", 4); ++i) near = outer(near);
   const Cells passable = outer(inner(board.free())) | (two_wide(board.free()) & near);
   const auto alone = [&] { return worth_of(filled(start, passable), board.cell_m()); };
   if (enemies.front == Cells{} && enemies.ground == Cells{}) return {alone()};
@@ -61,8 +61,8 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   Territory territory{in_the_end(us), in_the_end(enemies)};
   // The enemies cannot be everywhere that they could be, so a plan that is sure of little is told
   // from a hopeless one by what it might get.
-  const double unsure = 1 - territory.ours / T("low", 1200);
-  if (unsure > 0) territory.ours += T("alone", .1) * unsure * alone();
+  const double unsure = 1 - territory.ours / TUNED("low", 1200);
+  if (unsure > 0) territory.ours += TUNED("alone", .1) * unsure * alone();
   return territory;
 }
 
