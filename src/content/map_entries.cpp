@@ -24,7 +24,12 @@ void check_entry(const Field& entry, const Catalogue& catalogue) {
   double mass_kg = 0;
   for (const Field& mounting : entry["weapons"].items()) {
     const auto weapon = look_up(mounting["weapon"], catalogue, &Catalogue::weapon_named);
-    if (weapon) mass_kg += catalogue.weapons[*weapon].mass_kg;
+    if (!weapon) continue;
+    mass_kg += catalogue.weapons[*weapon].mass_kg;
+    const bool dropped = catalogue.weapons[*weapon].kind != WeaponKind::gun;
+    if (dropped && mounting["mount"].choice_or(Side::front) != Side::rear) {
+      mounting.complain(R"(this weapon is dropped, so its mount must be "rear")");
+    }
   }
   // With no chassis named, the match's creator may yet choose one that can carry them.
   const auto chassis = look_up(entry["chassis"], catalogue, &Catalogue::chassis_named);

@@ -18,11 +18,22 @@ game::Setup test_drive_setup(const Inspection& inspection) {
   const content::Map& map = inspection.map();
   game::Setup setup{.chassis = {inspection.car.name}, .armed = false, .damage = false, .laps = 2};
   setup.turns = roaming_turns;
+  if (map.mode == game::Mode::arena) setup.cars = 2;
   if (map.mode == game::Mode::race) {
     setup.cars = racers;
     *setup.turns += static_cast<int>(setup.laps * map.paths[*map.circuit].length_m / crawl);
   }
   return setup;
+}
+
+/// Fighters take risks that the map did not force on them.
+bool in_a_fight(const game::Match& match, const sim::Car& car) {
+  constexpr double fighting_m = 90;
+  return match.setup().mode != game::Mode::race &&
+         std::ranges::any_of(match.world().cars, [&](const sim::Car& other) {
+           return other.team != car.team && other.active() &&
+                  distance(other.position(), car.position()) < fighting_m;
+         });
 }
 
 class Marshal {
@@ -65,6 +76,7 @@ class Marshal {
     // A car that another has pushed into a wall says nothing about the map.
     const std::optional<int> shoved = logs_[*event.car].last_shove_turn;
     if (event.speed < crash_speed || (shoved && match.turn() - *shoved <= turns_to_recover)) return;
+    if (car == nullptr || in_a_fight(match, *car)) return;
     report_once("crash", *event.at, fmt::format("a car crashed at {:.0f} m/s", *event.speed));
   }
 

@@ -164,9 +164,11 @@ Json from_moving_ai(std::string_view text, const std::string& file) {
 
 bool is_trails_text(std::string_view text) {
   const std::vector<std::string_view> lines = split_lines(trimmed(text, " \t\r\n"));
-  return split_words(lines.front()).size() == 2 &&
-         std::ranges::all_of(split_words(lines.front()),
-                             [](auto word) { return parse_number(word).has_value(); }) &&
+  const std::vector<std::string_view> sides = split_words(lines.front());
+  const auto is_whole = [](std::string_view word) {
+    return word.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  return sides.size() == 2 && std::ranges::all_of(sides, is_whole) &&
          text.find('#') != std::string_view::npos;
 }
 

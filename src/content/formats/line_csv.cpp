@@ -45,6 +45,13 @@ Columns columns_named(const Row& headings) {
   return columns;
 }
 
+bool names_other_unit(std::string_view heading) {
+  constexpr std::array<std::string_view, 8> units{"mm",   "cm", "km", "ft",
+                                                  "feet", "yd", "px", "deg"};
+  const std::vector<std::string> words = heading_words(heading);
+  return std::ranges::find_first_of(words, units) != words.end();
+}
+
 struct LinePoint {
   Vec2 position;
   std::optional<Vec2> right_and_left;
@@ -95,21 +102,24 @@ class LineCsv {
   void read_row(std::string_view row) {
     const Row cells = split_cells(row);
     if (cells.empty()) return;
-    const auto is_number = [](std::string_view cell) {
-      return CellNumbers().read(cell).has_value();
-    };
     if (trimmed(row, " \t\"").starts_with('#')) {
-      if (!read_setting(row) && points_.empty()) read_header(split_cells(trimmed(row, " \t#")));
-    } else if (in_data_ || std::ranges::count_if(cells, is_number) >=
-                               std::max<std::ptrdiff_t>(
-                                   2, header_ ? 0 : std::ranges::count_if(cells, [](auto cell) {
-                                                      return !cell.empty();
-                                                    }) - 1)) {
+      if (!read_setting(row) && !in_data_) read_header(split_cells(trimmed(row, " \t#")));
+    } else if (in_data_ || begins_data(cells)) {
       // Tables that were pasted together repeat their header.
       if (cells != header_) read_point(cells);
     } else if (!read_setting(row)) {
       read_header(cells);  // or a title above it
+      last_text_row_ = row;
     }
+  }
+
+  bool begins_data(const Row& cells) const {
+    const auto is_number = [](std::string_view cell) {
+      return CellNumbers().read(cell).has_value();
+    };
+    const auto numbers = std::ranges::count_if(cells, is_number);
+    const auto words = std::ssize(cells) - numbers - std::ranges::count(cells, "");
+    return header_ ? numbers > 0 : numbers >= 2 && words <= 1;
   }
 
   /// Such as "# scale: 10".
@@ -141,6 +151,12 @@ class LineCsv {
   void read_header(const Row& cells) {
     const Columns named = columns_named(cells);
     if (!named.x || !named.y) return;
+    for (const auto& column : {named.x, named.y, named.right, named.left, named.width}) {
+      if (column && names_other_unit(cells[*column])) {
+        refuse(line_, "lengths must be in metres, but a heading is " + in_quotes(cells[*column]) +
+                          "; take the unit out of it, and add a line such as \"# scale: 0.3048\"");
+      }
+    }
     columns_ = named;
     header_ = cells;
     header_line_ = line_;
@@ -148,6 +164,13 @@ class LineCsv {
 
   void settle_columns(const Row& first_row) {
     if (!header_) {
+      const bool looks_like_header =
+          last_text_row_.find_first_of(",;\t|") != std::string_view::npos &&
+          split_cells(last_text_row_).size() == first_row.size();
+      if (looks_like_header) {
+        refuse(line_,
+               "the header above, " + in_quotes(last_text_row_) + ", names no columns for x and y");
+      }
       if (first_row.size() != 2 && first_row.size() != 4) {
         refuse(line_, fmt::format("cannot tell what {} columns mean; put a header above them, such "
                                   "as x_m,y_m,w_tr_right_m,w_tr_left_m",
@@ -240,6 +263,7 @@ class LineCsv {
   CellNumbers numbers_;
   std::optional<Row> header_;
   int header_line_ = 0;
+  std::string_view last_text_row_;
   Columns columns_;
   bool in_data_ = false;
   std::vector<LinePoint> points_;

@@ -7,6 +7,8 @@ namespace {
 constexpr double longest_step_m = 5.5;
 constexpr double spline_step_m = 3;
 constexpr double arc_step = pi / 12;
+/// A path that doubles straight back still turns through an arc, however small.
+constexpr double sharpest_turn = pi - 0.01;
 /// The radius that a rounded corner leaves to the road's inner edge.
 constexpr double inner_radius_m = 0.5;
 
@@ -84,7 +86,8 @@ void plan_corners(std::vector<Knot>& knots, bool loop) {
   std::vector<double> wanted_m(knots.size());
   for (std::size_t i = 0; i < knots.size(); ++i) {
     const Knot& before = knots[knot_before(i, knots.size(), loop)];
-    knots[i].turn = heading_of(unrotate(knots[i].onward, before.onward));
+    knots[i].turn = std::clamp(heading_of(unrotate(knots[i].onward, before.onward)), -sharpest_turn,
+                               sharpest_turn);
     wanted_m[i] = wanted_cut_m(before, knots[i]);
   }
   // Two corners that want more than the leg between them share it.

@@ -13,17 +13,21 @@ struct Stretch {
   double to = 1;
 };
 
-/// The part of `segment` that lies on the slab. A slab stops a hair short of its own sides, so that
-/// walls along them stand, and reaches a hair past its ends, so that none survives in a joint.
+/// The part of `segment`, an edge of another slab, that lies on this one. A slab stops a hair short
+/// of its own sides, so that walls along them stand, and reaches a hair past its ends, so that none
+/// survives in a joint.
 std::optional<Stretch> part_on(const Slab& slab, const Segment& segment) {
   constexpr double hair_m = 0.001;
   Stretch part;
   for (std::size_t i = 0; i < slab.count; ++i) {
     const Segment edge = slab.edge(i);
-    const bool side = slab.edges[i] == Slab::Edge::left || slab.edges[i] == Slab::Edge::right;
-    const double margin = (side ? -hair_m : hair_m) * distance(edge.a, edge.b);
-    const double start = cross(edge.b - edge.a, segment.a - edge.a) + margin;
-    const double end = cross(edge.b - edge.a, segment.b - edge.a) + margin;
+    const Vec2 along = edge.b - edge.a;
+    const bool end_on = slab.edges[i] == Slab::Edge::across || slab.edges[i] == Slab::Edge::open;
+    // Two edges that face the same way make no joint, and must not cut each other down.
+    const bool joint = end_on && dot(along, segment.b - segment.a) < 0;
+    const double margin = (joint ? hair_m : -hair_m) * length(along);
+    const double start = cross(along, segment.a - edge.a) + margin;
+    const double end = cross(along, segment.b - edge.a) + margin;
     if (start < 0 && end < 0) return std::nullopt;
     if (start < 0) part.from = std::max(part.from, start / (start - end));
     if (end < 0) part.to = std::min(part.to, start / (start - end));
@@ -48,8 +52,13 @@ class WallCutter {
   bool exhausted() const { return tests_left_ <= 0; }
 
   /// Adds to `walls` the parts of this edge of `own` that lie on no other slab.
-  void add_standing(const Slab& own, const Segment& edge, std::vector<Polyline>& walls) {
+  void add_standing(const Slab& own, std::size_t index, std::vector<Polyline>& walls) {
+    Segment edge = own.edge(index);
     find_covered(own, edge);
+    if (own.edges[index] == Slab::Edge::left) {  // it runs against the path
+      std::swap(edge.a, edge.b);
+      for (Stretch& stretch : covered_) stretch = {1 - stretch.to, 1 - stretch.from};
+    }
     std::ranges::sort(covered_, {}, &Stretch::from);
     covered_.push_back({1, 1});
     const auto point_at = [&](double t) { return t == 1 ? edge.b : lerp(edge.a, edge.b, t); };
@@ -96,10 +105,7 @@ std::vector<Polyline> walls_along(std::span<const Slab> slabs, Slab::Edge kind,
   std::vector<Polyline> walls;
   for (const Slab& slab : slabs) {
     for (std::size_t i = 0; i < slab.count && !cutter.exhausted(); ++i) {
-      if (slab.edges[i] != kind) continue;
-      Segment edge = slab.edge(i);
-      if (kind == Slab::Edge::left) std::swap(edge.a, edge.b);  // to run with the path
-      cutter.add_standing(slab, edge, walls);
+      if (slab.edges[i] == kind) cutter.add_standing(slab, i, walls);
     }
   }
   // A loop's wall runs on through its start.
@@ -113,7 +119,10 @@ std::vector<Polyline> walls_along(std::span<const Slab> slabs, Slab::Edge kind,
 Polyline tidied_wall(const Polyline& wall) {
   const bool closed = WallCutter::meet(wall.front(), wall.back());
   Polyline tidy = without_straight_joints(without_repeats(wall, closed));
-  if (closed && tidy.size() > 2) tidy.push_back(tidy.front());
+  // A speck of ground between roads would be a post that nobody can see.
+  constexpr double speck_m = 0.05;
+  if ((closed && tidy.size() < 3) || length(bounds_of(tidy).size()) < speck_m) return {};
+  if (closed) tidy.push_back(tidy.front());
   return tidy;
 }
 

@@ -60,11 +60,13 @@ void FolderWatch::add(const fs::path& folder, const std::string& name) {
 void FolderWatch::add_way_to(const fs::path& target, int links_left) {
   const fs::path whole = target.has_filename() ? target : target.parent_path();
   fs::path folder = whole.root_path();
+  fs::path walked = folder;
   for (const fs::path& step : whole.relative_path()) {
+    walked /= step;
     const fs::path reached = folder / step;
     std::error_code error;
     const fs::file_status status = fs::symlink_status(reached, error);
-    if (fs::is_symlink(status) || !fs::exists(status) || reached == whole) add(folder, step);
+    if (fs::is_symlink(status) || !fs::exists(status) || walked == whole) add(folder, step);
     if (fs::is_symlink(status) && links_left > 0) {
       add_way_to(folder / fs::read_symlink(reached, error), links_left - 1);
     }

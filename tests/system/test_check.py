@@ -1,0 +1,144 @@
+"""`wreckon check` and `wreckon convert`, as a designer runs them."""
+
+import json
+import math
+import xml.etree.ElementTree as ElementTree
+
+import harness
+
+RING = {"loop": True, "width": 14, "walls": True,
+        "waypoints": [[0, 0], [150, 0], [150, 100], [0, 100]]}
+
+
+def model_circuit():
+    angles = (2 * math.pi * i / 200 for i in range(200))
+    return "# x_m; y_m; w_tr_right_m; w_tr_left_m\n" + "".join(
+        f"{9 * math.cos(a):.4f};{6 * math.sin(a):.4f};0.6;0.6\n" for a in angles)
+
+
+class Designer(harness.ServerTest):
+    def write(self, name, text):
+        file = self.folder / name
+        file.write_text(text)
+        return file
+
+    def problems(self, *flags, **keys):
+        file = self.write("m.json", json.dumps({"format": 1, **keys}, indent=1))
+        result = harness.run("check", "--json", *flags, file)
+        report = json.loads(result.stdout)
+        self.assertEqual(result.returncode, 0 if report["ok"] else 1)
+        return report["problems"]
+
+    def codes(self, *flags, **keys):
+        return [problem["code"] for problem in self.problems(*flags, **keys)]
+
+
+class Check(Designer):
+    def test_shipped_content_has_no_problems(self):
+        data = harness.ROOT / "data"
+        result = harness.run("check", data / "paths", data / "catalogue.json")
+        self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_every_kind_of_mistake_is_told_at_once_with_its_line(self):
+        file = self.write("m.json", """{"format": 1, "paths": {
+            "main": {"loop": true, "walls": true, "width": 14, "waypoints": [
+              [0, 0], [150, 0], [150, 100], [0, 100]]},
+            "lost": {"widht": 4, "waypoints": [[300, 0], [400, 0]]},
+            "hook": {"width": 4, "waypoints": [[0, 50], [-60, 50],
+              [-62, 52], [-60, 54], [-30, 54]]}},
+            "obstacles": [{"circle": [75, 0, 2]},
+              {"rectangle": [70, 90, 80, 99.5]}, {"rectangle": [70, 100.5, 80, 110]}],
+            "spawns": [{"x": 150, "y": 50}, {"x": 75, "y": 0, "driver": "acee"}]}""")
+        result = harness.run("check", "--json", file)
+        found = sorted((p["line"], p["code"]) for p in json.loads(result.stdout)["problems"])
+        self.assertEqual(found, [(3, "narrow_gap"), (3, "path_blocked"), (4, "invalid"),
+                                 (4, "unconnected_road"), (5, "tight_corner"),
+                                 (9, "blocked_spawn"), (9, "invalid")])
+        self.assertIn(f"{file}:3: paths.main.waypoints[0]: at (73.0, 0.0), the path runs through "
+                      "an obstacle (obstacles[0], line 7)", harness.run("check", file).stdout)
+
+    def test_a_gap_is_a_mistake_only_if_it_looks_like_a_way_through(self):
+        def between(gap):
+            walls = [{"rectangle": [10, 10, 30, 30]}, {"rectangle": [30 + gap, 10, 50, 30]}]
+            return self.codes(bounds=[0, 0, 90, 90], obstacles=walls)
+
+        self.assertEqual([between(gap) for gap in (0, 1.5, 2)], [[], ["narrow_gap"], []])
+        posts = [{"circle": [x, 20, 0.4]} for x in (20, 22, 24)]
+        self.assertEqual(self.codes(bounds=[0, 0, 90, 90], obstacles=posts), [])
+
+    def test_the_car_that_must_fit_can_be_chosen(self):
+        lane = {"lane": {"width": 2.1, "waypoints": [[0, 0], [90, 0]]}}
+        self.assertEqual(self.codes(paths=lane), [])
+        self.assertEqual(self.codes("--chassis", "heavy", paths=lane), ["narrow_gap"])
+
+    def test_spawns_must_be_apart_and_on_the_circuit(self):
+        spawns = [{"x": 50, "y": 0}, {"x": 52, "y": 1}, {"x": 70, "y": 50}, {"x": 90, "y": 6.5}]
+        found = self.problems(paths={"main": RING}, spawns=spawns)
+        self.assertEqual([p["where"] for p in found], ["spawns[1]", "spawns[2]", "spawns[3]"])
+
+    def test_a_buried_station_and_a_hint_for_unknown_tyres_are_found(self):
+        road = {"waypoints": [[0, 0], {"x": 90, "y": 0, "speed": {"ofroad": 9}}]}
+        self.assertEqual(self.codes(paths={"a": road}, obstacles=[{"circle": [0, 90, 40]}],
+                                    stations=[{"x": 0, "y": 90}]),
+                         ["unknown_tyres", "blocked_stop"])
+
+    def test_a_drive_reports_where_cars_get_no_further(self):
+        self.assertEqual(self.codes("--drive", paths={"main": RING}), [])
+        found = self.problems("--drive", paths={"main": RING},
+                              obstacles=[{"rectangle": [140, 48, 160, 52]}])
+        stalls = [p["at"] for p in found if p["code"] == "stall"]
+        self.assertTrue(stalls, found)
+        self.assertLess(min(math.dist(at, (150, 50)) for at in stalls), 40)
+
+    def test_a_bad_catalogue_and_two_files_with_one_name_are_told(self):
+        text = (harness.ROOT / "data/catalogue.json").read_text().replace('"grip"', '"grp"', 1)
+        result = harness.run("check", self.write("cars.json", text))
+        self.assertIn('unknown key "grp" (did you mean "grip"?)', result.stdout)
+        result = harness.run("check", self.write("a.json", json.dumps(harness.SQUARE)),
+                             self.write("a.csv", "# scale: 10\n" + model_circuit()))
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("have one map name", result.stdout)
+
+
+class Convert(Designer):
+    def test_a_converted_map_gives_the_same_match(self):
+        def match_on(file):
+            result = harness.run("simulate", file, "--cars", 2, "--turns", 15, "--json")
+            return json.loads(result.stdout)
+
+        (self.folder / "out").mkdir()
+        for file in (harness.ROOT / "data/paths/quarry.tmj",
+                     self.write("ring.csv", "# scale: 10\n" + model_circuit()),
+                     self.write("room.txt", "5 5\n#####\n#1  #\n#   #\n#  2#\n#####\n"),
+                     self.write("yard.map", "type octile\nheight 20\nwidth 20\nmap\n"
+                                + ("." * 19 + "@\n") * 20)):
+            with self.subTest(file.name):
+                native = self.folder / "out" / f"{file.stem}.json"
+                self.assertEqual(harness.run("convert", file, "-o", native).returncode, 0)
+                self.assertEqual(match_on(native), match_on(file))
+
+    def test_a_model_needs_a_scale_and_a_failure_writes_nothing(self):
+        file, native = self.write("model.csv", model_circuit()), self.folder / "full.json"
+        result = harness.run("convert", file, "-o", native)
+        self.assertEqual((result.returncode, native.exists()), (1, False))
+        self.assertIn("--scale", result.stderr)
+        harness.run("convert", file, "-o", native, "--scale", 10)
+        self.assertEqual(json.loads(native.read_text())["paths"]["main"]["waypoints"][0],
+                         {"x": 90, "y": 0, "right": 6, "left": 6})
+
+    def test_the_original_is_never_overwritten(self):
+        file = self.write("a.json", "// mine\n" + json.dumps(harness.SQUARE))
+        self.assertEqual(harness.run("convert", file, "-o", file).returncode, 2)
+        self.assertTrue(file.read_text().startswith("// mine"))
+
+
+class Pictures(Designer):
+    def test_names_stay_text_and_survey_coordinates_stay_small(self):
+        x, y, name = 512_000, 5_400_000, "<script>alert(1)</script>&"
+        file = self.write("m.json", json.dumps({
+            "format": 1, "bounds": [x, y, x + 200, y + 200],
+            "stations": [{"name": name + "\u0001", "x": x + 50, "y": y + 150}]}))
+        harness.run("simulate", file, "--turns", 1, "--svg", self.folder / "m.svg")
+        texts = ElementTree.parse(self.folder / "m.svg").iterfind(".//{*}text")
+        label = next(text for text in texts if text.text == name)
+        self.assertTrue(0 < float(label.get("x")) < 700 and 0 < float(label.get("y")) < 700)
