@@ -10,9 +10,16 @@ namespace {
 
 constexpr int most_crashes = 2;
 constexpr auto write_retry_interval = std::chrono::milliseconds(200);
-// A commit costs the same CPU for one change as for dozens, so a busy node spaces them out.
-constexpr auto commit_gap_per_match = std::chrono::microseconds(25);
-constexpr auto longest_commit_gap = std::chrono::microseconds(5000);
+
+/// A commit costs much the same for one change as for dozens, so a busy node spaces them out. One
+/// that has few matches, or whose changes come one at a time, would gain nothing by it.
+Clock::duration gap_between_commits(std::int64_t matches, std::int64_t changes) {
+  using std::chrono::microseconds;
+  constexpr microseconds per_match{50};
+  constexpr microseconds per_further_change{2000};
+  constexpr microseconds longest{10'000};
+  return std::min({per_match * matches, per_further_change * (changes - 1), longest});
+}
 
 }  // namespace
 
@@ -119,9 +126,9 @@ void DurableJournal::close_now(const std::string& match, bool set_aside) {
 
 void DurableJournal::commit_and_gather() {
   const auto began = Clock::now();
+  const auto gap = gap_between_commits(std::ssize(ledger_), std::ssize(waiters_));
   commit();
-  const auto gap = commit_gap_per_match * static_cast<std::int64_t>(ledger_.size());
-  std::this_thread::sleep_until(began + std::min(gap, longest_commit_gap));
+  std::this_thread::sleep_until(began + gap);
 }
 
 void DurableJournal::commit() {

@@ -103,12 +103,12 @@ class Fleet:
             node.process.terminate()  # together, so that none waits for an heir
         self.running.close()
 
-    def start(self, number: int) -> harness.Server:
-        node = harness.Server(self.folder / f"node-{number}", *self.flags)
+    def start(self, number: int, port: int = 0) -> harness.Server:
+        node = harness.Server(self.folder / f"node-{number}", "--listen", port, *self.flags)
         return self.running.enter_context(node)
 
     def restart(self, number: int) -> None:
-        self.nodes[number] = self.start(number)
+        self.nodes[number] = self.start(number, self.ports()[number])
 
     def ports(self) -> list[int]:
         return [node.ports["tcp"] for node in self.nodes]

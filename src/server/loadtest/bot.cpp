@@ -87,6 +87,13 @@ void Bot::connect() {
   link_->send(hello.dump());
 }
 
+void Bot::come_back_after(Clock::duration delay) {
+  link_->close();
+  if (is_welcome_) ++trial_.report.reconnections;
+  is_welcome_ = is_seated_ = false;
+  trial_.network.at(Clock::now() + delay, [this] { connect(); });
+}
+
 void Bot::on_message(std::string_view text, std::size_t wire_bytes) {
   // Parsing every message would cost more than the server spends on it.
   const auto acked = number_after(R"({"type":"ack","turn":)", text);
@@ -132,10 +139,8 @@ void Bot::on_closed(const std::string& why) {
     throw std::runtime_error("cannot reach a server at " + why);
   }
   trial_.last_trouble = why;
-  if (is_welcome_) ++trial_.report.reconnections;
-  is_welcome_ = is_seated_ = false;
   server_ = trial_.servers[++next_server_ % trial_.servers.size()];
-  trial_.network.at(Clock::now() + reconnect_delay, [this] { connect(); });
+  come_back_after(reconnect_delay);
 }
 
 void Bot::on_welcome(const Json& welcome) {
@@ -202,10 +207,7 @@ void Bot::on_error(const Json& error) {
     throw std::runtime_error("the server refused a request: " + trial_.last_trouble);
   }
   // Starting afresh is right whichever request it was.
-  link_->close();
-  is_welcome_ = is_seated_ = false;
-  trial_.network.at(Clock::now() + std::chrono::milliseconds(error.at("retry_ms").get<int>()),
-                    [this] { connect(); });
+  come_back_after(std::chrono::milliseconds(error.at("retry_ms").get<int>()));
 }
 
 void Bot::take_patch(const Json& patch) {

@@ -31,6 +31,7 @@ class Bot final : private Listener {
   using Json = nlohmann::json;
 
   void connect();
+  void come_back_after(Clock::duration delay);
   void on_message(std::string_view text, std::size_t wire_bytes) override;
   void on_closed(const std::string& why) override;
   void on_welcome(const Json& welcome);

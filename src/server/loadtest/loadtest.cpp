@@ -96,17 +96,19 @@ class Tables {
     trial_.network.run();
   }
 
-  void watch_for_stall() {
+  void watch_for_stall(int idle_s = 0) {
     const Plan& plan = trial_.plan;
-    const auto patience =
-        std::chrono::seconds(plan.time_out_s) + std::chrono::milliseconds(plan.pace_ms);
-    trial_.network.at(Clock::now() + patience, [this, before = turns_played() + jobs_done_] {
-      if (turns_played() + jobs_done_ > before) return watch_for_stall();
+    if (idle_s >= plan.time_out_s + plan.pace_ms / 1000) {
       throw std::runtime_error(
-          fmt::format("no match has moved on for {} seconds{}{}", trial_.plan.time_out_s,
+          fmt::format("no match has moved on for {} seconds{}{}", idle_s,
                       trial_.last_trouble.empty() ? "" : "; last heard: ", trial_.last_trouble));
+    }
+    trial_.network.at(Clock::now() + std::chrono::seconds(1), [this, idle_s, before = progress()] {
+      watch_for_stall(progress() > before ? 0 : idle_s + 1);
     });
   }
+
+  std::uint64_t progress() const { return turns_played() + jobs_done_; }
 
   Trial& trial_;
   std::deque<Table> tables_;

@@ -80,8 +80,10 @@ Whereabouts Clerk::whereabouts_of(const std::string& match) const {
   if (has_adopted_(match)) return {here};
   const auto claim = fleet_.directory.find(match);
   if (!claim) return {unknown};
+  // At this node's own address, the owner is this node or the process that it replaced.
   const bool owner_can_serve =
-      claim->node != fleet_.roster.self().node && !fleet_.directory.is_sealed(claim->node) &&
+      claim->address.tcp != fleet_.roster.self().address.tcp &&
+      !fleet_.directory.is_sealed(claim->node) &&
       std::ranges::count(fleet_.roster.live(), claim->node, &Beat::node) > 0;
   return owner_can_serve ? Whereabouts{elsewhere, claim->address} : Whereabouts{unavailable};
 }

@@ -46,11 +46,10 @@ constexpr const char* schema = R"(
 // Only FULL survives a loss of power. Debian turns secure_delete on, which would write every freed
 // page again.
 constexpr const char* writer_settings = R"(
-  PRAGMA page_size = 8192;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   PRAGMA secure_delete = OFF;
-  PRAGMA wal_autocheckpoint = 512;
+  PRAGMA cache_size = -512;
   PRAGMA journal_size_limit = 16777216;
 )";
 

@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Plays the same armed matches of eight on SQLite and on three NATS replicas.
+
+With --takeover it also kills one of three nodes under that load, and gives the longest wait.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
+from tests.system import cluster, harness  # noqa: E402
+
+WARM_UP_TURNS = 5
+
+
+def cpu_us(pids: Iterable[int], thread_name: str = "") -> float:
+    tasks = [task for pid in pids for task in Path(f"/proc/{pid}/task").iterdir()]
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks
+               if (task / "comm").read_text().startswith(thread_name)) / 1000
+
+
+def start_load(server: harness.Server, options: argparse.Namespace) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [harness.PROGRAM, "loadtest", str(server.ports["tcp"]), "--map=square", "--no-damage",
+         f"--matches={options.matches}", f"--warm-up={WARM_UP_TURNS}", f"--turns={options.turns}",
+         f"--pace-ms={options.pace_ms}", "--json"], stdout=subprocess.PIPE)
+
+
+def wait_for_turns(nodes: list[harness.Server], turns: int, load: subprocess.Popen[bytes]) -> None:
+    while load.poll() is None and sum(node.metric("turns_total") for node in nodes) < turns:
+        time.sleep(0.2)
+
+
+def report_of(load: subprocess.Popen[bytes]) -> Any:
+    output = load.communicate()[0]
+    if load.returncode != 0:
+        sys.exit("the load test failed")
+    return json.loads(output)
+
+
+def measure(name: str, server: harness.Server, nats_pids: list[int],
+            options: argparse.Namespace) -> None:
+    def totals() -> list[float]:
+        node = [server.process.pid]
+        return [server.metric("turns_total"), cpu_us(node), cpu_us(node, "journal"),
+                cpu_us(nats_pids), server.metric("committed_bytes_total"),
+                server.metric("commit_seconds_count")]
+
+    load = start_load(server, options)
+    wait_for_turns([server], WARM_UP_TURNS * options.matches, load)
+    before = totals()
+    report = report_of(load)
+    turns, node, journal, nats, log_bytes, commits = (b - a for a, b in zip(before, totals()))
+    print(f"{name:7} {report['turns_per_s']:8.0f} {report['latency_ms']['p50']:7.1f}"
+          f" {report['latency_ms']['p99']:7.1f} {node / turns:8.0f} {journal / turns:11.0f}"
+          f" {nats / turns:8.0f} {log_bytes / turns:10.0f} {commits / turns:8.3f}", flush=True)
+
+
+def measure_takeover(fleet: cluster.Fleet, options: argparse.Namespace) -> None:
+    load = start_load(fleet.nodes[0], options)
+    wait_for_turns(fleet.nodes, (WARM_UP_TURNS + options.turns // 2) * options.matches, load)
+    fleet.nodes[0].kill()
+    report = report_of(load)
+    print(f"a node killed: {report['reconnections']} players came back, the longest wait for a turn"
+          f" was {report['latency_ms']['max'] / 1000:.2f} s, {report['faults']} faults")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=200)
+    parser.add_argument("--turns", type=int, default=40)
+    parser.add_argument("--pace-ms", type=int, default=0)
+    parser.add_argument("--takeover", action="store_true")
+    options = parser.parse_args()
+    print("                               for each turn:\n"
+          "journal  turns/s  p50 ms  p99 ms  node µs  journal µs  NATS µs  log bytes  commits")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with harness.Server(folder, "--threads", 1) as server:
+            measure("SQLite", server, [], options)
+        with cluster.Nats(folder) as nats:
+            with cluster.Fleet(folder, nats, 1) as fleet:
+                pids = [process.pid for process in nats.processes.values()]
+                measure("NATS", fleet.nodes[0], pids, options)
+            if options.takeover:
+                with cluster.Fleet(folder, nats, 3, "--nats-fleet", "takeover") as fleet:
+                    measure_takeover(fleet, options)
+
+
+if __name__ == "__main__":
+    main()
