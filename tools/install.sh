@@ -13,7 +13,7 @@ for job in "$@"; do
         libsystemd-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev)
       ;;
     test)
-      packages+=(ca-certificates chromium nats-server netcat-openbsd openssl python3-jsonschema)
+      packages+=(ca-certificates chromium dpkg-dev file nats-server netcat-openbsd openssl python3-jsonschema)
       # People often have their own Node.js, and any from version 18 will do.
       command -v npm >/dev/null || packages+=(nodejs npm)
       ;;
