@@ -71,7 +71,9 @@ class TreeBuilder {
       const std::size_t skipped = token.size() - std::min(token.size(), shown);
       cause = cause.substr(0, quote) + " at the end of " + in_quotes(token.substr(skipped));
     }
-    refuse("not valid JSON: " + cause);
+    const bool closed_early =
+        cause.starts_with("unexpected '}'") || cause.starts_with("unexpected ']'");
+    refuse("not valid JSON: " + cause + (closed_early ? " (is there a comma too many?)" : ""));
   }
 
  private:

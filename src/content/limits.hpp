@@ -8,8 +8,10 @@ namespace wreckon::content {
 inline constexpr std::size_t most_file_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t most_name_bytes = 128;
 inline constexpr std::size_t most_paths = 5'000;
-inline constexpr std::size_t most_waypoints = 100'000;  ///< in one path
-inline constexpr std::size_t most_vertices = 20'000;    ///< in one polygon
+inline constexpr std::size_t most_waypoints = 100'000;       ///< in one path
+inline constexpr std::size_t most_vertices = 20'000;         ///< in one polygon
+inline constexpr std::size_t most_drawn_points = 300'000;    ///< in all polygons together
+inline constexpr std::size_t most_cross_sections = 500'000;  ///< in all centre lines together
 inline constexpr std::size_t most_walls = 1'000'000;
 inline constexpr int most_cells_a_side = 2'048;
 

@@ -76,9 +76,19 @@ std::optional<Polygon> read_shape(const Field& field) {
 }
 
 void read_areas(const Field& root, DraftMap& draft) {
+  std::size_t points = 0;
+  const auto read_within_limit = [&](const Field& field) -> std::optional<Polygon> {
+    auto shape = read_shape(field);
+    const bool was_within = points <= most_drawn_points;
+    points += shape ? shape->size() : 0;
+    if (points <= most_drawn_points) return shape;
+    if (was_within)
+      field.complain(fmt::format("the map's shapes have more than {} points", most_drawn_points));
+    return std::nullopt;
+  };
   for (const Field& field : root["obstacles"].items()) {
     std::string meta = field["meta"].meta();
-    if (auto shape = read_shape(field)) {
+    if (auto shape = read_within_limit(field)) {
       draft.map.obstacles.push_back({std::move(*shape), std::move(meta)});
       draft.origins.obstacles.push_back(field);
     }
@@ -87,7 +97,7 @@ void read_areas(const Field& root, DraftMap& draft) {
     SurfaceArea area{{{}, field["surface"].choice<Surface>()},
                      field["meta"].meta(),
                      field["under_roads"].boolean_or(false)};
-    if (auto shape = read_shape(field)) {
+    if (auto shape = read_within_limit(field)) {
       area.patch.polygon = std::move(*shape);
       draft.map.surfaces.push_back(std::move(area));
     }
@@ -98,6 +108,8 @@ double heading_of_nearest_road(const std::vector<Path>& paths, Vec2 point) {
   double nearest_m = infinity;
   double heading = 0;
   for (const Path& path : paths) {
+    if (length_squared(point - path.centre.front().position) >= square(nearest_m + path.length_m))
+      continue;
     const PathPlace place = path.locate(point);
     if (std::abs(place.offset_m) >= nearest_m) continue;
     nearest_m = std::abs(place.offset_m);

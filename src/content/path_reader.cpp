@@ -112,6 +112,7 @@ std::optional<std::string> unsound(const Path& path, double road_left_m) {
 
 void read_paths(const Field& object, DraftMap& draft) {
   double road_left_m = most_road_m;
+  std::size_t cross_sections = 0;
   for (const Field& field : object.members(most_paths)) {
     if (field.key().size() > most_name_bytes) {
       field.complain(fmt::format("a name has at most {} bytes", most_name_bytes));
@@ -133,6 +134,13 @@ void read_paths(const Field& object, DraftMap& draft) {
     }
     trace_centre_line(path, smooth);
     road_left_m -= path.length_m;
+    cross_sections += path.centre.size();
+    if (cross_sections > most_cross_sections) {
+      list.complain(
+          fmt::format("with their corners rounded, the map's paths have more than {} points",
+                      most_cross_sections));
+      return;
+    }
     draft.map.paths.push_back(std::move(path));
     draft.origins.paths.push_back(field);
   }

@@ -87,6 +87,9 @@ TEST_CASE("a half-written or unclear CSV is refused") {
   check_says(refusal_of("x,y\nnan,1\n" + ring_rows("{},{}\n"), "m.csv"), "m.csv:2: column 1");
   check_says(refusal_of(ring_rows("{},{},5\n"), "m.csv"), "cannot tell what 3 columns mean");
   check_says(refusal_of(ring_rows("{},{}\n") + "\"1,234\",0\n", "m.csv"), "one decimal mark");
+  check_says(refusal_of("x,y\n#DIV/0!,1\n" + ring_rows("{},{}\n"), "m.csv"), "m.csv:2: column 1");
+  CHECK(map_from("0;0\n\u22121\u00A0000,5;0\n0;900\n", "m.csv")->paths[0].waypoints[1].position.x ==
+        -1000.5);
   check_says(refusal_of("x_ft,y_ft\n" + ring_rows("{},{}\n"), "m.csv"), "metres");
   check_says(refusal_of("lat,lon\n" + ring_rows("{},{}\n"), "m.csv"), "columns for x and y");
 }

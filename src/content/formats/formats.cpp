@@ -29,6 +29,11 @@ Json from_any_format(std::string_view text, const std::filesystem::path& file,
                        fmt::format("not a map: its name must end in one of {}",
                                    fmt::join(map_extensions, ", "))}});
   }
+  if (constexpr std::ptrdiff_t most_lines = 1'000'000;
+      !json &&
+      std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > most_lines) {
+    throw BadContent({{name, 0, "", fmt::format("the file has more than {} lines", most_lines)}});
+  }
   const bool trails = !json && extension == ".txt" && is_trails_text(text);
   if (!json && !trails && extension != ".map") return from_line_csv(text, name, scale);
   if (scale) throw BadContent({{name, 0, "", "only a line CSV takes a scale"}});

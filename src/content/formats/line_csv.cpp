@@ -102,7 +102,7 @@ class LineCsv {
   void read_row(std::string_view row) {
     const Row cells = split_cells(row);
     if (cells.empty()) return;
-    if (trimmed(row, " \t\"").starts_with('#')) {
+    if (cells.front().starts_with('#') && !is_spreadsheet_error(cells.front())) {
       if (!read_setting(row) && !in_data_) read_header(split_cells(trimmed(row, " \t#")));
     } else if (in_data_ || begins_data(cells)) {
       // Tables that were pasted together repeat their header.

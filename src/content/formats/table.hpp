@@ -12,6 +12,9 @@ namespace wreckon::content {
 /// Cells lose their quotes and padding, and empty ones at the end are dropped.
 std::vector<std::string_view> split_cells(std::string_view row);
 
+/// Such as "#DIV/0!", which starts as a comment does.
+bool is_spreadsheet_error(std::string_view cell);
+
 /// Reads numbers with a decimal point or a decimal comma, and remembers which it has met.
 class CellNumbers {
  public:

@@ -6,6 +6,7 @@
 #include "formats/text.hpp"
 #include "formats/tiled_properties.hpp"
 #include "geometry/outlines.hpp"
+#include "limits.hpp"
 #include "wreckon/content/surface.hpp"
 
 namespace wreckon::content {
@@ -45,7 +46,7 @@ class TiledConverter {
     properties.move_values({"wilderness"}, document_);
     properties.move_rest_to_meta(document_);
     add_layers(root["layers"], {});
-    if (!found_an_object_ && document_.find("bounds") == nullptr) {
+    if (points_ == 0 && document_.find("bounds") == nullptr) {
       root["layers"].complain(
           "no object has the class path, obstacle, surface, spawn or station; "
           "set each object's Class in Tiled");
@@ -97,10 +98,14 @@ class TiledConverter {
           "this object is partly defined in a template file; detach it, or "
           "export the map with \"Detach templates\" on");
     }
-    if (decoration) return;
+    if (decoration || points_ > most_drawn_points) return;
 
-    found_an_object_ = true;
     const TiledShape shape = shape_of(object, origin_px);
+    points_ += shape.points.size();
+    if (points_ > most_drawn_points) {
+      return object.complain(
+          fmt::format("the map's objects have more than {} points", most_drawn_points));
+    }
     TiledProperties properties(object);
     Json native = kind == "path"      ? path_from(object, shape, properties)
                   : kind == "spawn"   ? spawn_from(object, shape, properties)
@@ -227,7 +232,7 @@ class TiledConverter {
 
   Json document_ = empty_document();
   double metres_per_pixel_ = 1;
-  bool found_an_object_ = false;
+  std::size_t points_ = 0;
   std::set<std::string> path_names_;
 };
 

@@ -50,8 +50,13 @@ std::optional<Vec2> self_crossing(const Polygon& polygon) {
   for (std::size_t i = 0; i < polygon.size(); ++i) bounds[i] = bounds_of(side(i));
   const SpatialIndex index(bounds);
   std::optional<Vec2> crossing;
-  for (std::size_t i = 0; i < polygon.size() && !crossing; ++i) {
+  // A star of thousands of spikes would take quadratic time, and a crossing that is missed does no
+  // harm beyond the shape itself.
+  constexpr long tests_per_side = 200;
+  long tests_left = tests_per_side * std::ssize(polygon);
+  for (std::size_t i = 0; i < polygon.size() && !crossing && tests_left > 0; ++i) {
     index.any_in(bounds[i], [&](std::size_t j) {
+      --tests_left;
       if (j <= i + 1 || !straddles(side(i), side(j)) || !straddles(side(j), side(i))) return false;
       crossing = lerp(side(i).a, side(i).b, intersect(side(i), side(j)).value_or(0));
       return true;

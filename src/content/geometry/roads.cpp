@@ -102,8 +102,10 @@ const Path* path_joined(std::span<const Path> paths, const Roads& roads, std::si
                         Vec2 end) {
   const Path* joined = nullptr;
   double nearest_m = join_reach_m;
+  int slabs_left = 2000;  // far more than lie within reach on any real map
   roads.index.any_in(around(end, join_reach_m), [&](std::size_t i) {
     const Slab& slab = roads.slabs[i];
+    if (--slabs_left < 0) return true;
     if (slab.path == own) return false;
     double away_m = contains(slab.outline(), end) ? 0 : infinity;
     for (std::size_t edge = 0; edge < slab.count; ++edge) {
