@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "wreckon/nav/speed_limits.hpp"
+
 namespace wreckon::ai::piloting {
 namespace {
 
@@ -16,6 +18,16 @@ constexpr double contested_cost = 60;
 constexpr double mirror_contested = 2;
 constexpr double tie_m = 0.05;
 
+// Faster than this, the rear tyres have let go.
+constexpr double safe_skid_speed = 1;
+constexpr double skid_cost = 60;
+// A car right behind must miss us, but we do not brake in its face for nothing.
+constexpr double tailing_share = 0.3;
+
+constexpr double swerve_grip_share = 0.6;
+constexpr double tailgating_contest = 0.1;
+constexpr double reserve_brake_share = 0.9;
+constexpr double tailgating_gap_m = 2;
 // How hard a rival may depart from its forecast during this turn, in m/s².
 constexpr double doubt_along = 6;
 constexpr double doubt_across = 1.6;
@@ -41,16 +53,17 @@ double time_of(std::size_t slice) { return static_cast<double>(slice) * sim::sli
 }  // namespace
 
 bool Choice::troubled() const {
-  return crash || trap || hazard || (rival && contested > worrying_contest);
+  return plan.skid_speed > safe_skid_speed || crash || trap || hazard ||
+         (rival && contested > worrying_contest);
 }
 
 bool Choice::in_danger() const {
   return crash || trap || hazard || (rival && contested > dangerous_contest);
 }
 
-Lookout::Lookout(const Situation& seen, std::vector<Obstacle> obstacles, double margin_m)
+Lookout::Lookout(const Situation& seen, std::span<const Obstacle> obstacles, double margin_m)
     : seen_(seen),
-      obstacles_(std::move(obstacles)),
+      obstacles_(obstacles),
       margin_m_(margin_m),
       body_(sim::body_of(*seen.vehicle.chassis, seen.self.motion.pose)) {}
 
@@ -106,6 +119,31 @@ std::optional<Threat> Lookout::dead_end(const Intent& intent, const Plan& plan) 
   return Threat{nullptr, turns_planned, speed * std::sqrt(1 - *hit)};
 }
 
+/// How much too close the plan leaves the car, after this turn, to stay behind the one ahead by
+/// braking alone. A gap in the next lane may have closed by then.
+double Lookout::tailgating_m(const Obstacle& obstacle, const Choice& choice) const {
+  const Way& way = *choice.intent.way;
+  const Place own = way.locate(choice.plan.trace[slices].position, way.start().mark);
+  const Place its = way.locate(obstacle.trace[slices].position, own.mark);
+  double gap_m = its.distance_m - own.distance_m - body_.half_length - obstacle.half_length;
+  const bool in_line =
+      std::abs(its.offset_m - own.offset_m) < body_.half_width + obstacle.half_width + margin_m_;
+  if (!in_line || gap_m < 0) return 0;
+  const Mark& mark = way.marks()[own.mark];
+  double speed = speed_in(choice.plan.trace, slices);
+  const double braking =
+      reserve_brake_share * std::clamp(nav::spare_grip(mark.grip, square(speed) * mark.curvature),
+                                       mark.grip / 3,
+                                       std::max(mark.grip / 3, seen_.vehicle.chassis->brake));
+  double least_m = gap_m;
+  for (std::size_t slice = slices + 1; slice < obstacle.trace.size(); ++slice) {
+    speed = std::max(0.0, speed - braking * sim::slice_s);
+    gap_m += (speed_in(obstacle.trace, slice) - speed) * sim::slice_s;
+    least_m = std::min(least_m, gap_m);
+  }
+  return std::max(0.0, margin_m_ + tailgating_gap_m - least_m);
+}
+
 void Lookout::check_against(const Obstacle& obstacle, Choice& choice) const {
   constexpr double longest_leap_m = 2;
   const Trace& own = choice.plan.trace;
@@ -157,7 +195,7 @@ void Lookout::check_against(const Obstacle& obstacle, Choice& choice) const {
       keep_first(first_contest);
       contested -= spare_m * sim::slice_s * (slice <= slices ? 1 : second_turn_share);
     }
-    if (gap_m < touching_m) {
+    if (gap_m < touching_m && !obstacle.tailing) {
       // What a driven car will do in its third turn is anyone's guess, unless it is closing fast.
       const bool can_brake = threat.closing_speed < seen_.vehicle.grip / (driven ? 1 : 2);
       if (slice <= checked_slices) {
@@ -169,6 +207,12 @@ void Lookout::check_against(const Obstacle& obstacle, Choice& choice) const {
     }
   }
 
+  if (driven && obstacle.passing_side == 0 && obstacle.heeded > checked_slices &&
+      speed_in(obstacle.trace, 1) > 1) {
+    const double short_m = tailgating_m(obstacle, choice);
+    contested += tailgating_contest * short_m;
+    if (short_m > 0 && !first_contest) first_contest = Threat{&obstacle, 2};
+  }
   if (obstacle.passing_side != 0) {
     const auto apart = [&](std::size_t i) { return obstacle.trace[i].position - own[i].position; };
     std::size_t nearest = 1;
@@ -180,6 +224,10 @@ void Lookout::check_against(const Obstacle& obstacle, Choice& choice) const {
     if (swerves_across && length(apart(nearest)) < 2 * near_m && choice.intent.reluctance_m > 0) {
       contested += mirror_contested;
     }
+  }
+  if (obstacle.tailing) {
+    choice.cost += contested_cost * tailing_share * contested;
+    return;
   }
   if (first_contest && contested > choice.contested) choice.rival = first_contest;
   choice.contested += contested;
@@ -199,7 +247,8 @@ double Lookout::cost_of(const Choice& choice) const {
   if (choice.hazard) {
     cost += dread_of(choice.hazard->obstacle->hazard->kind) * std::abs(choice.plan.progress_m);
   }
-  return cost + contested_cost * choice.contested;
+  return cost + contested_cost * choice.contested +
+         skid_cost * std::max(0.0, choice.plan.skid_speed - safe_skid_speed);
 }
 
 Choice Lookout::check(const Intent& intent, const Plan& plan) const {
@@ -209,7 +258,7 @@ Choice Lookout::check(const Intent& intent, const Plan& plan) const {
     for (const Obstacle& obstacle : obstacles_) check_against(obstacle, choice);
     if (!choice.crash && !choice.trap) choice.trap = dead_end(intent, plan);
   }
-  choice.cost = cost_of(choice);
+  choice.cost += cost_of(choice);
   return choice;
 }
 
@@ -235,22 +284,23 @@ Choice Lookout::best_of(std::span<const Intent> intents) const {
 
 void Lookout::evade(Choice& best) const {
   const Intent wish = best.intent;
-  const std::optional<Threat> threat = best.threat();
   if (!best.troubled()) return;
+  const Obstacle* in_the_way = best.threat().value_or(Threat{}).obstacle;
   const double brake = seen_.vehicle.chassis->brake;
   const auto variant = [&](double shift_m, double most_acceleration) {
     Intent intent = wish;
     intent.name = shift_m > 0 ? "swerve left" : shift_m < 0 ? "swerve right" : "brake";
     intent.shift_m += shift_m;
+    intent.swerve = swerve_grip_share * seen_.vehicle.grip;
     intent.most_acceleration = most_acceleration;
     intent.reluctance_m += 0.5 + std::abs(shift_m) / 2;
     return intent;
   };
   const double lane_m = 2 * body_.half_width + margin_m_ + doubt_across;
   // Far from the way already, the car may do best to stay as far out as it is.
-  const double out_m = wish.way->start().offset_m - wish.shift_m;
-  Intent wait = variant(0, threat->obstacle != nullptr ? infinity : 0);
-  wait.behind = threat->obstacle;
+  const double out_m = wish.way->settling_offset_m(seen_.self.motion.velocity) - wish.shift_m;
+  Intent wait = variant(0, in_the_way != nullptr ? infinity : 0);
+  wait.behind = in_the_way;
   wait.gap_m = margin_m_ + doubt_along / 2;
   consider(
       std::array{wait, variant(0, -brake / 2), variant(out_m, infinity),

@@ -36,7 +36,7 @@ struct Choice {
 class Lookout {
  public:
   /// Keeps `margin_m` from other cars, besides room for what they might do.
-  Lookout(const Situation& seen, std::vector<Obstacle> obstacles, double margin_m);
+  Lookout(const Situation& seen, std::span<const Obstacle> obstacles, double margin_m);
 
   /// Solves and checks the intents, and gives the best.
   Choice best_of(std::span<const Intent> intents) const;
@@ -51,12 +51,13 @@ class Lookout {
  private:
   Choice check(const Intent& intent, const Plan& plan) const;
   void check_against(const Obstacle& obstacle, Choice& choice) const;
+  double tailgating_m(const Obstacle& obstacle, const Choice& choice) const;
   std::optional<Threat> first_wall(const Trace& trace, std::size_t from, std::size_t to) const;
   std::optional<Threat> dead_end(const Intent& intent, const Plan& plan) const;
   double cost_of(const Choice& choice) const;
 
   const Situation& seen_;
-  std::vector<Obstacle> obstacles_;
+  std::span<const Obstacle> obstacles_;
   double margin_m_;
   Box body_;
 };

@@ -15,6 +15,11 @@ constexpr double road_half_width_m = 14;
 // What is left, after each slice, of a rate of turn and of a drift across the way.
 constexpr double turn_kept = 0.9;
 constexpr double drift_kept = 0.88;
+constexpr double expected_drive_share = 0.8;
+constexpr double expected_gap_m = 4;
+// A follower makes up any slack in its gap over this long, and plans on this share of its grip.
+constexpr double closing_up_s = 1.5;
+constexpr double closing_grip_share = 0.4;
 // Cars that would pass closer than this, centre to centre, both keep right.
 constexpr double dead_ahead_m = 0.7;
 
@@ -33,8 +38,8 @@ void apply_right_of_way(const Situation& seen, Obstacle& obstacle) {
   const content::Chassis& own = *seen.vehicle.chassis;
   const Vec2 local = unrotate(apart, unit(heading + facing));
   if (local.x > -(own.length_m / 2 + obstacle.half_length)) return;
-  const bool in_our_tracks = std::abs(local.y) < own.width_m / 2 + obstacle.half_width;
-  obstacle.heeded = in_our_tracks ? 0 : slices + slices / 2;
+  obstacle.tailing = std::abs(local.y) < own.width_m / 2 + obstacle.half_width;
+  obstacle.heeded = obstacle.tailing ? slices : 2 * slices;
 }
 
 Obstacle standing(const Situation& seen, const sim::Car& car) {
@@ -103,16 +108,20 @@ Obstacle forecast(const Situation& seen, const sim::Car& car) {
 }
 
 Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, const Place& place,
-                  const sim::Vehicle* vehicle) {
+                  const sim::Vehicle* vehicle, const Obstacle* leader) {
   Obstacle obstacle = standing(seen, car);
-  if (obstacle.heeded == 0) return obstacle;
   Place at = place;
   Vec2 velocity = unrotate(car.motion.velocity, place.tangent);
   const double brake = seen.setting.catalogue.chassis[car.chassis].brake;
   double gain = 0;
   for (std::size_t slice = 1; slice < obstacle.trace.size(); ++slice) {
     if (vehicle != nullptr && velocity.x > 0 && slice % slices == 1) {
-      const double most = std::min(velocity.x + vehicle->drive, vehicle->top_speed);
+      double most =
+          std::min(velocity.x + expected_drive_share * vehicle->drive, vehicle->top_speed);
+      if (leader != nullptr) {
+        const Follower follower{at, velocity.x, obstacle.half_length + expected_gap_m};
+        most = std::min(most, following_speed(way, follower, *leader, slice / slices));
+      }
       const double wanted = way.speed_to_reach(at, velocity.x, most, 1);
       gain = std::max(std::max(wanted, 0.0) - velocity.x, -brake) * sim::slice_s;
     }
@@ -125,6 +134,18 @@ Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, co
     obstacle.trace[slice] = way.spot_at(at.distance_m, at.offset_m, at.mark);
   }
   return obstacle;
+}
+
+double following_speed(const Way& way, const Follower& follower, const Obstacle& leader,
+                       std::size_t turn) {
+  const std::size_t slice = (turn + 1) * slices;
+  const Place ahead = way.locate(leader.trace[slice].position, follower.place.mark);
+  const Vec2 step = leader.trace[slice].position - leader.trace[slice - 1].position;
+  const double its_speed = std::max(0.0, dot(step, ahead.tangent) / sim::slice_s);
+  const double slack_m = ahead.distance_m - follower.place.distance_m -
+                         (follower.speed + its_speed) / 2 - leader.half_length - follower.gap_m;
+  const double braking = closing_grip_share * way.marks()[follower.place.mark].grip;
+  return its_speed + std::min(slack_m / closing_up_s, std::sqrt(2 * braking * std::abs(slack_m)));
 }
 
 void add_hazards(const Situation& seen, std::vector<Obstacle>& obstacles) {

@@ -28,6 +28,7 @@ struct Obstacle {
   Trace trace;
   /// Only this many slices of the trace concern us: a car that is behind must miss us.
   std::size_t heeded = turns_planned * slices;
+  bool tailing = false;  ///< it is right behind, so that a crash would be its own doing
   /// For a car on another heading: +1 if both drivers will want to have the other pass on their
   /// left, and -1 for their right. Each works out the same sign, so they never mirror each other.
   double passing_side = 0;
@@ -43,9 +44,20 @@ std::optional<Place> place_in_traffic(const Way& way, const sim::Car& car);
 /// A car that keeps its velocity and, for a while, its rate of turn.
 Obstacle forecast(const Situation& seen, const sim::Car& car);
 /// A car that follows the bends of `way`: at a steady speed, or at the way's own speeds if its
-/// `vehicle` is given.
+/// `vehicle` is given. It does not run into `leader`.
 Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, const Place& place,
-                  const sim::Vehicle* vehicle = nullptr);
+                  const sim::Vehicle* vehicle = nullptr, const Obstacle* leader = nullptr);
+
+/// A car on a way that means to stay behind something.
+struct Follower {
+  Place place;
+  double speed = 0;
+  double gap_m = 0;  ///< from its own centre to the leader's tail
+};
+
+/// The speed at the end of the turn numbered `turn`, from 0, that closes up to the gap and no more.
+double following_speed(const Way& way, const Follower& follower, const Obstacle& leader,
+                       std::size_t turn);
 
 /// Adds the mines, spikes and oil that are within reach.
 void add_hazards(const Situation& seen, std::vector<Obstacle>& obstacles);

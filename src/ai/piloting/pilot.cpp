@@ -15,7 +15,7 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
   }
   add_hazards(seen, obstacles);
 
-  const piloting::Lookout lookout(seen, std::move(obstacles), caution.margin_m);
+  const piloting::Lookout lookout(seen, obstacles, caution.margin_m);
   const piloting::Intent wish{.name = "follow", .way = &way};
   piloting::Choice choice = lookout.best_of({&wish, 1});
   const auto threat = choice.threat();

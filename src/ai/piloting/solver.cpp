@@ -12,15 +12,26 @@ constexpr std::size_t slices_per_stride = 2;
 constexpr std::size_t strides_per_turn = slices / slices_per_stride;
 constexpr double stride_s = slices_per_stride * sim::slice_s;
 // The car's path answers the wheel this late, less the lead that its centre has on its rear axle.
-constexpr double steering_lag_s = 0.08;
+constexpr double steering_lag_s = 0.07;
 // Errors in later turns count for less, since they will be planned again.
 constexpr std::array<double, turns_planned> turn_weights{1, 0.7, 0.2};
 // Offsets within this are closed at once; greater ones are eased in.
 constexpr double snap_m = 0.5;
-constexpr double lane_change_acceleration = 4.5;
-constexpr double steepest_approach = 0.5;
+constexpr double snap_s = 0.02;
+constexpr double shortest_approach_m = 6;
+constexpr double heading_lever_s = 0.25;
+// An approach is drawn for a car this much faster, and is at least this many times as long as wide.
+constexpr double run_up_speed = 3;
+constexpr double steepest_run = 12;
+// An error in heading counts as the offset that it makes over this length.
+constexpr double heading_lever_m = 2;
+// How fast a car's rate of turn can change, in rad/s² for each m/s² of grip and metre of its
+// length.
+constexpr double yaw_agility = 1.8;
 // A car that points away from its way slows until it can turn back in about this long.
 constexpr double turn_back_s = 1.6;
+// Braking lightens the rear, so that cornering takes this much more of its grip.
+constexpr double trail_braking_load = 1.04;
 // Beyond this the way is no guide to the fit, and the car simply turns toward it.
 constexpr double lost_rad = 1;
 constexpr double at_rest_speed = 0.15;
@@ -115,25 +126,31 @@ class Approach {
   Approach(const Intent& intent, const Sketch& car) : shift_m_(intent.shift_m) {
     const Place& start = intent.way->start();
     const double error_m = start.offset_m - shift_m_;
-    excess_m_ = error_m - std::clamp(error_m, -snap_m, snap_m);
+    const double snap = std::min(snap_m, snap_s * car.speed);
+    excess_m_ = error_m - std::clamp(error_m, -snap, snap);
     if (excess_m_ == 0) return;
-    seconds_ = std::max(std::sqrt(6 * std::abs(error_m) / lane_change_acceleration),
-                        std::abs(error_m) / (steepest_approach * (car.speed + 4)));
-    const double drift = car.speed * cross(start.tangent, car.course);
-    if (drift * error_m < 0) drift_m_ = drift * seconds_ * excess_m_ / error_m;
+    const double seconds = std::sqrt(6 * std::abs(error_m) / intent.swerve);
+    length_m_ = std::max({seconds * (car.speed + run_up_speed),
+                          steepest_run * std::abs(error_m) / intent.swerve, shortest_approach_m});
+    const double slope = cross(start.tangent, car.course);
+    if (slope * error_m < 0) drift_m_ = slope * length_m_ * excess_m_ / error_m;
     drift_m_ = std::clamp(drift_m_, -3 * std::abs(excess_m_), 3 * std::abs(excess_m_));
   }
 
-  double offset_at(double t) const {
-    const double done = std::min(t / seconds_, 1.0);
-    return shift_m_ + square(1 - done) * (excess_m_ * (1 + 2 * done) + drift_m_ * done);
+  /// The offset, and its slope, `along_m` from the start.
+  std::pair<double, double> at(double along_m) const {
+    if (along_m >= length_m_) return {shift_m_, 0};
+    const double done = std::max(along_m, 0.0) / length_m_;
+    const double left = 1 - done;
+    return {shift_m_ + square(left) * (excess_m_ * (1 + 2 * done) + drift_m_ * done),
+            left * (drift_m_ * (1 - 3 * done) - 6 * excess_m_ * done) / length_m_};
   }
 
  private:
   double shift_m_;
   double excess_m_ = 0;
   double drift_m_ = 0;
-  double seconds_ = 1;
+  double length_m_ = 0;
 };
 
 /// Works out the plan for one intent.
@@ -176,10 +193,15 @@ class Planner {
         for (std::size_t i = 0; i <= turn; ++i) {
           slopes[i] = dot(place.tangent, (car.position - start_.position) * swing[i] - pivots[i]);
         }
-        fit.add(slopes, place.offset_m - approach_.offset_at(slice * sim::slice_s),
-                turn_weights[turn]);
+        const auto [offset_m, slope] = approach_.at(place.distance_m - way_.start().distance_m);
+        fit.add(slopes, place.offset_m - offset_m, turn_weights[turn]);
+        if (stride + 1 == strides_per_turn) {
+          if (flown) car = take_over(*flight);
+          fit.add(swing, cross(place.tangent, car.course) - slope,
+                  turn_weights[turn] * strides_per_turn *
+                      square(std::max(heading_lever_m, heading_lever_s * car.speed)));
+        }
       }
-      if (flown) car = take_over(*flight);
       if (turn == 1) plan_.checked_to_m = place.distance_m;
     }
     plan_.progress_m = place.distance_m - way_.start().distance_m;
@@ -227,25 +249,15 @@ class Planner {
     return local.x > 3 * std::abs(local.y) ? local.y / local.x : heading_of(local);
   }
 
-  /// The speed, after this turn, that closes up to the intended gap and no further.
-  double following_speed(std::size_t turn, const Sketch& car, const Place& place) const {
-    const Obstacle& leader = *intent_.behind;
-    const std::size_t slice = (turn + 1) * slices;
-    const Place ahead = way_.locate(leader.trace[slice].position, place.mark);
-    const Vec2 step = leader.trace[slice].position - leader.trace[slice - 1].position;
-    const double its_speed = std::max(0.0, dot(step, ahead.tangent) / sim::slice_s);
-    const double room_m = ahead.distance_m - place.distance_m - (car.speed + its_speed) / 2 -
-                          leader.half_length - vehicle_.chassis->length_m / 2 - intent_.gap_m;
-    const double grip = way_.marks()[place.mark].grip;
-    return its_speed + std::min(room_m / 1.5, std::sqrt(grip * std::abs(room_m)));
-  }
-
   double speed_wanted(std::size_t turn, const Sketch& car, const Place& place, double grip) const {
     const double tightest_speed = std::sqrt(grip * vehicle_.chassis->turn_radius_m);
     double most = car.speed + std::min(vehicle_.drive, intent_.most_acceleration);
     most =
         std::min(most, std::max(tightest_speed, grip * turn_back_s / std::abs(astray(car, place))));
-    if (intent_.behind != nullptr) most = std::min(most, following_speed(turn, car, place));
+    if (intent_.behind != nullptr) {
+      const Follower follower{place, car.speed, vehicle_.chassis->length_m / 2 + intent_.gap_m};
+      most = std::min(most, following_speed(way_, follower, *intent_.behind, turn));
+    }
     return way_.speed_to_reach(place, car.speed, most, intent_.pace);
   }
 
@@ -276,7 +288,7 @@ class Planner {
     const double steer = steers_[turn] = std::clamp(steers_[turn], -limits_[turn], limits_[turn]);
     const double lateral = steer * full_lateral;
     if (acceleration >= 0) return {steer, std::min(acceleration, nav::spare_grip(grip, lateral))};
-    const double share = std::min(1.0, grip / length({acceleration, lateral}));
+    const double share = std::min(1.0, grip / length({acceleration, lateral * trail_braking_load}));
     return {steer * share, acceleration * share};
   }
 
@@ -294,8 +306,14 @@ class Planner {
     if (std::abs(curvature) * square(speed) > grip) {
       curvature = std::copysign(grip / square(speed), curvature);
     }
-    const double half_turn = curvature * length_m / 2;
-    const Vec2 chord = turned(car.course, half_turn + (curvature - car.curvature) * lead_m(speed));
+    // The rate of turn takes time to change, and may not get there within the stride.
+    const double most_change =
+        yaw_agility * grip / vehicle_.chassis->length_m * stride_s / std::max(speed, 1.0);
+    const double change = std::clamp(curvature - car.curvature, -most_change, most_change);
+    curvature = car.curvature + change;
+    const double half_turn =
+        (curvature - change * std::abs(change) / (2 * most_change)) * length_m / 2;
+    const Vec2 chord = turned(car.course, half_turn + change * lead_m(speed));
     const Vec2 pivot = car.position + chord * (length_m / 2 - lead_m(speed));
     car = {car.position + chord * length_m, turned(chord, half_turn), end_speed, curvature};
     return {full * length_m, pivot};
@@ -314,6 +332,8 @@ class Planner {
     for (std::size_t i = 0; i < slices; ++i) {
       plan_.trace[i + 1] = {flight.samples[i].position, flight.samples[i].facing};
     }
+    const double sideways = cross(flight.samples.back().facing, flight.end.velocity);
+    plan_.skid_speed = std::abs(sideways - flight.end.spin * vehicle_.chassis->wheelbase_m / 2);
     return sketch_of(flight.end);
   }
 

@@ -11,16 +11,19 @@ struct Intent {
   std::string_view name;  ///< for explanations
   const Way* way = nullptr;
   double shift_m = 0;                   ///< to the left of the way
+  double swerve = 4;                    ///< the sideways m/s² with which to get there
   double pace = 1;                      ///< the share of the way's speeds to keep to
   double most_acceleration = infinity;  ///< negative to brake
   const Obstacle* behind = nullptr;     ///< something to stay behind
   double gap_m = 0;                     ///< and how far, bumper to bumper
-  double reluctance_m = 0;              ///< progress that the driver would give up to avoid this
+
+  double reluctance_m = 0;  ///< progress that the driver would give up to avoid this
 };
 
 struct Plan {
   sim::Move move;
   Trace trace;              ///< its first turn is exactly what the vehicle model gives
+  double skid_speed = 0;    ///< of the rear axle, sideways, after the first turn
   double progress_m = 0;    ///< along the way, over the whole trace
   double checked_to_m = 0;  ///< the distance along the way after two turns
 };

@@ -51,6 +51,11 @@ class Way {
   /// to stop before the turn is over.
   double speed_to_reach(const Place& from, double speed, double most, double pace) const;
 
+  /// The offset at which a car that starts with `velocity` can straighten up without effort.
+  double settling_offset_m(Vec2 velocity) const {
+    return start_.offset_m + 0.5 * cross(start_.tangent, velocity);
+  }
+
   /// Brings all braking forward by this distance.
   void brake_sooner(double by_m);
 

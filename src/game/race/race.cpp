@@ -23,9 +23,20 @@ Setup Race::complete(const content::Map& map, Setup setup) {
   return setup;
 }
 
+void Race::ready_weapons(const content::Catalogue& catalogue, sim::Car& car) {
+  // Cars run nose to tail for minutes, so an arena's load would leave nobody to finish.
+  constexpr double ammo_share = 0.25;
+  constexpr int cold_turns = 15;
+  for (sim::MountedWeapon& mounted : car.weapons) {
+    mounted.ammo = static_cast<int>(std::ceil(ammo_share * catalogue.weapons[mounted.weapon].ammo));
+    mounted.reload_turns = cold_turns;
+  }
+}
+
 Race Race::open(const Table& table) {
   Race opened{.laps = table.setup.laps};
   for (const double from_line : race::form_grid(table)) opened.cards.push_back({{from_line}});
+  for (sim::Car& car : table.world.cars) ready_weapons(table.catalogue(), car);
   opened.field.resize(opened.cards.size());
   opened.adopt(table);
   return opened;
@@ -101,11 +112,18 @@ Progress Race::progress() const { return {.laps = laps}; }
 
 std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const {
   const bool running = std::ranges::any_of(table.world.cars, &sim::Car::active);
-  if (running && !out_of_turns) return std::nullopt;
+  const RaceCard& leader =
+      cards[std::ranges::find(field, 1, &ai::Competitor::place) - field.begin()];
+  // Once there is a winner, the others have as long again to finish.
+  constexpr double least_grace_s = 300;
+  const bool flagged =
+      has_finished(leader) &&
+      table.turn > leader.last_lap_ended_s + std::max(leader.last_lap_ended_s, least_grace_s);
+  if (running && !out_of_turns && !flagged) return std::nullopt;
   Result result{.places = std::vector<CarId>(field.size())};
   for (const sim::Car& car : table.world.cars) result.places[field[car.id - 1].place - 1] = car.id;
-  const bool all_out = cards[result.places.front() - 1].out_at_laps.has_value();
-  result.reason = running ? "turn_limit" : all_out ? "draw" : "finished";
+  const bool all_out = leader.out_at_laps.has_value();
+  result.reason = running && !flagged ? "turn_limit" : all_out ? "draw" : "finished";
   if (!all_out) result.winners = {result.places.front()};
   return result;
 }

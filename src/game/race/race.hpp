@@ -25,6 +25,8 @@ struct Race {
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
   static Race open(const Table& table);
+  /// Gives a new car's weapons their race load, and keeps them cold until the field has spread out.
+  static void ready_weapons(const content::Catalogue& catalogue, sim::Car& car);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator) const;
   void settle(const Table& table, sim::Outcome& outcome);

@@ -9,9 +9,9 @@
 namespace wreckon::nav::racing {
 namespace {
 
-constexpr double stiffness_power = 1;
+constexpr double stiffness_power = 0.5;
 constexpr double least_weighted_speed = 10;
-constexpr double tension_weight = 0.01;
+constexpr double tension_weight = 0.002;
 constexpr double least_span_m = 0.05;
 // A step stops this far along the way to the corridor's edge.
 constexpr double step_to_edge = 0.95;

@@ -138,7 +138,8 @@ std::vector<Span> poor_ground_on(const content::Terrain& terrain, const Section&
   const double step_m = width_m / static_cast<double>(worth.size());
   const auto offset_m = [&](std::size_t i) { return (i + 0.5) * step_m - section.right_m; };
   for (std::size_t i = 0; i < worth.size(); ++i) {
-    const content::Traction traction = tyres.on[terrain.surface_at(section.beside(offset_m(i)))];
+    const content::Traction traction =
+        tyres.on[surface_under(terrain, section, section.beside(offset_m(i)))];
     worth[i] = std::min(traction.grip, traction.speed);
   }
   std::vector<Span> poor;

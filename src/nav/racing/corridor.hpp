@@ -22,6 +22,12 @@ struct Span {
 
 using Section = content::PathPoint;
 
+/// A section lies on the very joint between two slabs of road, so the ground is felt just past it.
+inline content::Surface surface_under(const content::Terrain& terrain, const Section& section,
+                                      Vec2 point) {
+  return terrain.surface_at(point + section.tangent * 0.01);
+}
+
 /// Cross-sections of the circuit: a few metres apart, and closer round obstacles.
 std::vector<Section> sections_of(const content::Map& map);
 

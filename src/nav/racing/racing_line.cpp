@@ -90,15 +90,15 @@ void sweep(std::span<LinePoint> points, double LinePoint::* speed, std::size_t s
 }
 
 RacingLine with_speeds(std::span<const Vec2> shape, const content::Terrain& terrain,
-                       std::span<const Advice> advice, const content::Chassis& chassis,
-                       const content::Tyres& tyres) {
+                       std::span<const Section> sections, std::span<const Advice> advice,
+                       const content::Chassis& chassis, const content::Tyres& tyres) {
   constexpr double crawling_speed = 1;
   const std::size_t count = shape.size();
   const double best_speed = std::ranges::max(tyres.on.values, {}, &content::Traction::speed).speed;
   const double tightest = 1 / chassis.turn_radius_m;
   RacingLine line{std::vector<LinePoint>(count)};
   for (std::size_t i = 0; i < count; ++i) {
-    const content::Traction traction = tyres.on[terrain.surface_at(shape[i])];
+    const content::Traction traction = tyres.on[surface_under(terrain, sections[i], shape[i])];
     LinePoint& point = line.points[i];
     point = {.position = shape[i], .grip = chassis.grip * traction.grip};
     point.curvature = std::clamp(
@@ -142,7 +142,7 @@ RacingLines::RacingLines(const content::Map& map, const content::Catalogue& cata
       const std::size_t alike = std::ranges::find(advice, advice[tyres]) - advice.begin();
       if (alike == tyres) shapes[tyres] = racing::shapes_for(map, sections, advice[tyres], chassis);
       const auto line = [&](std::span<const Vec2> shape) {
-        return racing::with_speeds(shape, map.terrain, advice[tyres], chassis,
+        return racing::with_speeds(shape, map.terrain, sections, advice[tyres], chassis,
                                    catalogue.tyres[tyres]);
       };
       lanes_.push_back(

@@ -1,0 +1,100 @@
+#include "tactics.hpp"
+
+#include "wreckon/ai/chase.hpp"
+
+namespace wreckon::ai::racing {
+namespace {
+
+// In company, a driver's own lane draws it at most this far off the fastest line.
+constexpr double own_lane_pull = 0.6;
+// A rival is within striking distance at this gap, plus this long at the car's speed.
+constexpr double striking_m = 4;
+constexpr double striking_s = 0.7;
+// Only drivers who are more aggressive than this make contact on purpose.
+constexpr double rough_aggression = 0.7;
+
+double lane_away_from(const Rival& rival) { return rival.left_m > 0 ? right_lane : left_lane; }
+
+/// Leaning on a rival beside the car, or shunting one just ahead of it.
+std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, const Rival& rival) {
+  constexpr double chance_when_boldest = 0.12;
+  constexpr double reach_m = 4;
+  const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
+  if (rival.gap_m > reach_m || std::abs(rival.left_m) > reach_m || rival.ahead_m < -1 ||
+      !seen.dice("rough").chance(boldness * chance_when_boldest) ||
+      !worth_ramming(seen, rival.runner.car())) {
+    return std::nullopt;
+  }
+  if (rival.gap_m > 0) {
+    if (std::abs(rival.left_m) > 1) return std::nullopt;
+    return Tactic{"ram", rival.runner.lane(), 0, &rival, true};
+  }
+  const double touching_m = std::copysign(0.8 * seen.vehicle.chassis->width_m, rival.left_m);
+  return Tactic{"lean", rival.runner.lane() - touching_m / self.metres_per_lane(), 0, &rival, true};
+}
+
+bool is_in_line(const Runner& self, const Rival& rival) {
+  return std::abs(rival.left_m) < self.vehicle().chassis->width_m / 2;
+}
+
+std::optional<Tactic> overtaking(const Runner& self, const Rival& rival) {
+  constexpr double catching_speed = 3;
+  constexpr double committed_lane = 0.3;
+  // A bold driver also has a go at a car that is as quick as its own.
+  const double slower_s = self.lap_s() * std::lerp(1.01, 0.99, self.aggression());
+  if (rival.runner.lap_s() < slower_s && rival.closing_speed < catching_speed) return std::nullopt;
+  const double its_lane = rival.runner.lane();
+  double open = lane_away_from(rival);
+  if (std::abs(its_lane) > committed_lane) {
+    open = its_lane > 0 ? right_lane : left_lane;
+  } else if (is_in_line(self, rival)) {
+    open = self.inside_lane().value_or(open);
+  }
+  return Tactic{"overtake", open, 0, &rival};
+}
+
+std::optional<Tactic> defending(const Situation& seen, const Runner& self, const Rival& rival) {
+  constexpr int turns_per_mood = 8;
+  Dice mood(seen.seed, seen.turn / turns_per_mood, seen.self.id, "defend");
+  const bool stubborn = seen.is_enemy(rival.runner.car()) && mood.chance(self.aggression());
+  const std::optional<double> inside = stubborn ? self.inside_lane() : std::nullopt;
+  // A rival that is already coming up the inside has won it.
+  if (inside && (is_in_line(self, rival) || inside == lane_away_from(rival))) {
+    return Tactic{"defend", *inside, 0, &rival};
+  }
+  if (is_in_line(self, rival)) return std::nullopt;
+  return Tactic{"leave room", lane_away_from(rival), 0, &rival};
+}
+
+}  // namespace
+
+Tactic choose_tactic(const Situation& seen, const Runner& self, const Traffic& traffic,
+                     bool alone) {
+  const auto within_striking_distance = [&](double direction) -> const Rival* {
+    const auto found = std::ranges::find_if(traffic.rivals, [&](const Rival& rival) {
+      return rival.ahead_m * direction > 0 &&
+             rival.gap_m < striking_m + striking_s * seen.self.speed() +
+                               2 * std::max(0.0, rival.closing_speed);
+    });
+    return found != traffic.rivals.end() ? &*found : nullptr;
+  };
+
+  if (!traffic.rivals.empty()) {
+    if (const auto rough = rough_tactic(seen, self, traffic.rivals.front())) return *rough;
+  }
+  if (traffic.on_left != nullptr && traffic.on_right != nullptr)
+    return {"hold", self.lane(), 0, traffic.on_left};
+  if (const Rival* beside = traffic.on_left != nullptr ? traffic.on_left : traffic.on_right) {
+    return {"side by side", lane_away_from(*beside), 0, beside};
+  }
+  if (const Rival* ahead = within_striking_distance(1); ahead != nullptr && seen.self.active()) {
+    if (const auto attack = overtaking(self, *ahead)) return *attack;
+  }
+  if (const Rival* behind = within_striking_distance(-1)) {
+    if (const auto defence = defending(seen, self, *behind)) return *defence;
+  }
+  const double own_lane = alone ? 0 : seen.habit("lane").uniform(right_lane, left_lane);
+  return {"follow", std::copysign(1.0, own_lane), 1 - own_lane_pull * std::abs(own_lane)};
+}
+
+}  // namespace wreckon::ai::racing
