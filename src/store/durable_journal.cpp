@@ -161,7 +161,7 @@ bool DurableJournal::write_until_done(Commit& commit) {
       return true;
     } catch (const Sealed&) {
       throw;
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       if (Clock::now() - began >= patience_) set_paused(error.what());
       gave_up_ = !writer_.rest(write_retry_interval);
       if (gave_up_)
@@ -188,7 +188,7 @@ void DurableJournal::adopt(const std::string& match,
     if (record.crashes >= most_crashes) throw std::runtime_error("it crashed the server twice");
     adopted.state = decompress(record.state);
     adopted.content = load_content();
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     spdlog::error("match {} is set aside, for `wreckon replay`: {}", match, error.what());
     close_now(match, true);
     return writer_.post([] {});

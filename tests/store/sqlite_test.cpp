@@ -225,7 +225,10 @@ TEST_CASE("a match whose stored state is damaged is set aside alone") {
 }
 
 // A child of a process with threads may not start threads under ThreadSanitizer.
-#if !defined(__SANITIZE_THREAD__)
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if !defined(__SANITIZE_THREAD__) && !__has_feature(thread_sanitizer)
 TEST_CASE("a crash counts against the match being played, and a signal from outside does not") {
   const Place place("sqlite");
   Node(place.options).open("m");

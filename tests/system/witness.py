@@ -79,6 +79,7 @@ class Table:
         self.port = 0
         self.turns_played = 0
         self.is_wanted = True
+        self.trouble = ""
 
     def play(self, seed: int) -> None:
         self.seed, self.match, self.turn = seed, "", 1
@@ -91,10 +92,12 @@ class Table:
                 while self.clients[0].state["phase"] != "finished":
                     self.play_turn()
                 return
-            except TimeoutError:
+            except TimeoutError as why:
+                self.trouble = repr(why)
                 self.leave_listening()
                 port = None
             except (OSError, Interrupted) as why:
+                self.trouble = repr(why)
                 port = why.args[0] if isinstance(why, Interrupted) else None
                 time.sleep(0 if port else 0.05)
             finally:
@@ -106,7 +109,7 @@ class Table:
         if reply["type"] == "redirect":
             raise Interrupted(int(reply["address"].split(":")[1]))
         if "retry_ms" in reply or (self.fickle and reply.get("code") == "stale_turn"):
-            raise Interrupted(None)
+            raise Interrupted(None, reply)
         assert reply["type"] != "error", (self.match, self.turn, kind, reply)
         return reply
 
@@ -227,4 +230,11 @@ class Crowd:
                     run.result()
             return all(table.turns_played >= goal for table, goal in zip(self.tables, goals))
 
-        harness.wait_until(have_all_played, "every match to go on")
+        try:
+            harness.wait_until(have_all_played, "every match to go on")
+        except TimeoutError as error:
+            for table, goal in zip(self.tables, goals):
+                if table.turns_played < goal:
+                    error.add_note(f"{table.match} is stuck at turn {table.turn} on port "
+                                   f"{table.port}, after {table.trouble}")
+            raise

@@ -50,7 +50,7 @@ void Clerk::answer_about_tokens() try {
   for (std::size_t i = 0; i < players.size(); ++i) token_answers_[i](std::move(players[i]));
   token_hashes_.clear();
   token_answers_.clear();
-} catch (const std::runtime_error& error) {
+} catch (const std::exception& error) {
   spdlog::debug("tokens must wait: {}", error.what());
 }
 
@@ -58,7 +58,7 @@ void Clerk::answer_about_matches() {
   bool is_current = true;
   try {
     fleet_.directory.catch_up();
-  } catch (const std::runtime_error&) {
+  } catch (const std::exception&) {
     is_current = false;
   }
   const std::string self = fleet_.roster.self().node;

@@ -119,7 +119,7 @@ class FleetJournal final : public DurableJournal {
     const auto receive = [handle](std::string_view subject, std::string_view body) {
       try {
         handle(decode<T>(body));
-      } catch (const std::runtime_error& error) {
+      } catch (const std::exception& error) {
         spdlog::warn("ignored a message on {}: {}", subject, error.what());
       }
     };
@@ -139,7 +139,7 @@ class FleetJournal final : public DurableJournal {
       const auto now = Clock::now();
       const bool was_away = now - std::exchange(looked_at_, now) > dead_after;
       if (was_away || fleet_.directory.is_sealed(fleet_.roster.self().node)) check_fence();
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       spdlog::debug("cannot watch the fleet: {}", error.what());
       check_fence();
     }
@@ -158,7 +158,7 @@ class FleetJournal final : public DurableJournal {
       if (Clock::now() - tidied_at_ < tidy_interval) return;
       tidy_fleet(fleet_, unix_seconds());
       tidied_at_ = Clock::now();
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       spdlog::debug("cannot tidy the streams: {}", error.what());
     }
   }
@@ -174,7 +174,7 @@ class FleetJournal final : public DurableJournal {
         if (fleet_.directory.claims_of(self).empty()) return;
         std::this_thread::sleep_for(hand_over_poll_interval);
       }
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       spdlog::warn("cannot hand over, so the fleet will take over later: {}", error.what());
     }
   }

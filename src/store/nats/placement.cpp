@@ -76,7 +76,7 @@ void Placement::read_mail(const std::string& body) try {
                 fleet_.connection.publish(mail_subject(fleet_, from),
                                           encode(Mail(Verdict{serial, won})));
               }});
-} catch (const std::runtime_error& error) {
+} catch (const std::exception& error) {
   spdlog::warn("cannot take up another node's offer: {}", error.what());
 }
 

@@ -1,5 +1,6 @@
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "durable_journal.hpp"
@@ -12,6 +13,7 @@ namespace wreckon::store::sqlite {
 namespace {
 
 constexpr std::chrono::seconds longest_sweep_interval{60};
+constexpr std::chrono::seconds read_retry_interval{1};
 
 class SqliteJournal final : public DurableJournal {
  public:
@@ -43,21 +45,22 @@ class SqliteJournal final : public DurableJournal {
   }
 
   std::optional<Address> stop() override {
-    copier_.stop();
     reader_.stop();
     stop_writing();
+    copier_.stop();
     return std::nullopt;
   }
 
   void find_token(std::string token_hash, Answer<std::optional<Player>> answer) override {
     reader_.post([this, hash = std::move(token_hash), answer = std::move(answer)] {
-      std::optional<Player> player;
-      try {
-        player = use_token(hash);
-      } catch (const std::runtime_error& error) {
-        spdlog::error("cannot read a token from the journal: {}", error.what());
-      }
-      answer(std::move(player));
+      // To answer "unknown" for a failed read would cost the player their token.
+      do {
+        try {
+          return answer(use_token(hash));
+        } catch (const std::runtime_error& error) {
+          spdlog::error("cannot read a token from the journal: {}", error.what());
+        }
+      } while (reader_.rest(read_retry_interval));
     });
   }
 
