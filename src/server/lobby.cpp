@@ -107,6 +107,7 @@ void create(Session& session, const protocol::request::Create& wish) {
   session.delegate(
       services.loader, [&session, &services, id, wish, player = creator.player]() -> net::Task {
         return [&session, &services, draft = draft_match(services, id, player, wish)] {
+          require_room_for_match(services, session.identity());  // others may have come meanwhile
           store_match(services, draft, [&session, draft, resume = session.suspend()](bool is_new) {
             resume([&session, id = draft.id, invitation = draft.invitation, is_new] {
               is_new ? reply_created(session, id, invitation) : repeat_created(session, id);

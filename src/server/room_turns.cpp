@@ -146,6 +146,8 @@ void Room::play_turn() {
   }
   book_.expect(match_, seating_.holders());
   outbox_.then([this, began = last_turn_at_] {
+    // Not left to the end of the pass, since a commit releases many matches' turns at once.
+    for (Session* member : seating_.members()) member->flush();
     services_.metrics.turn_sent(net::Clock::now() - began);
     open_turn();
   });

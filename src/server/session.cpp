@@ -19,9 +19,9 @@ namespace {
 
 constexpr int retry_after_ms = 1000;
 
-// A client that is over its rate has every request refused, but is read only this fast.
-constexpr unsigned refusals_between_rests = 16;
-constexpr milliseconds rest_time{5};
+// A client that is refused more often than this still gets every answer, but is read slowly.
+constexpr int refusals_per_s = 250;
+constexpr milliseconds rest_time{20};
 constexpr double bytes_that_cost_a_request = 1024;
 
 bool is_worth_retrying(std::string_view code) {
@@ -48,7 +48,8 @@ Session::Session(Worker& worker, net::Descriptor descriptor, net::Peer peer,
     : Connection(worker.loop(), descriptor, options),
       worker_(&worker),
       peer_(std::move(peer)),
-      allowance_(worker.services().settings.limits.requests_per_s, opened_at_) {}
+      allowance_(worker.services().settings.limits.requests_per_s, opened_at_),
+      patience_(refusals_per_s, opened_at_) {}
 
 Services& Session::services() const { return worker().services(); }
 
@@ -115,6 +116,10 @@ void Session::refuse(const Refusal& refusal) {
   Error error{refusal.code(), refusal.what()};
   if (is_worth_retrying(error.code)) error.retry_ms = retry_after_ms;
   reply(error);
+  if (patience_.admit(net::Clock::now())) return;
+  pause();
+  if (!rest_timer_) rest_timer_.emplace(worker().loop(), [this] { resume(); });
+  rest_timer_->set_after(rest_time);
 }
 
 void Session::refuse_for_rate(std::string_view text) {
@@ -122,14 +127,9 @@ void Session::refuse_for_rate(std::string_view text) {
     protocol::parse_request(text, request_id_);
   } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): only its id was wanted
   }
+  patience_.charge(static_cast<double>(text.size()) / bytes_that_cost_a_request);
   refuse(Refusal("rate_limited", fmt::format("a connection may make {} requests a second",
                                              services().settings.limits.requests_per_s)));
-  rate_refusals_ +=
-      1 + static_cast<unsigned>(static_cast<double>(text.size()) / bytes_that_cost_a_request);
-  if (rate_refusals_ < refusals_between_rests) return;
-  pause();
-  if (!rest_timer_) rest_timer_.emplace(worker().loop(), [this] { resume(); });
-  rest_timer_->set_after(rest_time * (std::exchange(rate_refusals_, 0) / refusals_between_rests));
 }
 
 Session::Resume Session::suspend() {

@@ -89,9 +89,9 @@ class Session final : public net::Connection {
   net::Clock::time_point opened_at_ = net::Clock::now();
   net::Clock::time_point heard_at_ = opened_at_;
   Allowance allowance_;
+  Allowance patience_;                       ///< for refusals
   std::optional<net::Timer> silence_timer_;  ///< absent on the way to another worker
   std::optional<net::Timer> rest_timer_;
-  unsigned rate_refusals_ = 0;
   std::atomic<bool> evicted_ = false;
 };
 

@@ -71,6 +71,14 @@ class Limits(harness.ServerTest):
         for turn in range(1, 100):
             ann.order(turn)
 
+    def test_websocket_pings_count_toward_the_rate(self):
+        client = self.serve("--max-rate", 5).websocket()
+        for _ in range(200):
+            client.write_frame(0x89, b"")
+        while (frame := client.read_frame())[0] == 0x8A:
+            pass
+        self.assertIn(b"rate_limited", frame[1])
+
     def test_matches_are_limited_in_number_and_cost(self):
         server = self.serve("--max-matches", 3, "--max-matches-per-player", 2, "--max-cars", 10,
                             "--max-turns", 50, "--min-pace-ms", 100)

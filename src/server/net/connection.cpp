@@ -103,7 +103,7 @@ void Connection::flush_soon() {
 }
 
 void Connection::flush() {
-  if (state_ == State::failed) return;
+  if (state_ == State::failed || state_ == State::closed) return;
   // One message may be larger than the limit, so only what was already waiting counts.
   if (wire_.size() > options_.most_queued_bytes && !output_.empty()) {
     on_overflow();

@@ -27,6 +27,8 @@ class Connection : public std::enable_shared_from_this<Connection>, private Sock
 
   void start();
   void send(std::string_view head, std::string_view tail = {});
+  /// Writes now what would otherwise wait for the end of the pass.
+  void flush();
   /// Sends what is queued, and then closes.
   void close();
   /// Closes without sending what is queued.
@@ -61,7 +63,6 @@ class Connection : public std::enable_shared_from_this<Connection>, private Sock
 
   void handle_messages();
   void flush_soon();
-  void flush();
   void finish();
 
   Loop* loop_;

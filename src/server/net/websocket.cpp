@@ -135,14 +135,17 @@ class WebSocketFraming final : public Framing {
     pipe_.ready.clear();
   }
 
-  void receive(std::string_view bytes) override { pipe_.input.append(bytes); }
+  void receive(std::string_view bytes) override {
+    pipe_.input.append(bytes);
+    overhead_ += std::ssize(bytes);
+  }
 
   Incoming next() override {
     if (std::exchange(delivered_, false)) forget_message();
     while (!ended_) {
       if (!std::exchange(reading_, true)) read_some();
       pipe_.run();
-      if (reading_) return NeedsMoreBytes{};
+      if (reading_) return account_for_overhead();
       if (ended_) break;
       const bool whole = socket_.is_message_done();
       if (skipping_ || message_.size() > most_bytes_) {
@@ -150,6 +153,7 @@ class WebSocketFraming final : public Framing {
         if (!std::exchange(skipping_, !whole)) return Oversized{};
       } else if (whole) {
         delivered_ = true;
+        overhead_ -= longest_frame_header;
         return std::string_view(static_cast<const char*>(message_.data().data()), message_.size());
       }
     }
@@ -157,7 +161,6 @@ class WebSocketFraming final : public Framing {
   }
 
   void send(std::string_view head, std::string_view tail) override {
-    constexpr std::size_t longest_frame_header = 10;
     pipe_.output.reserve(pipe_.output.size() + longest_frame_header + head.size() + tail.size());
     error_code already_closed;
     socket_.write(std::array{asio::buffer(head), asio::buffer(tail)}, already_closed);
@@ -170,11 +173,22 @@ class WebSocketFraming final : public Framing {
 
  private:
   static constexpr std::size_t piece_bytes = 512;
+  static constexpr std::ptrdiff_t longest_frame_header = 14;
+
+  /// Pings and empty fragments show up as empty messages, so that a flood of them has a rate too.
+  Incoming account_for_overhead() {
+    constexpr std::ptrdiff_t overhead_of_a_message = 32;
+    overhead_ = std::max<std::ptrdiff_t>(overhead_, 0);
+    if (overhead_ < overhead_of_a_message) return NeedsMoreBytes{};
+    overhead_ -= overhead_of_a_message;
+    return std::string_view();
+  }
 
   void read_some() {
     socket_.async_read_some(message_.prepare(std::max(piece_bytes, message_.size())),
                             [this](error_code error, std::size_t size) {
                               message_.commit(size);
+                              overhead_ -= static_cast<std::ptrdiff_t>(size);
                               reading_ = false;
                               ended_ = error.failed();
                             });
@@ -191,6 +205,7 @@ class WebSocketFraming final : public Framing {
   Pipe pipe_;
   beast::websocket::stream<Stream, false> socket_;
   beast::flat_buffer message_;
+  std::ptrdiff_t overhead_ = 0;  ///< bytes received that belong to no message
   bool reading_ = false;
   bool delivered_ = false;
   bool skipping_ = false;
