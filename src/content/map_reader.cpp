@@ -52,7 +52,7 @@ std::optional<Polygon> read_outline(const Field& field) {
   return outline;
 }
 
-/// A simple anticlockwise polygon, or nothing.
+/// An anticlockwise polygon, or nothing. One drawn by hand may cross itself, which does no harm.
 std::optional<Polygon> read_shape(const Field& field) {
   const auto outline = read_outline(field);
   if (!outline) return std::nullopt;
@@ -61,12 +61,7 @@ std::optional<Polygon> read_shape(const Field& field) {
   if (shape.size() == 2 && signed_area(*outline) != 0) return strip_round({shape[0], shape[1]});
   if (shape.size() < 3) {
     field.complain("a polygon needs at least 3 different points");
-  } else if (const auto at = self_crossing(shape)) {
-    field.complain(
-        fmt::format("the outline crosses itself at ({:.1f}, {:.1f}); list its points in "
-                    "order round the shape",
-                    at->x, at->y));
-  } else if (std::abs(signed_area(shape)) < square(min_vertex_gap_m) / 4) {
+  } else if (constexpr double flat_m = 1e-4; in_one_line(shape, flat_m)) {
     field.complain("the polygon has no area");
   } else {
     if (signed_area(shape) < 0) std::ranges::reverse(shape);

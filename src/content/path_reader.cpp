@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "geometry/centre_line.hpp"
+#include "geometry/outlines.hpp"
 #include "limits.hpp"
 
 namespace wreckon::content {
@@ -82,14 +83,6 @@ double length_through(const std::vector<Vec2>& points, bool loop) {
   return length_m;
 }
 
-bool in_one_line(const std::vector<Vec2>& points) {
-  const Vec2 along = unit(
-      std::ranges::max(points, {}, [&](Vec2 p) { return distance(p, points[0]); }) - points[0]);
-  return std::ranges::all_of(points, [&](Vec2 point) {
-    return std::abs(cross(along, point - points[0])) < min_waypoint_gap_m;
-  });
-}
-
 /// Why no road can be made of these waypoints, if none can.
 std::optional<std::string> unsound(const Path& path, double road_left_m) {
   constexpr double shortest_path_m = 1;
@@ -98,7 +91,8 @@ std::optional<std::string> unsound(const Path& path, double road_left_m) {
                      : "a path needs at least 2 different waypoints";
   }
   const std::vector<Vec2> points = positions_of(path.waypoints);
-  if (path.loop && in_one_line(points)) return "a loop's waypoints cannot all lie in one line";
+  if (path.loop && in_one_line(points, min_waypoint_gap_m))
+    return "a loop's waypoints cannot all lie in one line";
   const double length_m = length_through(points, path.loop);
   if (length_m < shortest_path_m) return "the path is under a metre long";
   if (length_m <= road_left_m) return std::nullopt;

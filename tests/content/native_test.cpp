@@ -55,8 +55,9 @@ TEST_CASE("polygons may be concave, wound either way, and have repeated points")
     CHECK(map->terrain.solid_at({15, 2}));
     CHECK_FALSE(map->terrain.solid_at({15, 20}));
   }
-  check_says(native_refusal(R"("obstacles": [{"polygon": [[0,0],[8,8],[8,0],[0,8]]}])"),
-             "crosses itself at (4.0, 4.0)");
+  const MapPtr crossed = native_map(R"("obstacles": [{"polygon": [[0,0],[8,8],[8,0],[0,8]]}])");
+  CHECK((crossed->terrain.solid_at({1, 4}) && crossed->terrain.solid_at({7, 4})));
+  CHECK_FALSE(crossed->terrain.solid_at({4, 1}));
   check_says(native_refusal(R"("obstacles": [{"polygon": [[0,0],[4,0],[8,0]]}])"), "no area");
 }
 

@@ -66,6 +66,10 @@ class Check(Designer):
         posts = [{"circle": [x, 20, 0.4]} for x in (20, 22, 24)]
         self.assertEqual(self.codes(bounds=[0, 0, 90, 90], obstacles=posts), [])
 
+    def test_an_outline_that_crosses_itself_is_pointed_out(self):
+        found = self.problems(obstacles=[{"polygon": [[0, 0], [8, 8], [8, 0], [0, 8]]}])
+        self.assertEqual([(p["code"], p["at"]) for p in found], [("crossed_outline", [4, 4])])
+
     def test_the_car_that_must_fit_can_be_chosen(self):
         lane = {"lane": {"width": 2.1, "waypoints": [[0, 0], [90, 0]]}}
         self.assertEqual(self.codes(paths=lane), [])

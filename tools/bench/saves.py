@@ -10,10 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/system"))
-
-import harness  # noqa: E402
-import saving  # noqa: E402
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
+from tests.system import harness, saving  # noqa: E402
 
 
 def main(saves: int = 1000, matches: int = 4) -> None:

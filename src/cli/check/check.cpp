@@ -46,9 +46,9 @@ void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>&
   Inspection inspection{std::make_shared<const nav::Atlas>(
                             std::make_shared<const content::Map>(std::move(draft.map)), catalogue),
                         catalogue->chassis[chassis], reader.root(), std::move(draft.origins)};
-  for (const auto find :
-       {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps, find_tight_corners,
-        find_unconnected_roads, find_blocked_spawns, find_blocked_stops, find_unknown_tyres}) {
+  for (const auto find : {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps,
+                          find_crossed_outlines, find_tight_corners, find_unconnected_roads,
+                          find_blocked_spawns, find_blocked_stops, find_unknown_tyres}) {
     find(inspection);
   }
   if (options.drive && report.findings.empty()) test_drive(inspection);

@@ -46,6 +46,7 @@ struct Inspection {
 void find_paths_through_obstacles(Inspection& inspection);
 void find_narrow_roads(Inspection& inspection);
 void find_narrow_gaps(Inspection& inspection);
+void find_crossed_outlines(Inspection& inspection);
 void find_tight_corners(Inspection& inspection);
 void find_unconnected_roads(Inspection& inspection);
 void find_blocked_spawns(Inspection& inspection);

@@ -3,17 +3,6 @@
 #include "limits.hpp"
 
 namespace wreckon::content {
-namespace {
-
-bool straddles(const Segment& line, const Segment& other) {
-  constexpr double touching_m = 1e-4;
-  const Vec2 along = unit(line.b - line.a);
-  const double a = cross(along, other.a - line.a);
-  const double b = cross(along, other.b - line.a);
-  return std::min(a, b) < -touching_m && std::max(a, b) > touching_m;
-}
-
-}  // namespace
 
 std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed) {
   const auto apart = [](Vec2 a, Vec2 b) {
@@ -42,27 +31,12 @@ std::vector<Vec2> without_straight_joints(std::span<const Vec2> points) {
   return kept;
 }
 
-std::optional<Vec2> self_crossing(const Polygon& polygon) {
-  const auto side = [&](std::size_t i) {
-    return Segment{polygon[i], polygon[(i + 1) % polygon.size()]};
-  };
-  std::vector<Aabb> bounds(polygon.size());
-  for (std::size_t i = 0; i < polygon.size(); ++i) bounds[i] = bounds_of(side(i));
-  const SpatialIndex index(bounds);
-  std::optional<Vec2> crossing;
-  // A star of thousands of spikes would take quadratic time, and a crossing that is missed does no
-  // harm beyond the shape itself.
-  constexpr long tests_per_side = 200;
-  long tests_left = tests_per_side * std::ssize(polygon);
-  for (std::size_t i = 0; i < polygon.size() && !crossing && tests_left > 0; ++i) {
-    index.any_in(bounds[i], [&](std::size_t j) {
-      --tests_left;
-      if (j <= i + 1 || !straddles(side(i), side(j)) || !straddles(side(j), side(i))) return false;
-      crossing = lerp(side(i).a, side(i).b, intersect(side(i), side(j)).value_or(0));
-      return true;
-    });
-  }
-  return crossing;
+bool in_one_line(std::span<const Vec2> points, double tolerance_m) {
+  const auto from_first_m = [&](Vec2 point) { return distance(point, points.front()); };
+  const Vec2 along = unit(std::ranges::max(points, {}, from_first_m) - points.front());
+  return std::ranges::all_of(points, [&](Vec2 point) {
+    return std::abs(cross(along, point - points.front())) < tolerance_m;
+  });
 }
 
 Polygon rectangle_outline(const Aabb& area) {

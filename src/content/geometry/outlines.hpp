@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,8 +12,7 @@ std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed);
 /// Drops the points at which an open line goes straight on.
 std::vector<Vec2> without_straight_joints(std::span<const Vec2> points);
 
-/// A point where the outline crosses itself. Touching itself does not count.
-std::optional<Vec2> self_crossing(const Polygon& polygon);
+bool in_one_line(std::span<const Vec2> points, double tolerance_m);
 
 Polygon rectangle_outline(const Aabb& area);
 /// A thin rectangle that covers whatever `without_repeats` merged into the ends of `spine`.
