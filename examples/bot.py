@@ -4,8 +4,8 @@
     examples/bot.py --create arena        a new match against the AI
     examples/bot.py --join MATCH          a seat in someone else's
 
-It shows both ways to drive. To travel, it gives `via` points and lets the server steer. To fight,
-it previews a few moves and takes the best.
+It shows both ways to drive. To race or fight, it previews a few moves and takes the best. To cross
+the wilderness, it gives a `via` point and lets the server steer.
 """
 
 import argparse
@@ -31,6 +31,7 @@ PATIENCE_S = 60
 MOVES = [{"steer": steer, "throttle": throttle}
          for steer in (0, -0.4, 0.4, -1, 1) for throttle in (1, 0, -1)]
 BRAKING = 7.0  # m/s²
+SIGHT_M = 200
 LEAST_CHANCE = 0.2
 
 
@@ -121,15 +122,22 @@ def place(car: Json) -> Point:
     return car["x"], car["y"]
 
 
-def route(state: Json, terrain: Json, car: Json) -> list[Point]:
-    """Where to travel, or nothing if there is only fighting to do."""
-    if "destination" in state["progress"]:
-        return [state["progress"]["destination"]]
-    if state["mode"] != "race":
-        return []
-    line = next(road["centre"] for road in terrain["roads"] if road["circuit"])
-    nearest = min(range(len(line)), key=lambda i: math.dist(line[i], place(car)))
-    return [line[(nearest + ahead) % len(line)] for ahead in range(4, min(60, len(line) // 2), 4)]
+def goal_of(state: Json, terrain: Json, car: Json) -> Point:
+    """A point up the road in a race, open space in trails, and otherwise the nearest enemy."""
+    here = place(car)
+    if state["mode"] == "race":
+        line: list[Point] = next(road["centre"] for road in terrain["roads"] if road["circuit"])
+        nearest = min(range(len(line)), key=lambda i: math.dist(line[i], here))
+        look_ahead = 15 + 1.5 * math.hypot(car["vx"], car["vy"])
+        onward = line[nearest:] + line[:nearest]
+        return next((point for point in onward if math.dist(point, here) > look_ahead), here)
+    enemies = [place(other) for other in state["cars"].values()
+               if other["team"] != car["team"] and other["status"] == "active"]
+    if state["mode"] == "trails":
+        left, bottom, right, top = terrain["extent"]
+        corners = [(x, y) for x in (left, right) for y in (bottom, top)]
+        return max(corners, key=lambda corner: sum(math.dist(corner, enemy) for enemy in enemies))
+    return min(enemies, key=lambda enemy: math.dist(enemy, here), default=here)
 
 
 def barriers(state: Json, terrain: Json) -> Iterator[Segment]:
@@ -151,17 +159,17 @@ def crosses(first: Segment, second: Segment) -> bool:
             and side(second, first[0]) * side(second, first[1]) < 0)
 
 
-def cost(preview: Json, car: Json, enemy: Point, walls: list[Segment]) -> float:
-    """Lowest for a move that ends near the enemy and facing it, with room to stop."""
+def cost(preview: Json, car: Json, goal: Point, walls: list[Segment]) -> float:
+    """Lowest for a move that ends near the goal and facing it, with room to stop."""
     x, y, heading = preview["end"]
     speed = math.hypot(*preview["track"][-3:-1]) / 10  # centimetres in the last tenth of a second
     reach = 6 + speed * speed / (2 * BRAKING)
     stop = x + reach * math.cos(heading), y + reach * math.sin(heading)
     crashes = sum(2 * crosses((place(car), (x, y)), wall) + crosses(((x, y), stop), wall)
                   for wall in walls)
-    astray = abs(math.remainder(math.atan2(enemy[1] - y, enemy[0] - x) - heading, math.tau))
+    astray = abs(math.remainder(math.atan2(goal[1] - y, goal[0] - x) - heading, math.tau))
     dawdling = max(0.0, 4 - speed)
-    return 500 * crashes + math.dist((x, y), enemy) + 25 * astray + 15 * dawdling
+    return 500 * crashes + math.dist((x, y), goal) + 25 * astray + 15 * dawdling
 
 
 def best_shots(preview: Json) -> list[Json]:
@@ -175,19 +183,18 @@ def best_shots(preview: Json) -> list[Json]:
 def decide(client: Client, terrain: Json, car_id: str) -> Json:
     state = client.state
     car = state["cars"][car_id]
-    if via := route(state, terrain, car):
-        preview = client.ask({"type": "preview", "car": car_id, "via": via})
-        return {"via": via, "fire": best_shots(preview)}
+    if destination := state["progress"].get("destination"):
+        preview = client.ask({"type": "preview", "car": car_id, "via": [destination]})
+        return {"via": [destination], "fire": best_shots(preview)}
 
-    enemies = [place(other) for other in state["cars"].values()
-               if other["team"] != car["team"] and other["status"] == "active"]
-    enemy = min(enemies, key=lambda other: math.dist(other, place(car)), default=place(car))
-    walls = list(barriers(state, terrain))
+    goal = goal_of(state, terrain, car)
+    walls = [(a, b) for a, b in barriers(state, terrain)
+             if math.dist(a, place(car)) < SIGHT_M + math.dist(a, b)]
     client.send(*({"type": "preview", "car": car_id, "move": move} for move in MOVES))
     replies = [client.reply() for _ in MOVES]
     if errors := [reply for reply in replies if reply["type"] == "error"]:
         raise Refused(errors[0])
-    move, preview = min(zip(MOVES, replies), key=lambda tried: cost(tried[1], car, enemy, walls))
+    move, preview = min(zip(MOVES, replies), key=lambda tried: cost(tried[1], car, goal, walls))
     return {"move": move, "fire": best_shots(preview)}
 
 

@@ -98,6 +98,7 @@ export class Helm {
     const [plan, state] = [this.#plan, this.#state];
     if (!plan || !state || picture.timeline.clock < picture.timeline.end) return;
     drawArcs(picture, state.cars[plan.car]);
+    drawDrift(picture, state);
     if (plan.reach) {
       trace(picture, plan.reach.outline);
       picture.pen.closePath();
@@ -117,9 +118,15 @@ export class Helm {
     this.#show();
   }
 
+  /** Turns do not wait for a car that is keeping to a route. @param {Plan} plan */
+  #isCruising(plan) {
+    return plan.via === this.#state?.you?.via[plan.car];
+  }
+
   async #commit() {
     const plan = this.#plan;
     if (!plan || plan.sent) return;
+    if (this.#isCruising(plan)) plan.drive(plan.move);
     plan.sent = true;
     this.#choose(this.#plans.find((other) => !other.sent) ?? plan);
     try {
@@ -174,7 +181,7 @@ export class Helm {
     part("helm").classList.toggle("routed", plan.via.length > 0);
     const go = find("go", HTMLButtonElement);
     go.disabled = plan.sent;
-    go.textContent = plan.sent ? "Waiting" : "Go";
+    go.textContent = plan.sent ? "Waiting" : this.#isCruising(plan) ? "Take over" : "Go";
 
     const buttons = state.cars[plan.car].weapons.map(({ weapon, mount }, index) => {
       const { ammo, reload_turns } = state.you?.weapons[plan.car][index] ?? { ammo: 0, reload_turns: 0 };
@@ -211,6 +218,15 @@ function drawArcs(picture, car) {
       pen.fill();
       stroke(pen, "#ffffff22", 1 / camera.scale);
     });
+  }
+}
+
+/** Where the other cars will be if they hold their course. @param {Picture} picture @param {State} state */
+function drawDrift(picture, { cars, you }) {
+  for (const [id, car] of Object.entries(cars)) {
+    if (you?.cars.includes(id)) continue;
+    trace(picture, [pointOf(car), [car.x + car.vx, car.y + car.vy]]);
+    stroke(picture.pen, `${colourOf(car)}88`, 2, { dash: [2, 5] });
   }
 }
 

@@ -58,7 +58,7 @@ export function drawGround(view, scenery, mode) {
       }
     }
     drawSurfaces(pen, surfaces.filter((area) => !area.under_roads && seen(area)));
-    if (map.finish) drawFinish(pen, map.finish);
+    if (map.finish && mode === "race") drawFinish(pen, map.finish);
     if (mode === "trails") drawNeonGrid(pen, map.extent, 1 / camera.scale);
   });
   if (isDetailed && mode !== "trails") drawGrain(view);
@@ -211,7 +211,7 @@ function makeGrain() {
   for (let i = 0; i < 4000; i++) {
     const [x, y] = [1, 2].map((axis) => noise(i, axis) * GRAIN_PX);
     const colour = i % 3 ? "#000000" : "#ffffff";
-    pen.globalAlpha = i < stains ? 0.06 : 0.09;
+    pen.globalAlpha = i >= stains ? 0.09 : i % 3 ? 0.07 : 0.018;
     if (i >= stains) disc(pen, x, y, 0.4 + 0.7 * noise(i, 3), colour);
     // A stain is repeated across the tile's edges, so that no seam shows.
     for (const dx of i < stains ? [-GRAIN_PX, 0, GRAIN_PX] : []) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <charconv>
 #include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "wire.hpp"
 #include "wreckon/core/codec.hpp"
@@ -63,7 +65,9 @@ class JsonWriter {
     if constexpr (std::is_same_v<T, bool>) {
       append(item ? "true," : "false,");
     } else if constexpr (std::is_integral_v<T>) {
-      append_number(item);
+      append_minus_if(std::cmp_less(item, 0));
+      const auto bits = static_cast<std::uint64_t>(item);
+      append_digits(std::cmp_less(item, 0) ? -bits : bits);
       append(',');
     } else if constexpr (std::is_enum_v<T>) {
       string(name_of(item));
@@ -82,9 +86,9 @@ class JsonWriter {
 
   template <std::int64_t Scale>
   void value(wire::Fixed<Scale> number) {
-    if (number.units < 0) append('-');
+    append_minus_if(number.units < 0);
     const std::int64_t size = std::abs(number.units);
-    append_number(size / Scale);
+    append_digits(size / Scale);
     std::int64_t fraction = size % Scale;
     if (fraction != 0) append('.');
     for (; fraction != 0; fraction = fraction * 10 % Scale) {
@@ -102,7 +106,7 @@ class JsonWriter {
 
   void value(wire::Id id) {
     append('"');
-    append_number(id.number);
+    append_digits(id.number);
     append("\",");
   }
 
@@ -161,6 +165,24 @@ class JsonWriter {
     std::memcpy(room_for(text.size()), text.data(), text.size());
     used_ += text.size();
   }
+
+  // A turn is mostly small numbers of unpredictable sign and length, so these do not branch on
+  // either.
+  void append_minus_if(bool is_negative) {
+    *room_for(1) = '-';
+    used_ += static_cast<std::size_t>(is_negative);
+  }
+  void append_digits(std::uint64_t number) {
+    if (number > 9999) return append_number(number);
+    const auto small = static_cast<std::uint32_t>(number);
+    const std::uint32_t digits =
+        small / 1000 | (small / 100 % 10) << 8 | (small / 10 % 10) << 16 | (small % 10) << 24;
+    const int leading_zeros = std::countr_zero(digits | 1U << 24) / 8;
+    const std::uint32_t text = (digits | 0x30303030U) >> (8 * leading_zeros);
+    std::memcpy(room_for(sizeof text), &text, sizeof text);
+    used_ += sizeof text - leading_zeros;
+  }
+
   template <class Number>
   void append_number(Number number) {
     constexpr std::size_t most_digits = 32;

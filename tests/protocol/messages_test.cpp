@@ -44,6 +44,14 @@ TEST_CASE("rounded numbers are written with no needless digit") {
   }
 }
 
+TEST_CASE("whole numbers are written exactly") {
+  int wrong = 0;
+  for (int n = -10'100; n <= 10'100; ++n) wrong += json_of(n) == std::to_string(n) ? 0 : 1;
+  CHECK(wrong == 0);
+  CHECK(json_of(INT64_MIN) == std::to_string(INT64_MIN));
+  CHECK(json_of(UINT64_MAX) == std::to_string(UINT64_MAX));
+}
+
 TEST_CASE("a reply echoes its id and leaves out what is absent") {
   CHECK(write_message(message::Ack{3}) == R"({"type":"ack","turn":3})");
   CHECK(write_message(message::Pong{}, {R"("a")"}) == R"({"type":"pong","id":"a"})");

@@ -1,10 +1,10 @@
 """examples/bot.py, run as its reader would run it."""
 
 import json
-import socket
 import subprocess
 import sys
 
+import cluster
 import harness
 
 
@@ -48,25 +48,28 @@ class ExampleBot(harness.ServerTest):
             self.assertEqual(result["cars"], ["1", "2"])
             self.assertGreater(result["turn"], 5)
 
-    def test_it_finds_its_match_on_another_server_when_its_own_dies(self):
-        first = self.serve()
-        ann = first.player("ann")
-        match = ann.create(players=2, turns=6)
-        ann.ask("join", match=match)
-        with socket.create_server(("127.0.0.1", 0)) as reserved:
-            spare_port = reserved.getsockname()[1]
-        bot = self.start_bot([first.ports["tcp"], spare_port], "--join", match)
-        ann.expect("update")
-        ann.order(1)
-        ann.expect("turn")
-        first.kill()
+    def test_it_follows_a_redirect_and_outlives_its_node(self):
+        nats = self.enterContext(cluster.Nats(self.folder, 1))
+        fleet = self.enterContext(cluster.Fleet(self.folder, nats, 2))
+        ann = fleet.nodes[0].player("ann")
+        match = ann.create(players=2, turns=4)
+        reply = ann.ask("join", match=match)
+        owner = fleet.node_at(reply["address"]) if reply["type"] == "redirect" else fleet.nodes[0]
+        [other] = [node for node in fleet.nodes if node is not owner]
 
-        second = self.serve("--listen", f"127.0.0.1:{spare_port}")
-        ann = second.player("ann", token=ann.welcome["token"])
-        ann.ask("join", match=match)
-        for turn in range(2, 7):
-            ann.order(turn)
-            ann.expect("turn")
+        def play(node, turns):
+            client = node.player("ann", token=ann.welcome["token"])
+            harness.wait_until(lambda: client.request("join", match=match)["type"] == "snapshot")
+            if client.state["phase"] == "waiting":
+                client.expect("update")
+            for turn in turns:
+                client.order(turn)
+                client.expect("turn")
+
+        bot = self.start_bot([other.ports["tcp"]], "--join", match)
+        play(owner, [1, 2])
+        owner.kill()
+        play(other, [3, 4])
         self.assertEqual(self.result_of(bot)["reason"], "turn_limit")
 
     def test_a_refusal_ends_it_with_the_cause(self):

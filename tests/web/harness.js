@@ -23,13 +23,14 @@ export const run = (...args) => promisify(execFile)(PROGRAM, args, { env });
 /** A folder that lasts as long as the test. */
 export function makeFolder(test) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "wreckon-"));
-  test.after(() => fs.rmSync(folder, { recursive: true, force: true }));
+  test.after(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
 /** `wreckon serve` on free loopback ports. `flags` replace the defaults. */
 export async function serve(test, flags = {}) {
-  const all = { listen: "127.0.0.1:0", http: "127.0.0.1:0", state: "none", ...flags };
+  const journal = flags.nats ? { "keep-mb": "256" } : { state: "none" };
+  const all = { listen: "127.0.0.1:0", http: "127.0.0.1:0", ...journal, ...flags };
   const args = Object.entries(all).flatMap(([name, value]) => [`--${name}`, value]);
   const child = spawn(PROGRAM, ["serve", ...args], { env, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
@@ -40,6 +41,22 @@ export async function serve(test, flags = {}) {
   const { value } = await linesOf(child.stdout).next();
   if (!value) throw new Error(`the server did not start: ${await closed} ${log}`);
   return { ...JSON.parse(value), kill };
+}
+
+/** One NATS server on a free loopback port. Gives its URL. */
+export async function serveNats(test) {
+  // Debian puts it in /usr/sbin, which is not on a user's PATH.
+  const options = { env: { ...env, PATH: `${env.PATH}:/usr/sbin` }, stdio: ["ignore", "ignore", "pipe"] };
+  const args = ["--jetstream", "--addr=127.0.0.1", "--port=-1", `--store_dir=${makeFolder(test)}`];
+  const child = spawn("nats-server", args, options);
+  test.after(() => child.kill("SIGKILL"));
+  return new Promise((resolve, reject) => {
+    child.on("error", reject).on("close", () => reject(new Error("NATS did not start")));
+    readline.createInterface({ input: child.stderr }).on("line", (line) => {
+      const address = line.match(/client connections on (\S+)/)?.[1];
+      if (address) resolve(`nats://${address}`);
+    });
+  });
 }
 
 /** `onSend` and `onReceive` see all traffic. */

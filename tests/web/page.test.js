@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test, { after, before } from "node:test";
 import { chromium } from "playwright-core";
-import { connect, makeFolder, run, serve } from "./harness.js";
+import { connect, makeFolder, run, serve, serveNats } from "./harness.js";
 
 const options = { timeout: 240_000 };
 const YARD = {
@@ -108,6 +108,19 @@ test("a player creates a match, plays it by keys and mouse, and gets the seat ba
   await page.click("#go");
   await untilTurn(page, 3);
   assert.ok(orders[1].move.steer > 0.3, "dragging the ghost to the car's left steers left");
+
+  await page.keyboard.down("Shift");
+  await page.mouse.click(600, 150);
+  await page.keyboard.up("Shift");
+  await page.keyboard.press("Space");
+  await page.locator("#go", { hasText: "Take over" }).waitFor();
+  assert.equal(orders[2].via.length, 1);
+  // Turns now go by at the match's pace, so taking over may come too late, and is tried again.
+  while ((await page.textContent("#go")) !== "Go") {
+    if ((await page.textContent("#go")) === "Take over") await page.keyboard.press("Space");
+    await page.waitForTimeout(200);
+  }
+  assert.ok(orders.at(-1).move);
 });
 
 test("a designer saves the path file, and sees the change or the error", options, async (t) => {
@@ -170,4 +183,24 @@ test("the page asks for the key, and finds its seat after the server restarts", 
   await page.locator("#offline").waitFor({ state: "hidden" });
   await page.click("#go");
   await untilTurn(page, 2);
+});
+
+test("the page follows a redirect, and finds another node when its own dies", options, async (t) => {
+  const nats = await serveNats(t);
+  const nodes = [await serveYard(t, { nats }), await serveYard(t, { nats })];
+  const client = connect(t, nodes[1].tcp);
+  await client.ask({ type: "hello" });
+  const { match } = await client.ask({ type: "create", map: "yard", cars: 2, players: 1, deadline_ms: 0 });
+  const { type } = await client.ask({ type: "watch", match });
+  const [owner, other] = type === "redirect" ? nodes : nodes.reverse();
+
+  const page = await openPage(t, other, `#join=${match}`);
+  await page.click("#go");
+  await untilTurn(page, 2);
+  await owner.kill();
+  // Until the other node has taken the match over, orders are refused, and may be given again.
+  while ((await page.textContent("#turn")) === "2") {
+    await page.keyboard.press("Space");
+    await page.waitForTimeout(1500);
+  }
 });

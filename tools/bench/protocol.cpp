@@ -33,18 +33,22 @@ void time_turns(int cars, int turns, std::string_view map) {
   protocol::Broadcaster broadcaster(match, occupants);
   const std::size_t idle_bytes = mallinfo2().uordblks - heap_before;
 
-  double us = 0;
-  double bytes = 0;
+  std::vector<std::pair<game::Match, sim::Outcome>> history;
   double moving = 0;
-  for (int turn = 1; turn <= turns; ++turn) {
+  while (match.turn() <= turns) {
     const sim::Outcome outcome = match.advance({});
     moving += static_cast<double>(outcome.tracks.size());
-    protocol::Broadcast broadcast;
-    us += test::cpu_us([&] { broadcast = broadcaster.turn(match, outcome, {occupants, 30'000}); });
-    us -= test::cpu_us([] {});
-    const std::size_t ack = protocol::write_message(protocol::message::Ack{turn}).size();
-    bytes += static_cast<double>(broadcast.seats[0].size() + ack + 2);
+    history.emplace_back(match, outcome);
   }
+  double bytes = 0;
+  const double us = test::cpu_us([&] {
+    for (const auto& [after, outcome] : history) {
+      const protocol::Broadcast broadcast = broadcaster.turn(after, outcome, {occupants, 30'000});
+      const std::string ack = protocol::write_message(protocol::message::Ack{after.turn() - 1});
+      const std::size_t line_breaks = 2;
+      bytes += static_cast<double>(broadcast.seats[0].size() + ack.size() + line_breaks);
+    }
+  });
   std::printf(
       "%3d players, %4.1f moving: %6.2f us a turn, %6.0f bytes a client-turn, %zu bytes when "
       "idle\n",
@@ -57,6 +61,6 @@ int main() {
   time_parsing("orders", R"({"type":"orders","turn":12,"move":{"steer":-0.214,"throttle":0.85},)"
                          R"("fire":[{"weapon":0,"target":"2"}]})");
   time_parsing("create", R"({"type":"create","map":"oval","mode":"race","cars":8,"players":2})");
-  time_turns(8, 2000, test::empty_square);
+  time_turns(8, 1000, test::empty_square);
   time_turns(80, 100, R"({"format": 1, "bounds": [-320, -320, 320, 320]})");
 }
