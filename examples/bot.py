@@ -174,10 +174,10 @@ def cost(preview: Json, car: Json, goal: Point, walls: list[Segment]) -> float:
 
 def best_shots(preview: Json) -> list[Json]:
     """For each gun, its likeliest shot that is worth the ammunition."""
-    likely = [shot for shot in preview["shots"]
-              if "target" in shot and shot["chance"] >= LEAST_CHANCE]
+    likely: list[Json] = [shot for shot in preview["shots"]
+                          if "target" in shot and shot["chance"] >= LEAST_CHANCE]
     return list({shot["weapon"]: shot
-                 for shot in sorted(likely, key=lambda shot: shot["chance"])}.values())
+                 for shot in sorted(likely, key=lambda shot: float(shot["chance"]))}.values())
 
 
 def decide(client: Client, terrain: Json, car_id: str) -> Json:

@@ -2,8 +2,22 @@
 /** @import { Pen, Picture } from "./paint.js" */
 /** @import { Car, Chassis, Hazard } from "./types.js" */
 import {
-  DANGER, MOUNT_ANGLES, TURN, at, circle, colourOf, conditionOf, disc, gauge, glow, label, nameOf,
-  noise, pointOf, stroke, trace,
+  DANGER,
+  MOUNT_ANGLES,
+  TURN,
+  at,
+  circle,
+  colourOf,
+  conditionOf,
+  disc,
+  gauge,
+  glow,
+  label,
+  nameOf,
+  noise,
+  pointOf,
+  stroke,
+  trace,
 } from "./paint.js";
 import { lerp } from "./timeline.js";
 
@@ -39,8 +53,9 @@ export function drawCars(picture) {
     at(picture, shadow, () => slab(pen, chassis, [-0.52, 0.52], 1.1, 0.5, "#00000066"));
     at(picture, pose, () => drawBody(picture, car, chassis));
   }
-  for (const { id, car, pose } of cars.length > MOST_NAMES ? [] : cars) {
-    if (car.status === "wrecked") continue;
+  for (const { id, car, pose } of cars) {
+    const isCrowded = cars.length > MOST_NAMES || camera.scale < ARROW_SCALE;
+    if (car.status === "wrecked" || (isCrowded && id !== picture.chosen)) continue;
     const rise = 14 + 2.6 * camera.scale;
     const name = `${car.leader ? "★ " : ""}${nameOf(frame.after, id)}`;
     label(picture, name, pointOf(pose), { colour: colourOf(car), rise: rise + 10, size: 11 });
@@ -57,7 +72,13 @@ export function drawCars(picture) {
 function drawArrow(pen, car, pixel) {
   pen.scale(pixel, pixel);
   pen.beginPath();
-  for (const [x, y] of [[8, 0], [-6, 5], [-3, 0], [-6, -5]]) pen.lineTo(x, y);
+  for (const [x, y] of [
+    [8, 0],
+    [-6, 5],
+    [-3, 0],
+    [-6, -5],
+  ])
+    pen.lineTo(x, y);
   pen.closePath();
   pen.fillStyle = car.status === "wrecked" ? "#555" : colourOf(car);
   pen.fill();
@@ -82,7 +103,8 @@ function drawBody({ pen, catalogue }, car, chassis) {
   const [nose, flank] = [chassis.length_m / 2, chassis.width_m / 2];
   if (car.status === "active") drawHeadlights(pen, nose, flank);
 
-  for (const axle of [-0.3, 0.3]) slab(pen, chassis, [axle - 0.1, axle + 0.1], 1.16, 0.12, "#0c0d10");
+  for (const axle of [-0.3, 0.3])
+    slab(pen, chassis, [axle - 0.1, axle + 0.1], 1.16, 0.12, "#0c0d10");
   slab(pen, chassis, [-0.5, 0.5], 1, 0.42, colour);
   stroke(pen, "#0b0d12", 0.09);
   slab(pen, chassis, [-0.49, 0.49], 0.2, 0, wrecked ? "#5a2f1a" : "#ffffff55");

@@ -175,9 +175,11 @@ function drawDecisions(picture) {
     if (!mind) continue;
     trace(picture, mind.look_ahead);
     stroke(pen, colourOf(car), 2, { dash: [2, 4] });
-    for (const [x, y] of mind.look_ahead.slice(-1)) disc(pen, ...camera.toScreen(x, y), 4, colourOf(car));
+    for (const [x, y] of mind.look_ahead.slice(-1))
+      disc(pen, ...camera.toScreen(x, y), 4, colourOf(car));
     const rise = -14 - 2.6 * camera.scale;
     label(picture, mind.decision, pointOf(pose), { rise });
-    if (id === picture.chosen) label(picture, mind.why, pointOf(pose), { rise: rise - 14, size: 11, colour: "#c9d1e0" });
+    if (id === picture.chosen)
+      label(picture, mind.why, pointOf(pose), { rise: rise - 14, size: 11, colour: "#c9d1e0" });
   }
 }

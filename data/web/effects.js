@@ -3,7 +3,18 @@
 /** @import { Frame } from "./timeline.js" */
 /** @import { GameEvent, Point, Pose } from "./types.js" */
 import { carsOnShow } from "./cars.js";
-import { ACCENT, TURN, at, circle, conditionOf, glow, label, noise, stroke, trace } from "./paint.js";
+import {
+  ACCENT,
+  TURN,
+  at,
+  circle,
+  conditionOf,
+  glow,
+  label,
+  noise,
+  stroke,
+  trace,
+} from "./paint.js";
 import { SLICES, lerp } from "./timeline.js";
 
 const EFFECT_FRAMES = 3;
@@ -19,18 +30,21 @@ const BLAST_S = 1.6;
 export function drawTyreMarks(picture) {
   const { pen, camera, timeline } = picture;
   if (camera.scale < 2) return;
-  timeline.upToNow(MARK_FRAMES).reverse().forEach((frame, turnsAgo) => {
-    const slices = turnsAgo > 0 ? SLICES : Math.floor(picture.t * SLICES);
-    pen.globalAlpha = 0.42 * (1 - turnsAgo / MARK_FRAMES);
-    pen.beginPath();
-    for (const [id, car] of Object.entries(frame.after.cars)) {
-      const path = camera.sees(car.x, car.y, 50) ? (frame.pathOf(id) ?? []) : [];
-      for (let i = 0; i < Math.min(slices, path.length - 1); i++) {
-        if (skids(path[i], path[i + 1])) addMarks(picture, path[i], path[i + 1]);
+  timeline
+    .upToNow(MARK_FRAMES)
+    .reverse()
+    .forEach((frame, turnsAgo) => {
+      const slices = turnsAgo > 0 ? SLICES : Math.floor(picture.t * SLICES);
+      pen.globalAlpha = 0.42 * (1 - turnsAgo / MARK_FRAMES);
+      pen.beginPath();
+      for (const [id, car] of Object.entries(frame.after.cars)) {
+        const path = camera.sees(car.x, car.y, 50) ? (frame.pathOf(id) ?? []) : [];
+        for (let i = 0; i < Math.min(slices, path.length - 1); i++) {
+          if (skids(path[i], path[i + 1])) addMarks(picture, path[i], path[i + 1]);
+        }
       }
-    }
-    stroke(pen, "#08090c", 0.3 * camera.scale);
-  });
+      stroke(pen, "#08090c", 0.3 * camera.scale);
+    });
   pen.globalAlpha = 1;
 }
 
@@ -59,7 +73,9 @@ export function drawEffects(picture) {
   for (const { id, car, pose } of carsOnShow(picture)) {
     if (conditionOf(car, catalogue) > 0.4) continue;
     const burning = car.status === "wrecked";
-    at(picture, { x: pose.x, y: pose.y }, () => drawSmoke(pen, timeline.clock, Number(id), burning));
+    at(picture, { x: pose.x, y: pose.y }, () =>
+      drawSmoke(pen, timeline.clock, Number(id), burning),
+    );
   }
   for (const frame of timeline.upToNow(EFFECT_FRAMES)) {
     frame.events.forEach((event, index) => {
@@ -96,7 +112,8 @@ function drawEvent(picture, frame, event, age, seed) {
     case "kill":
       return at(picture, place, () => drawBlast(pen, age / BLAST_S, 11, seed));
     case "service":
-      if (age < NUMBER_S) label(picture, "+", event.at, { colour: "#2ee6c5", rise: 40 * age, size: 26 });
+      if (age < NUMBER_S)
+        label(picture, "+", event.at, { colour: "#2ee6c5", rise: 40 * age, size: 26 });
   }
 }
 
@@ -149,7 +166,11 @@ function drawBlast(pen, life, radius, seed) {
 function drawNumber(picture, point, damage, life) {
   if (life >= 1 || damage < 1) return;
   picture.pen.globalAlpha = Math.min(1, 3 * (1 - life));
-  label(picture, `−${Math.round(damage)}`, point, { colour: "#ffd9a0", rise: -18 - 30 * life, size: 16 });
+  label(picture, `−${Math.round(damage)}`, point, {
+    colour: "#ffd9a0",
+    rise: -18 - 30 * life,
+    size: 16,
+  });
 }
 
 /** @param {Pen} pen @param {number} clock @param {number} seed @param {boolean} burning */

@@ -1,26 +1,27 @@
-// Playing a seat: the controls panel, the keys, and the ghost car.
+// Playing a seat: the controls panel, the keys and the pointer.
 /** @import { Live } from "./live.js" */
 /** @import { Picture } from "./paint.js" */
-/** @import { Car, Orders, Point, Shot, State } from "./types.js" */
-import { slab } from "./cars.js";
+/** @import { Orders, Point, State } from "./types.js" */
 import { find, input, isForGame, make, part, spaced, toast } from "./dom.js";
-import {
-  ACCENT, DANGER, MOUNT_ANGLES, TURN, at, circle, colourOf, disc, label, nameOf, pointOf, stroke, trace,
-} from "./paint.js";
+import { drawPlans, percent } from "./ghost.js";
+import { nameOf } from "./paint.js";
 import { Plan } from "./plan.js";
-import { clamp, followTrack, poseOf } from "./timeline.js";
+import { clamp } from "./timeline.js";
 
 const KEY_STEP = 0.25;
 const FINE_KEY_STEP = 0.05;
 const GRAB_PX = 34;
 /** @type {Record<string, Point | undefined>} Steer and throttle, by the key's place. */
 const NUDGES = {
-  ArrowLeft: [1, 0], KeyA: [1, 0], ArrowRight: [-1, 0], KeyD: [-1, 0],
-  ArrowUp: [0, 1], KeyW: [0, 1], ArrowDown: [0, -1], KeyS: [0, -1],
+  ArrowLeft: [1, 0],
+  KeyA: [1, 0],
+  ArrowRight: [-1, 0],
+  KeyD: [-1, 0],
+  ArrowUp: [0, 1],
+  KeyW: [0, 1],
+  ArrowDown: [0, -1],
+  KeyS: [0, -1],
 };
-
-/** @param {Shot} shot */
-const percent = (shot) => `${Math.round(100 * (shot.chance ?? 0))}%`;
 
 export class Helm {
   /** @type {Plan[]} */
@@ -38,7 +39,10 @@ export class Helm {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // The slider's left is the car's left, which is positive steer.
     input("steer").oninput = input("throttle").oninput = () =>
-      this.#plan?.drive({ steer: -input("steer").valueAsNumber, throttle: input("throttle").valueAsNumber });
+      this.#plan?.drive({
+        steer: -input("steer").valueAsNumber,
+        throttle: input("throttle").valueAsNumber,
+      });
     part("go").onclick = () => void this.#commit();
     signal.addEventListener("abort", () => this.#choose(undefined));
   }
@@ -59,7 +63,9 @@ export class Helm {
           via: state.you?.via[car],
           fire: last?.fire.filter((shot) => shot.target) ?? [],
         };
-        return Object.assign(new Plan(this.#live.connection, orders, () => this.#show()), { sent: !!sent });
+        return Object.assign(new Plan(this.#live.connection, orders, () => this.#show()), {
+          sent: !!sent,
+        });
       });
     this.#choose(this.#plans.find((plan) => !plan.sent) ?? this.#plans[0]);
   }
@@ -97,17 +103,7 @@ export class Helm {
   draw(picture) {
     const [plan, state] = [this.#plan, this.#state];
     if (!plan || !state || picture.timeline.clock < picture.timeline.end) return;
-    drawArcs(picture, state.cars[plan.car]);
-    drawDrift(picture, state);
-    if (plan.reach) {
-      trace(picture, plan.reach.outline);
-      picture.pen.closePath();
-      picture.pen.fillStyle = `${ACCENT}22`;
-      picture.pen.fill();
-      stroke(picture.pen, `${ACCENT}99`, 1);
-    }
-    for (const each of this.#plans) drawGhost(picture, each, state.cars[each.car]);
-    drawTargets(picture, plan, state);
+    drawPlans(picture, state, this.#plans, plan);
   }
 
   /** @param {Plan | undefined} plan */
@@ -164,7 +160,10 @@ export class Helm {
       this.#choose(this.#plans[(this.#plans.indexOf(plan) + 1) % this.#plans.length]);
     } else if (/^Digit[1-9]$/.test(event.code)) {
       this.#cycle(Number(event.code.at(-1)) - 1);
-    } else if (event.code === "Space" || (event.key === "Enter" && event.target === document.body)) {
+    } else if (
+      event.code === "Space" ||
+      (event.key === "Enter" && event.target === document.body)
+    ) {
       void this.#commit();
     } else {
       return;
@@ -184,90 +183,29 @@ export class Helm {
     go.textContent = plan.sent ? "Waiting" : this.#isCruising(plan) ? "Take over" : "Go";
 
     const buttons = state.cars[plan.car].weapons.map(({ weapon, mount }, index) => {
-      const { ammo, reload_turns } = state.you?.weapons[plan.car][index] ?? { ammo: 0, reload_turns: 0 };
+      const { ammo, reload_turns } = state.you?.weapons[plan.car][index] ?? {
+        ammo: 0,
+        reload_turns: 0,
+      };
       const shots = plan.shots.filter((shot) => shot.weapon === index);
       const taken = shots.find((shot) => plan.takes(shot));
       let status = shots.length > 0 ? "ready" : "no target";
       if (reload_turns > 0) status = `reloading ${reload_turns}`;
       if (ammo === 0) status = "empty";
-      if (taken) status = taken.target ? `${nameOf(state, taken.target)} ${percent(taken)}` : "dropping";
+      if (taken)
+        status = taken.target ? `${percent(taken)} ${nameOf(state, taken.target)}` : "dropping";
       return make(
         "button",
-        { disabled: shots.length === 0, ariaPressed: String(!!taken), onclick: () => this.#cycle(index) },
+        {
+          disabled: shots.length === 0,
+          ariaPressed: String(!!taken),
+          onclick: () => this.#cycle(index),
+        },
         make("b", {}, make("kbd", {}, String(index + 1)), ` ${spaced(weapon)}`),
         make("small", {}, `${mount} · ${ammo} left`),
         make("span", {}, status),
       );
     });
     part("weapons").replaceChildren(...buttons);
-  }
-}
-
-/** @param {Picture} picture @param {Car} car */
-function drawArcs(picture, car) {
-  const { pen, camera, catalogue } = picture;
-  for (const { weapon, mount } of car.weapons) {
-    const range = catalogue.weapons[weapon].range_m;
-    if (!range) continue;
-    at(picture, { ...car, heading: car.heading + MOUNT_ANGLES[mount] }, () => {
-      pen.beginPath();
-      pen.moveTo(0, 0);
-      pen.arc(0, 0, range, -TURN / 8, TURN / 8);
-      pen.closePath();
-      pen.fillStyle = "#ffffff07";
-      pen.fill();
-      stroke(pen, "#ffffff22", 1 / camera.scale);
-    });
-  }
-}
-
-/** Where the other cars will be if they hold their course. @param {Picture} picture @param {State} state */
-function drawDrift(picture, { cars, you }) {
-  for (const [id, car] of Object.entries(cars)) {
-    if (you?.cars.includes(id)) continue;
-    trace(picture, [pointOf(car), [car.x + car.vx, car.y + car.vy]]);
-    stroke(picture.pen, `${colourOf(car)}88`, 2, { dash: [2, 5] });
-  }
-}
-
-/** @param {Picture} picture @param {Plan} plan @param {Car} car */
-function drawGhost(picture, plan, car) {
-  const { pen, camera, catalogue, scenery } = picture;
-  if (!plan.preview) return;
-  trace(picture, [pointOf(car), ...plan.via]);
-  stroke(pen, "#ffffff88", 1.5, { dash: [3, 6] });
-  for (const point of plan.via) disc(pen, ...camera.toScreen(...point), 5, ACCENT);
-
-  const chassis = catalogue.chassis[car.chassis];
-  const line = followTrack(car, plan.preview.track).map(pointOf);
-  const [x, y, heading] = plan.preview.end;
-  const nose = chassis.length_m / 2;
-  const crashes = scenery.blocks([...line, [x + nose * Math.cos(heading), y + nose * Math.sin(heading)]]);
-  const colour = plan.sent ? "#5ee36b" : crashes ? DANGER : "#ffffff";
-  trace(picture, line);
-  stroke(pen, colour, 2, { dash: [7, 5] });
-  at(picture, poseOf(plan.preview.end), () => {
-    slab(pen, chassis, [-0.5, 0.5], 1, 0.42, `${colourOf(car)}66`);
-    stroke(pen, colour, 2 / camera.scale);
-    slab(pen, chassis, [0.08, 0.2], 0.76, 0.2, `${colour}aa`);
-  });
-}
-
-/** @param {Picture} picture @param {Plan} plan @param {State} state */
-function drawTargets(picture, plan, state) {
-  const { pen, camera } = picture;
-  for (const [id, target] of Object.entries(state.cars)) {
-    const shots = plan.shots.filter((shot) => shot.target === id);
-    if (shots.length === 0) continue;
-    const taken = shots.some((shot) => plan.takes(shot));
-    const colour = taken ? DANGER : "#ffffff";
-    const radius = 3 * camera.scale + 4;
-    if (taken) {
-      trace(picture, [pointOf(state.cars[plan.car]), pointOf(target)]);
-      stroke(pen, `${DANGER}aa`, 1.5);
-    }
-    circle(pen, ...camera.toScreen(target.x, target.y), radius);
-    stroke(pen, colour, taken ? 3 : 1.5, { dash: [(radius * TURN) / 6, (radius * TURN) / 12] });
-    label(picture, shots.map(percent).join(" "), pointOf(target), { colour, rise: -radius - 12, size: 15 });
   }
 }

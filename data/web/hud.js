@@ -42,7 +42,9 @@ function subtitleOf({ mode, map, progress, rules }) {
     progress.laps && `${progress.laps} ${progress.laps > 1 ? "laps" : "lap"}`,
     progress.waves && `wave ${progress.wave ?? 0} of ${progress.waves}`,
     rules.seed !== undefined && "known seed",
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {number} share @param {string} title */
@@ -96,7 +98,10 @@ function showDamage(state, catalogue, id) {
     part(`armour-${side}`).style.color = gauge(Math.min(1, armour / (whole || 1)));
   }
   part("health").replaceChildren(
-    ...Object.entries(car.health).flatMap(([name, share]) => [make("small", {}, name), bar(share, name)]),
+    ...Object.entries(car.health).flatMap(([name, share]) => [
+      make("small", {}, name),
+      bar(share, name),
+    ]),
   );
 }
 
@@ -107,7 +112,8 @@ function showResult(state) {
   if (!result) return;
   const winners = result.winners.slice(0, 3).map((id) => nameOf(state, id));
   const won = you?.cars.some((id) => result.winners.includes(id));
-  const verdict = winners.length > 0 ? `${winners.join(", ")} ${winners.length > 1 ? "win" : "wins"}` : "";
+  const verdict =
+    winners.length > 0 ? `${winners.join(", ")} ${winners.length > 1 ? "win" : "wins"}` : "";
   part("result-title").textContent = won ? "Victory" : verdict || "Match over";
   part("result-reason").textContent = spaced(result.reason);
 }

@@ -102,7 +102,10 @@ export class Live {
         this.catalogue = /** @type {any} */ (message);
         return;
       case "map":
-        this.#sceneries = [new Scenery(/** @type {any} */ (message)), ...this.#sceneries.slice(0, 1)];
+        this.#sceneries = [
+          new Scenery(/** @type {any} */ (message)),
+          ...this.#sceneries.slice(0, 1),
+        ];
         this.#designer.refresh();
         return;
       case "notice":

@@ -43,6 +43,7 @@ export class Lobby {
     if (!catalogue) return;
     offer("driver", Object.keys(catalogue.drivers));
     offer("chassis", Object.keys(catalogue.chassis));
+    offer("own-chassis", Object.keys(catalogue.chassis));
   }
 
   close() {
@@ -72,8 +73,12 @@ export class Lobby {
     const cards = maps.map((map, index) => {
       const canvas = make("canvas", { width: 320, height: 200 });
       const radio = make("input", {
-        type: "radio", name: "map", value: map.name, required: true,
-        checked: map === chosen, disabled: !map.version,
+        type: "radio",
+        name: "map",
+        value: map.name,
+        required: true,
+        checked: map === chosen,
+        disabled: !map.version,
         onchange: () => void this.#sketch(canvas, map.name),
       });
       if (map.version && index < EAGER_THUMBNAILS) void this.#sketch(canvas, map.name);
@@ -92,17 +97,30 @@ export class Lobby {
 
   /** @param {MatchSummary[]} matches */
   #showMatches(matches) {
-    const rows = matches.map(({ match, map, mode, phase, turn, cars, players, open_seats, spectators }) => {
-      const isOwn = this.#connection.matches.has(match);
-      const facts = [mode, `${cars} cars`, phase === "running" ? `turn ${turn}` : phase];
-      if (players > 0) facts.push(`${players - open_seats} of ${players} seats`);
-      const row = make("li", {}, make("span", {}, make("b", {}, map), make("small", {}, facts.join(" · "))));
-      if (isOwn || (open_seats > 0 && phase === "waiting")) {
-        row.append(make("a", { className: "button primary", href: linkTo("join", match) }, isOwn ? "Resume" : "Join"));
-      }
-      if (spectators) row.append(make("a", { className: "button", href: linkTo("watch", match) }, "Watch"));
-      return row;
-    });
+    const rows = matches.map(
+      ({ match, map, mode, phase, turn, cars, players, open_seats, spectators }) => {
+        const isOwn = this.#connection.matches.has(match);
+        const facts = [mode, `${cars} cars`, phase === "running" ? `turn ${turn}` : phase];
+        if (players > 0) facts.push(`${players - open_seats} of ${players} seats`);
+        const row = make(
+          "li",
+          {},
+          make("span", {}, make("b", {}, map), make("small", {}, facts.join(" · "))),
+        );
+        if (isOwn || (open_seats > 0 && phase === "waiting")) {
+          row.append(
+            make(
+              "a",
+              { className: "button primary", href: linkTo("join", match) },
+              isOwn ? "Resume" : "Join",
+            ),
+          );
+        }
+        if (spectators)
+          row.append(make("a", { className: "button", href: linkTo("watch", match) }, "Watch"));
+        return row;
+      },
+    );
     part("matches").replaceChildren(...rows);
   }
 

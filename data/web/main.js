@@ -7,7 +7,10 @@ import { Lobby } from "./lobby.js";
 import { Replay } from "./replay.js";
 import { Stage } from "./stage.js";
 
-const connection = new Connection(new URL("ws", location.href).href.replace(/^http/, "ws"), askForKey);
+const connection = new Connection(
+  new URL("ws", location.href).href.replace(/^http/, "ws"),
+  askForKey,
+);
 const stage = new Stage();
 /** @type {Lobby | Live | Replay | undefined} */
 let screen;
@@ -18,7 +21,9 @@ function screenForAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const type = ["join", "watch"].find((each) => address.has(each));
   if (type) {
-    return new Live(connection, stage, { type, match: address.get(type), invite: address.get("invite") });
+    const chassis = type === "join" && find("own-chassis", HTMLSelectElement).value;
+    const entry = { type, match: address.get(type), invite: address.get("invite") };
+    return new Live(connection, stage, chassis ? { ...entry, loadout: { chassis } } : entry);
   }
   try {
     if (address.has("replay") && recording !== undefined) return new Replay(recording);

@@ -39,13 +39,18 @@ export function drawMinimap(picture) {
       if (scenery.fence) stroke(pen, "#69738a", 1 / camera.scale, scenery.fence);
       pen.fillStyle = "#4a5366";
       for (const { path } of scenery.obstacles) pen.fill(path);
-      for (const { stop } of scenery.map.stations) disc(pen, ...stop, 2.5 / camera.scale, "#2ee6c5");
+      for (const { stop } of scenery.map.stations)
+        disc(pen, ...stop, 2.5 / camera.scale, "#2ee6c5");
     });
   }
 
   const [left, bottom, right, top] = picture.camera.area;
   pen.beginPath();
-  pen.rect(...camera.toScreen(left, top), (right - left) * camera.scale, (top - bottom) * camera.scale);
+  pen.rect(
+    ...camera.toScreen(left, top),
+    (right - left) * camera.scale,
+    (top - bottom) * camera.scale,
+  );
   stroke(pen, "#ffffff44", 1);
 
   const { frame, t } = picture;
@@ -59,7 +64,10 @@ export function drawMinimap(picture) {
     // A destination beyond the edge shows at the edge, so it gives a bearing.
     const [x, y] = camera.toScreen(...scenery.map.destination.at);
     const [dx, dy] = [x - camera.width / 2, y - camera.height / 2];
-    const room = Math.min((camera.width / 2 - 7) / Math.abs(dx), (camera.height / 2 - 7) / Math.abs(dy));
+    const room = Math.min(
+      (camera.width / 2 - 7) / Math.abs(dx),
+      (camera.height / 2 - 7) / Math.abs(dy),
+    );
     const share = clamp(room, 0, 1);
     disc(pen, camera.width / 2 + dx * share, camera.height / 2 + dy * share, 5, `${ACCENT}55`);
     stroke(pen, ACCENT, 2);

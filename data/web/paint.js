@@ -26,13 +26,29 @@ export const DANGER = "#ff4d4f";
 export const MOUNT_ANGLES = { front: 0, left: TURN / 4, rear: TURN / 2, right: -TURN / 4 };
 
 const TEAM_COLOURS = [
-  "#ff5a36", "#22c3ff", "#ffd23f", "#5ee36b", "#c77dff", "#ff6fb5",
-  "#2ee6c5", "#f2f4f8", "#6f8cff", "#ff9f45", "#b6e63e", "#d9a679",
+  "#ff5a36",
+  "#22c3ff",
+  "#ffd23f",
+  "#5ee36b",
+  "#c77dff",
+  "#ff6fb5",
+  "#2ee6c5",
+  "#f2f4f8",
+  "#6f8cff",
+  "#ff9f45",
+  "#b6e63e",
+  "#d9a679",
 ];
 /** @type {Record<string, string | undefined>} */
 const NAMED_COLOURS = {
-  red: "#ff5a36", blue: "#22c3ff", yellow: "#ffd23f", green: "#5ee36b",
-  pirate: "#e5484d", trader: "#ffd23f", escort: "#ff9f45", player: "#22c3ff",
+  red: "#ff5a36",
+  blue: "#22c3ff",
+  yellow: "#ffd23f",
+  green: "#5ee36b",
+  pirate: "#e5484d",
+  trader: "#ffd23f",
+  escort: "#ff9f45",
+  player: "#22c3ff",
 };
 
 /** @param {Car} car */

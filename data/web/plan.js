@@ -42,7 +42,9 @@ export class Plan {
   }
 
   get #course() {
-    return this.via.length > 0 ? { car: this.car, via: this.via } : { car: this.car, move: this.move };
+    return this.via.length > 0
+      ? { car: this.car, via: this.via }
+      : { car: this.car, move: this.move };
   }
 
   /** @param {Shot} shot */
@@ -94,7 +96,9 @@ export class Plan {
     this.#previewing = true;
     while (this.#outdated) {
       this.#outdated = false;
-      const reply = await this.#connection.request({ type: "preview", ...this.#course }).catch(() => {});
+      const reply = await this.#connection
+        .request({ type: "preview", ...this.#course })
+        .catch(() => {});
       if (reply) this.preview = { track: reply.track, end: reply.end, shots: reply.shots };
       this.#onChange();
       await new Promise((wake) => setTimeout(wake, PREVIEW_GAP_MS));

@@ -37,7 +37,8 @@ export class Reach {
       for (let j = -SEARCH_STEPS; j <= SEARCH_STEPS; j++) {
         const move = { steer: i / SEARCH_STEPS, throttle: j / SEARCH_STEPS };
         const [endX, endY] = this.#endOf(move);
-        const cost = Math.hypot(endX - x, endY - y) + EFFORT_M * Math.hypot(move.steer, move.throttle);
+        const cost =
+          Math.hypot(endX - x, endY - y) + EFFORT_M * Math.hypot(move.steer, move.throttle);
         if (cost < leastCost) [best, leastCost] = [move, cost];
       }
     }

@@ -22,7 +22,8 @@ export class Replay {
   /** @param {string} text a message to a line */
   constructor(text) {
     const messages = messagesIn(text);
-    if (messages[0]?.type !== "map") throw new Error("This is not a recording: it does not begin with a map.");
+    if (messages[0]?.type !== "map")
+      throw new Error("This is not a recording: it does not begin with a map.");
     if (messages[0].format > FORMAT) throw new Error("This recording is from a newer Wreckon.");
     const snapshot = messages.find((message) => message.type === "snapshot");
     this.catalogue = /** @type {any} */ (messages.find((message) => message.type === "catalogue"));
@@ -30,7 +31,8 @@ export class Replay {
 
     this.timeline = new Timeline(snapshot);
     for (const message of messages) {
-      if (message.type === "map") this.#sceneries.set(message.version, new Scenery(/** @type {any} */ (message)));
+      if (message.type === "map")
+        this.#sceneries.set(message.version, new Scenery(/** @type {any} */ (message)));
       if (message.type === "turn" || message.type === "update") this.timeline.apply(message);
     }
     this.#takeControls();

@@ -27,7 +27,12 @@ export class Scenery {
     this.walls = map.walls.flatMap(piecesOf).map(lineOf);
     if (map.bounds) {
       const [left, bottom, right, top] = map.bounds;
-      this.fence = outlineOf([[left, bottom], [right, bottom], [right, top], [left, top]]);
+      this.fence = outlineOf([
+        [left, bottom],
+        [right, bottom],
+        [right, top],
+        [left, top],
+      ]);
     }
   }
 
@@ -42,7 +47,10 @@ export class Scenery {
       const [low, high, tile] = [area[axis], area[axis + 2], repeat[axis]];
       const middle = Math.round(((low + high) / 2 - extent[axis]) / tile);
       const overhang = tile / 2;
-      return Array.from({ length: 2 * MOST_TILES_OUT + 1 }, (_, i) => (middle + i - MOST_TILES_OUT) * tile)
+      return Array.from(
+        { length: 2 * MOST_TILES_OUT + 1 },
+        (_, i) => (middle + i - MOST_TILES_OUT) * tile,
+      )
         .filter((shift) => shift + extent[axis] - overhang < high)
         .filter((shift) => shift + extent[axis + 2] + overhang > low);
     });
@@ -78,7 +86,9 @@ function linesCross(first, second) {
 /** @param {Point[]} line @returns {Point[][]} neighbouring pieces share a point */
 function piecesOf(line) {
   const count = Math.ceil((line.length - 1) / PIECE_POINTS);
-  return Array.from({ length: count }, (_, i) => line.slice(i * PIECE_POINTS, (i + 1) * PIECE_POINTS + 1));
+  return Array.from({ length: count }, (_, i) =>
+    line.slice(i * PIECE_POINTS, (i + 1) * PIECE_POINTS + 1),
+  );
 }
 
 /** @param {Point[]} points */

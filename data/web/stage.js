@@ -124,7 +124,9 @@ export class Stage {
   #fitCanvas() {
     const { camera } = this;
     [camera.width, camera.height] = [this.#canvas.clientWidth, this.#canvas.clientHeight];
-    const [width, height] = [camera.width, camera.height].map((n) => Math.round(n * devicePixelRatio));
+    const [width, height] = [camera.width, camera.height].map((n) =>
+      Math.round(n * devicePixelRatio),
+    );
     if (this.#canvas.width !== width || this.#canvas.height !== height) {
       Object.assign(this.#canvas, { width, height });
     }

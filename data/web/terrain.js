@@ -7,7 +7,12 @@ import { overlap } from "./scenery.js";
 
 /** @type {Record<string, string>} */
 const SURFACE_COLOURS = {
-  tarmac: "#3d4350", dirt: "#85623f", grass: "#3a5a32", sand: "#b08a55", mud: "#4b382a", ice: "#8fb9cc",
+  tarmac: "#3d4350",
+  dirt: "#85623f",
+  grass: "#3a5a32",
+  sand: "#b08a55",
+  mud: "#4b382a",
+  ice: "#8fb9cc",
 };
 const VOID = "#0d1016";
 const ROAD_TARMAC = "#282c35";
@@ -34,7 +39,10 @@ export function drawGround(view, scenery, mode) {
   // Each layer is drawn in every tile before the next, since shapes overhang their tiles.
   inEachTile(view, scenery, (seen) => {
     if (fence) fill(pen, fence, ground);
-    drawSurfaces(pen, surfaces.filter((area) => area.under_roads && seen(area)));
+    drawSurfaces(
+      pen,
+      surfaces.filter((area) => area.under_roads && seen(area)),
+    );
   });
   inEachTile(view, scenery, (seen) => {
     for (const road of roads.filter(({ surface }) => surface === "tarmac")) {
@@ -57,7 +65,10 @@ export function drawGround(view, scenery, mode) {
         else stroke(pen, "#00000014", 2.4, { path });
       }
     }
-    drawSurfaces(pen, surfaces.filter((area) => !area.under_roads && seen(area)));
+    drawSurfaces(
+      pen,
+      surfaces.filter((area) => !area.under_roads && seen(area)),
+    );
     if (map.finish && mode === "race") drawFinish(pen, map.finish);
     if (mode === "trails") drawNeonGrid(pen, map.extent, 1 / camera.scale);
   });
@@ -143,8 +154,10 @@ function drawObstacle(pen, obstacle, scale) {
 function drawNeonGrid(pen, [left, bottom, right, top], pixel) {
   if (NEON_GRID_M < 4 * pixel) return;
   pen.beginPath();
-  for (let x = left; x < right; x += 2 * NEON_GRID_M) pen.rect(x, bottom, Math.min(NEON_GRID_M, right - x), top - bottom);
-  for (let y = bottom; y < top; y += 2 * NEON_GRID_M) pen.rect(left, y, right - left, Math.min(NEON_GRID_M, top - y));
+  for (let x = left; x < right; x += 2 * NEON_GRID_M)
+    pen.rect(x, bottom, Math.min(NEON_GRID_M, right - x), top - bottom);
+  for (let y = bottom; y < top; y += 2 * NEON_GRID_M)
+    pen.rect(left, y, right - left, Math.min(NEON_GRID_M, top - y));
   stroke(pen, "#22c3ff2e", pixel);
 }
 
@@ -205,7 +218,10 @@ function drawGrain(view) {
 }
 
 function makeGrain() {
-  const tile = Object.assign(document.createElement("canvas"), { width: GRAIN_PX, height: GRAIN_PX });
+  const tile = Object.assign(document.createElement("canvas"), {
+    width: GRAIN_PX,
+    height: GRAIN_PX,
+  });
   const pen = /** @type {Pen} */ (tile.getContext("2d"));
   const stains = 70;
   for (let i = 0; i < 4000; i++) {
@@ -215,7 +231,8 @@ function makeGrain() {
     if (i >= stains) disc(pen, x, y, 0.4 + 0.7 * noise(i, 3), colour);
     // A stain is repeated across the tile's edges, so that no seam shows.
     for (const dx of i < stains ? [-GRAIN_PX, 0, GRAIN_PX] : []) {
-      for (const dy of [-GRAIN_PX, 0, GRAIN_PX]) glow(pen, x + dx, y + dy, 25 + 60 * noise(i, 3), colour);
+      for (const dy of [-GRAIN_PX, 0, GRAIN_PX])
+        glow(pen, x + dx, y + dy, 25 + 60 * noise(i, 3), colour);
     }
   }
   const pattern = /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));

@@ -27,7 +27,7 @@ std::string write_catalogue(const content::Catalogue& catalogue, const RequestId
   out.member("version", catalogue.version);
   const content::Json source = content::parse_json(catalogue.source, "");
   for (const content::Json& part : source.children) {
-    out.member(part.key, wire::Verbatim{content::compact_json(part)});
+    out.member(std::string_view(part.key), wire::Verbatim{content::compact_json(part)});
   }
   return end_message(std::move(out));
 }

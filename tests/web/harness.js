@@ -46,7 +46,10 @@ export async function serve(test, flags = {}) {
 /** One NATS server on a free loopback port. Gives its URL. */
 export async function serveNats(test) {
   // Debian puts it in /usr/sbin, which is not on a user's PATH.
-  const options = { env: { ...env, PATH: `${env.PATH}:/usr/sbin` }, stdio: ["ignore", "ignore", "pipe"] };
+  const options = {
+    env: { ...env, PATH: `${env.PATH}:/usr/sbin` },
+    stdio: ["ignore", "ignore", "pipe"],
+  };
   const args = ["--jetstream", "--addr=127.0.0.1", "--port=-1", `--store_dir=${makeFolder(test)}`];
   const child = spawn("nats-server", args, options);
   test.after(() => child.kill("SIGKILL"));

@@ -12,7 +12,9 @@ const options = { timeout: 120_000 };
 
 /** The schema lets later servers add fields. Here it must name every field that this one sends. */
 const closed = (key, schema) =>
-  schema?.type === "object" && schema.properties ? { additionalProperties: false, ...schema } : schema;
+  schema?.type === "object" && schema.properties
+    ? { additionalProperties: false, ...schema }
+    : schema;
 const text = fs.readFileSync(path.join(ROOT, "schemas/protocol.schema.json"), "utf8");
 const ajv = new Ajv({ allowUnionTypes: true }).addSchema(JSON.parse(text, closed), "protocol");
 
@@ -29,7 +31,8 @@ async function greet(t, server, name) {
       check("message", message);
       client.seen.add(message.type);
       if (message.type === "snapshot") client.state ??= structuredClone(message.state);
-      if (message.patch) check("state", (client.state = mergePatch.apply(client.state, message.patch)));
+      if (message.patch)
+        check("state", (client.state = mergePatch.apply(client.state, message.patch)));
     },
   });
   client.seen = new Set();
@@ -44,36 +47,55 @@ async function assertInStep(client) {
 }
 
 for (const [mode, map] of Object.entries(MAPS)) {
-  test(`a stock merge patch library stays in step through a match of ${mode}`, options, async (t) => {
-    const server = await serve(t);
-    const [player, spectator] = [await greet(t, server, "ann"), await greet(t, server, "bob")];
-    const setup = { map, mode, players: 1, turns: 40, seed: 5, deadline_ms: 0, pace_ms: 1, spectators: true };
-    const { match } = await player.ask({ type: "create", ...setup });
-    await spectator.ask({ type: "watch", match });
-    await player.ask({ type: "join", match, loadout: { chassis: "heavy" } });
-    await player.ask({ type: "map" });
+  test(
+    `a stock merge patch library stays in step through a match of ${mode}`,
+    options,
+    async (t) => {
+      const server = await serve(t);
+      const [player, spectator] = [await greet(t, server, "ann"), await greet(t, server, "bob")];
+      const setup = {
+        map,
+        mode,
+        players: 1,
+        turns: 40,
+        seed: 5,
+        deadline_ms: 0,
+        pace_ms: 1,
+        spectators: true,
+      };
+      const { match } = await player.ask({ type: "create", ...setup });
+      await spectator.ask({ type: "watch", match });
+      await player.ask({ type: "join", match, loadout: { chassis: "heavy" } });
+      await player.ask({ type: "map" });
 
-    let snapshot = await assertInStep(player);
-    while (snapshot.state.phase !== "finished") {
-      const { turn, car, state } = snapshot;
-      if (state.cars[car].status === "active") {
-        // On most turns the order names no move, so the AI drives, and the car lasts.
-        const course = turn % 5 === 0 ? { move: { steer: 0.1, throttle: 0.5 } } : {};
-        const { shots } = await player.ask({ type: "preview", ...course });
-        const fire = course.move ? shots.slice(0, 1) : [];
-        assert.equal((await player.ask({ type: "orders", turn, ...course, fire })).type, "ack");
+      let snapshot = await assertInStep(player);
+      while (snapshot.state.phase !== "finished") {
+        const { turn, car, state } = snapshot;
+        if (state.cars[car].status === "active") {
+          // On most turns the order names no move, so the AI drives, and the car lasts.
+          const course = turn % 5 === 0 ? { move: { steer: 0.1, throttle: 0.5 } } : {};
+          const { shots } = await player.ask({ type: "preview", ...course });
+          const fire = course.move ? shots.slice(0, 1) : [];
+          assert.equal((await player.ask({ type: "orders", turn, ...course, fire })).type, "ack");
+        }
+        snapshot = await assertInStep(player);
+        await assertInStep(spectator);
       }
-      snapshot = await assertInStep(player);
-      await assertInStep(spectator);
-    }
-    assert.ok(snapshot.turn > 5 && player.seen.has("turn") && spectator.seen.has("update"));
-  });
+      assert.ok(snapshot.turn > 5 && player.seen.has("turn") && spectator.seen.has("update"));
+    },
+  );
 }
 
 test("the schema describes the lobby's and the designer's messages", options, async (t) => {
   const server = await serve(t);
   const client = await greet(t, server, "ann");
-  const waiting = await client.ask({ type: "create", id: 1, map: "arena", players: 2, private: true });
+  const waiting = await client.ask({
+    type: "create",
+    id: 1,
+    map: "arena",
+    players: 2,
+    private: true,
+  });
   await client.ask({ type: "join", id: "two", match: waiting.match, invite: waiting.invite });
   await client.ask({ type: "start" });
   await client.ask({ type: "orders", turn: 99 });
@@ -95,11 +117,18 @@ test("the schema describes the lobby's and the designer's messages", options, as
 test("a recording is a spectator's messages, with the map first", options, async (t) => {
   const file = path.join(makeFolder(t), "match.jsonl");
   await run("simulate", "arena", "--turns", "30", "--record", file);
-  const messages = fs.readFileSync(file, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+  const messages = fs
+    .readFileSync(file, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   for (const message of messages) check("message", message);
   const [map, , { state }, ...turns] = messages;
   assert.equal(map.type, "map");
-  assert.equal(turns.reduce((before, { patch }) => mergePatch.apply(before, patch), state).phase, "finished");
+  assert.equal(
+    turns.reduce((before, { patch }) => mergePatch.apply(before, patch), state).phase,
+    "finished",
+  );
 });
 
 test("the schema refuses what the server refuses", () => {
