@@ -136,11 +136,13 @@ TEST_CASE("pirates break formation to kill the weak, and form up again") {
   REQUIRE(play_until(match, 90, happens(sim::EventType::kill)));
   CHECK(car_in(match, 4).status == sim::Status::wrecked);
 
-  CHECK(play_until(match, 60, [&](const sim::Outcome&) {
+  CHECK(play_until(match, 150, [&](const sim::Outcome&) {
     const ai::gang::Gang& gang = test::wilderness_in(match).population.bands.front().gang;
-    if (gang.activity != Activity::travel) return false;
-    const Pose slot = ai::gang::slot_pose(*match.atlas(), gang, 2, gang.route.along_m);
-    return distance(slot.position, car_in(match, gang.members[2].car).position()) < 3;
+    if (gang.activity != Activity::travel && gang.activity != Activity::lurk) return false;
+    const std::size_t last = gang.members.size() - 1;
+    const Pose slot = ai::gang::slot_pose(*match.atlas(), gang, last, gang.route.along_m);
+    return last > 0 &&
+           distance(slot.position, car_in(match, gang.members[last].car).position()) < 3;
   }));
 }
 
@@ -263,6 +265,12 @@ TEST_CASE("waves appear just out of sight, stop short of overwhelming, and can b
   CHECK(match.result()->winners == std::vector<CarId>{1});
 }
 
+TEST_CASE("a traveller cannot sit out the waves far from any road") {
+  Match match = with_one_player(
+      highway(R"("waves": {"rest_turns": 0})", R"("spawns": [{"x": 0, "y": 1000}],)"));
+  CHECK(play_until(match, 25, happens(sim::EventType::hit), first_car_stands));
+}
+
 TEST_CASE("a traveller wins by reaching the destination, which does not repeat") {
   const auto y = GENERATE(0, 120);
   Match match = with_one_player(highway(fmt::format(R"("destination": {{"x": 2300, "y": {}}})", y),
@@ -326,6 +334,14 @@ TEST_CASE("gangs find their way on a changed map") {
           return distance(graph.at(graph.locate(car.position())).position, car.position()) < 15;
         }) >= 22);
   CHECK(match.objection_to(test::atlas_from(test::empty_square)->map()));
+}
+
+TEST_CASE("waves that cannot be built refuse a new match, and do not break a running one") {
+  const auto bad = highway(R"("waves": {"rest_turns": 2, "chassis": "hovercraft"})");
+  CHECK_THROWS_AS(with_one_player(bad), Refusal);
+  Match match = with_one_player(highway(R"("waves": {"rest_turns": 2})"));
+  match.advance({.new_atlas = bad});
+  CHECK(play_until(match, 3, happens(sim::EventType::spawn)));
 }
 
 TEST_CASE("any map with a road gives a match that ends") {

@@ -5,7 +5,7 @@ namespace {
 
 constexpr double column_gap_m = 14;
 constexpr double wedge_gap_m = 12;
-constexpr double file_width_m = 3.6;
+constexpr double file_width_m = 4;
 constexpr double survey_step_m = 8;
 
 /// Shares of what the gang's worst car can do. The rest is for followers to catch up with.

@@ -11,9 +11,6 @@ constexpr double rejoin_ahead_m = 20;
 constexpr double edge_margin_m = 1.8;
 constexpr double right_lane_m = 2.5;
 constexpr double verge_m = 3;
-constexpr double in_lane_m = 0.6;
-constexpr double easing_s = 2;
-constexpr double least_easing_m = 12;
 constexpr int rethink_every_turns = 3;
 
 std::vector<CoursePoint> course_along(const Situation& seen, const Journey& journey, double along_m,
@@ -24,20 +21,11 @@ std::vector<CoursePoint> course_along(const Situation& seen, const Journey& jour
   const double ahead_m = std::min(horizon_m(seen.self.speed()), end_m - from_m);
   const int steps = static_cast<int>(std::ceil(ahead_m / course_spacing_m));
 
-  // A car that is out of its lane eases into it, and does not swerve.
-  const content::PathPoint start = section_at(graph, journey, from_m);
-  const double astray_m =
-      cross(start.tangent, seen.self.position() - lane_position(seen.atlas, start, lane));
-  const double to_ease_m = astray_m - std::clamp(astray_m, -in_lane_m, in_lane_m);
-  const double easing_m = std::max(least_easing_m, easing_s * seen.self.speed());
-
   std::vector<CoursePoint> course;
   course.reserve(steps + 1);
   for (int i = 0; i <= steps; ++i) {
-    const double on_m = i * course_spacing_m;
-    const content::PathPoint section = section_at(graph, journey, from_m + on_m);
-    const Vec2 aside = left_of(section.tangent) * (to_ease_m * std::max(0.0, 1 - on_m / easing_m));
-    course.push_back({lane_position(seen.atlas, section, lane) + aside, speed});
+    const content::PathPoint section = section_at(graph, journey, from_m + i * course_spacing_m);
+    course.push_back({lane_position(seen.atlas, section, lane), speed});
   }
   if (from_m + ahead_m >= end_m && graph.exits_after(journey.legs.back()).empty()) {
     course.back().speed = 0;

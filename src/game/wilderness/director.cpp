@@ -1,5 +1,6 @@
 #include "director.hpp"
 
+#include "entrance.hpp"
 #include "outfit.hpp"
 #include "placement.hpp"
 #include "wreckon/sim/damage.hpp"
@@ -7,14 +8,9 @@
 namespace wreckon::game::wild {
 namespace {
 
-namespace road = ai::road;
-
 constexpr int most_gangs_in_a_wave = 5;
 constexpr int largest_wave_gang = 32;
 constexpr int longest_ebb_turns = 60;
-/// A gang appears this far beyond sight.
-constexpr double hidden_margin_m = 15;
-constexpr int entrance_tries = 8;
 /// A gang that the director sent runs only when it is down to this share of its strength.
 constexpr double bold_share = 0.5;
 
@@ -55,47 +51,11 @@ Prospects prospects_of(const Table& table, const Population& population) {
   return prospects;
 }
 
-/// A route that leads to `prey`, with its place, and a column behind that, just out of every
-/// traveller's sight. The road ahead of the prey is tried first.
-std::optional<road::Journey> entrance_for(const Table& table, const Population& population,
-                                          const sim::Car& prey, std::size_t cars, Dice& dice) {
-  constexpr double step_m = 5;
-  const nav::RoadGraph& graph = table.atlas.roads();
-  const double hidden_m = *table.rules.sight_m + hidden_margin_m;
-  const double depth_m = ai::gang::column_length_m(cars);
-  const nav::RoadPlace start = graph.locate(prey.position(), direction(prey.motion.pose.heading));
-
-  for (int attempt = 0; attempt < entrance_tries; ++attempt) {
-    road::Journey out =
-        road::journey_from(attempt < entrance_tries / 2 ? start : graph.reversed(start));
-    road::extend(graph, out, 4 * hidden_m + depth_m, [&](std::span<const nav::Leg> exits) {
-      return road::choose_branch(graph, exits, {}, dice);
-    });
-    const int steps = static_cast<int>((road::length_m(graph, out) - out.along_m) / step_m);
-    const double from_m = out.along_m;
-    for (int i = 0; i <= steps; ++i) {
-      const double along_m = from_m + i * step_m;
-      const Vec2 position = road::section_at(graph, out, along_m).position;
-      if (distance_to_travellers(table, population, position) < hidden_m) {
-        out.along_m = along_m + step_m;
-      } else if (along_m - out.along_m >= depth_m) {
-        return road::reversed(graph, out);
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 void send_gang(const Table& table, Population& population, sim::Car pirate, std::size_t cars,
-               CarId prey, sim::Outcome& outcome) {
-  Dice dice(table.seed, table.turn, 0, "wave");
-  auto route = entrance_for(table, population, *table.world.find(prey), cars, dice);
-  if (!route) return;
-  ai::gang::Gang gang{
-      .formation = content::Formation::wedge, .since_turn = table.turn, .route = std::move(*route)};
-  for (std::size_t rank = 0; rank < cars; ++rank) {
-    const auto pose = free_pose_near(
-        table, pirate, ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m));
+               const sim::Car& prey, sim::Outcome& outcome) {
+  ai::gang::Gang gang{.formation = content::Formation::wedge, .since_turn = table.turn};
+  for (const Pose& wanted : entrance_for(table, population, prey, pirate, cars, gang)) {
+    const auto pose = free_pose_near(table, pirate, wanted);
     if (!pose ||
         distance_to_travellers(table, population, pose->position) <= *table.rules.sight_m) {
       continue;
@@ -116,8 +76,7 @@ void send_gang(const Table& table, Population& population, sim::Car pirate, std:
 bool rise(const Table& table, const Director& director, Population& population,
           const Prospects& prospects, sim::Outcome& outcome) {
   const content::Waves waves = waves_of(table, population);
-  sim::Car pirate = car_for(table, waves.entry, table.world.last_car_id);
-  pirate.team = team_for(table, waves.entry, content::Role::pirate);
+  const sim::Car& pirate = director.pirate;
 
   const double harm = std::max(0.0, director.condition_before - prospects.condition);
   const double bearable = (waves.peak - harm) * prospects.strength - prospects.against;
@@ -128,7 +87,7 @@ bool rise(const Table& table, const Director& director, Population& population,
   if (cars < 1 || director.gangs_due == most_gangs_in_a_wave) return false;
 
   const auto& travellers = prospects.travellers;
-  const CarId prey = travellers[(director.wave + director.gangs_due) % travellers.size()]->id;
+  const sim::Car& prey = *travellers[(director.wave + director.gangs_due) % travellers.size()];
   send_gang(table, population, pirate, static_cast<std::size_t>(cars), prey, outcome);
   return true;
 }
@@ -171,6 +130,13 @@ int longest_waves_turns(const content::Map& map) {
   const double each =
       waves.rest_turns + 1.0 + most_gangs_in_a_wave * waves.every_turns + longest_ebb_turns;
   return static_cast<int>(std::min<double>(wave_count(map) * each, most_turns));
+}
+
+void brief(const Table& table, Director& director, const Population& population) {
+  director.waves = wave_count(table.map());
+  const content::Entry entry = waves_of(table, population).entry;
+  director.pirate = car_for(table, entry, *table.setup.cars);
+  director.pirate.team = team_for(table, entry, content::Role::pirate);
 }
 
 void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome) {

@@ -14,7 +14,8 @@ BOOST_DEFINE_ENUM_CLASS(Tide,
 
 struct Director {
   int waves = 0;
-  int wave = 0;  ///< the latest to begin, from 1
+  sim::Car pirate;  ///< every car sent is a copy of this
+  int wave = 0;     ///< the latest to begin, from 1
   Tide tide = Tide::resting;
   int since_turn = 0;           ///< when the tide turned, or the latest gang was due
   int gangs_due = 0;            ///< so far in this wave
@@ -22,13 +23,16 @@ struct Director {
 
   bool outlasted() const { return waves > 0 && wave >= waves && tide == Tide::resting; }
 };
-BOOST_DESCRIBE_STRUCT(Director, (), (waves, wave, tide, since_turn, gangs_due, condition_before))
+BOOST_DESCRIBE_STRUCT(Director, (),
+                      (waves, pirate, wave, tide, since_turn, gangs_due, condition_before))
 
 /// A map with neither waves nor a destination gets the default waves, so that it can be won.
 int wave_count(const content::Map& map);
 /// The most turns that the map's waves can take.
 int longest_waves_turns(const content::Map& map);
 
+/// Takes the map's waves. Throws a Refusal ("bad_loadout") if their car cannot be built.
+void brief(const Table& table, Director& director, const Population& population);
 void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome);
 
 }  // namespace wreckon::game::wild

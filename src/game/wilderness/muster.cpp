@@ -143,8 +143,10 @@ Stands stands_for(const Table& table, std::size_t count, std::span<const Pose> t
   const double total_m = std::max(tile_m, tile ? road_per_car_m * table.world.cars.size() : 0);
   const auto tiles = static_cast<std::size_t>(std::ceil(total_m / tile_m));
 
-  constexpr std::size_t spare_stands = 4;
-  Stands stands{.spacing_m = total_m / (count + count / spare_stands + spare_stands)};
+  // There are stands to spare, so that those near the travellers can stay empty.
+  constexpr double stands_per_gang = 1.25;
+  constexpr double spare_stands = 4;
+  Stands stands{.spacing_m = total_m / (stands_per_gang * count + spare_stands)};
   Dice dice(table.seed, 0, 0, "stands");
   double next_m = dice.uniform(0, stands.spacing_m);
   double laid_m = 0;

@@ -5,6 +5,7 @@
 #include "dormancy.hpp"
 #include "muster.hpp"
 #include "stations.hpp"
+#include "wreckon/core/refusal.hpp"
 
 namespace wreckon::game {
 namespace wild {
@@ -14,7 +15,7 @@ namespace {
 void take_rules(const Table& table, Wilderness& mode) {
   const content::Wilderness& wilderness = table.map().wilderness;
   table.rules.sight_m = wilderness.sight_m;
-  mode.director.waves = wave_count(table.map());
+
   mode.destination.reset();
   if (wilderness.destination) mode.destination = wilderness.destination->position;
 }
@@ -69,6 +70,7 @@ Wilderness Wilderness::open(const Table& table) {
   Wilderness mode;
   wild::take_rules(table, mode);
   mode.population = wild::muster(table);
+  wild::brief(table, mode.director, mode.population);
   wild::plan_gangs(table, mode.population);
   sim::Outcome unused;
   wild::wake_and_rest(table, mode.population, unused);
@@ -95,6 +97,11 @@ void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
 
 void Wilderness::adopt(const Table& table) {
   wild::take_rules(table, *this);
+  try {
+    wild::brief(table, director, population);
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
+    // This match's catalogue or setup cannot build the new waves' car, so they keep the old one.
+  }
   sim::Outcome unused;
   wild::close_ranks(table, population, unused);
   for (wild::Band& band : population.bands) {
