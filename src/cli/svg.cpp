@@ -23,8 +23,7 @@ Aabb with_margin(const Aabb& view) {
 /// XML has no way to write control characters or broken UTF-8, so those are dropped.
 std::string xml_escaped(std::string_view text) {
   std::string escaped;
-  const char* end = text.data() + text.size();
-  for (const char32_t c : boost::locale::conv::utf_to_utf<char32_t>(text.data(), end)) {
+  for (const char32_t c : boost::locale::conv::utf_to_utf<char32_t>(std::string(text))) {
     if (c < U' ' || c == U'\uFFFE' || c == U'\uFFFF') continue;
     if (c == U'<') {
       escaped += "&lt;";

@@ -78,8 +78,9 @@ void Svg::road(const content::Path& path) {
     outline.push_back(section.beside(section.left_m));
     centre.push_back(section.position);
   }
-  for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
-    outline.push_back(section->beside(-section->right_m));
+  std::ranges::reverse(sections);
+  for (const content::PathPoint& section : sections) {
+    outline.push_back(section.beside(-section.right_m));
   }
   polygon(outline, {.fill = surface_colours[path.surface]});
   polyline(centre, {.stroke = wall_colour, .width_px = 0.7, .opacity = 0.3, .dashed = true});

@@ -79,7 +79,7 @@ Problem shared_name(const fs::path& file, const fs::path& other) {
 }
 
 fs::path find_map(const std::string& file_or_name) {
-  const fs::path given = file_or_name;
+  fs::path given = file_or_name;
   std::error_code error;
   if (given.has_parent_path() || fs::is_regular_file(given, error)) return given;
   std::vector<std::string> shipped;

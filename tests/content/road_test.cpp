@@ -157,6 +157,21 @@ TEST_CASE("a side road that stops a little short still opens the wall") {
   CHECK_FALSE(opens(10));
 }
 
+TEST_CASE("two walled roads that meet end to end make one sealed road, with room at the joint") {
+  for (const char* onward :
+       {"[100,0],[200,0]", "[200,0],[103,0]", "[100,0],[100,90]", "[170,-70],[102,-1]"}) {
+    const MapPtr map = native_map(fmt::format(
+        R"("paths": {{"a": {{"walls": true, "waypoints": [[0,0],[100,0]]}}, "b": {{"walls": true, "waypoints": [{}]}}}})",
+        onward));
+    INFO(onward);
+    CHECK_FALSE(map->terrain.blocks({{100, 0}, {1, 0}, 1.5, 1.5}));
+    for (int degrees = 10; degrees < 80; ++degrees) {
+      CHECK_FALSE(
+          map->terrain.clear_between({100, 0}, Vec2{100, 0} + direction(degrees * pi / 180) * 60));
+    }
+  }
+}
+
 TEST_CASE("a wall opens for a road of the neighbouring tile") {
   const MapPtr map = native_map(R"("repeat": [200, 200], "paths": {
       "a": {"walls": true, "waypoints": [[20, 0], [20, 200]]}, "b": {"waypoints": [[100, 50], [300, 50]]}})");

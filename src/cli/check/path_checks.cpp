@@ -117,12 +117,15 @@ void find_narrow_roads(Inspection& inspection) {
       return;
     if (first_solid(terrain, step)) return;
 
+    const Path& path = inspection.map().paths[index];
     const int samples = static_cast<int>(std::ceil(distance(step.a, step.b) / sample_m));
     double least_m = car_m;
     Vec2 at;
     for (int i = 0; i <= samples; ++i) {
-      const PathPoint point = inspection.map().paths[index].at(
-          from.distance_m + distance(step.a, step.b) * i / samples);
+      const PathPoint point = path.at(from.distance_m + distance(step.a, step.b) * i / samples);
+      // An end may lie in the line of a junction's wall.
+      if (!path.loop && std::min(point.distance_m, path.length_m - point.distance_m) < sample_m)
+        continue;
       const double room_m =
           std::min(point.left_m + point.right_m, room_across(terrain, point, car_m));
       if (room_m < least_m) std::tie(least_m, at) = std::pair(room_m, point.position);

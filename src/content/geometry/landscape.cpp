@@ -63,6 +63,7 @@ std::vector<Patch> lay_patches(const Map& map, const Roads& roads, Surface groun
     if (area.under_roads) patches.push_back(area.patch);
   }
   std::vector<Aabb> unlike_ground;
+  unlike_ground.reserve(patches.size());
   for (const Patch& patch : patches) unlike_ground.push_back(bounds_of(patch.polygon));
   for (const Slab& slab : roads.slabs) {
     if (map.paths[slab.path].surface != ground) unlike_ground.push_back(bounds_of(slab.outline()));
@@ -101,7 +102,6 @@ void build_landscape(Map& map, Terrain::Parts parts, const Field& root) {
   const Roads roads = pave_roads(map.paths);
   const Aabb contents = merge(extent_of_contents(map, roads), parts.bounds.value_or(Aabb{}));
   if (!within_limits(contents, parts.repeat, root)) return;
-  map.extent = parts.repeat ? tile_holding(contents, *parts.repeat) : contents;
 
   auto walls = road_walls(map.paths, roads, parts.repeat);
   if (!walls) return root["paths"].complain("the walled roads lie over each other too many times");
@@ -118,6 +118,7 @@ void build_landscape(Map& map, Terrain::Parts parts, const Field& root) {
   }
   for (const Obstacle& obstacle : map.obstacles) parts.solids.push_back(obstacle.polygon);
   parts.patches = lay_patches(map, roads, parts.ground);
+  map.extent = parts.repeat ? tile_holding(contents, *parts.repeat) : contents;
   map.terrain = Terrain(std::move(parts));
 }
 

@@ -6,7 +6,8 @@
 namespace wreckon::content {
 
 /// Derives the map's extent, road walls, cell obstacles and terrain from what its file gave.
-/// `parts` brings the ground, bounds and repeat. Complains at `root` of a map past the limits.
+/// `parts` brings the ground, bounds and repeat. A map past the limits gets a complaint at
+/// `root`, and no extent.
 void build_landscape(Map& map, Terrain::Parts parts, const Field& root);
 
 }  // namespace wreckon::content

@@ -95,7 +95,7 @@ class WallCutter {
   const Roads& roads_;
   std::vector<Vec2> shifts_;
   std::vector<Stretch> covered_;
-  /// About a second's work. A real map needs about ten tests for each slab.
+  /// A few seconds' work. A real map needs about ten tests for each slab.
   long tests_left_ = 40'000'000;
 };
 

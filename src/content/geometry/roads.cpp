@@ -120,6 +120,14 @@ const Path* path_joined(std::span<const Path> paths, const Roads& roads, std::si
   return joined;
 }
 
+/// The end of `path` that is close enough to `point` to meet it end to end, if either is.
+const PathPoint* end_meeting(const Path& path, Vec2 point) {
+  const auto away_m = [&](const PathPoint* end) { return distance(end->position, point); };
+  const PathPoint* end = std::ranges::min({&path.centre.front(), &path.centre.back()}, {}, away_m);
+  const bool close = away_m(end) <= join_reach_m + std::max(end->left_m, end->right_m);
+  return close && !path.loop ? end : nullptr;
+}
+
 /// An end that joins another road is bridged over to it. A free end is left open.
 void finish_ends(std::span<const Path> paths, Roads& roads) {
   std::vector<Slab> bridges;
@@ -127,7 +135,13 @@ void finish_ends(std::span<const Path> paths, Roads& roads) {
     const CrossSection section = section_at(end);
     if (const Path* other = path_joined(paths, roads, slab.path, end.position)) {
       const CrossSection landing{onto_road(*other, section.left), onto_road(*other, section.right)};
-      if (const auto bridge = slab_between(section, landing, slab.path)) bridges.push_back(*bridge);
+      const auto bridge_to = [&](const CrossSection& far) {
+        if (const auto bridge = slab_between(section, far, slab.path)) bridges.push_back(*bridge);
+      };
+      bridge_to(landing);
+      // Two ends that meet at an angle would leave a notch in the outside of the corner.
+      if (const PathPoint* facing = end_meeting(*other, end.position))
+        bridge_to(section_at(*facing));
       return;
     }
     for (Slab::Edge* edge : {edge_from(slab, section.left, section.right),
