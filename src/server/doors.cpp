@@ -32,8 +32,7 @@ std::string reachable_host(const std::string& address) {
 
 }  // namespace
 
-Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(loop) {
-  const Settings& settings = services.settings;
+void check_access(const Settings& settings) {
   const Access& access = settings.access;
   if (access.certificate.empty() != access.certificate_key.empty()) {
     throw std::runtime_error("--tls-cert and --tls-key go together");
@@ -41,14 +40,25 @@ Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(l
   if (!access.admin_key.empty() && access.admin_key == access.key) {
     throw std::runtime_error("--admin-key must differ from --key, which players know");
   }
+  const auto require_guard = [&](const std::string& address, const std::string& key,
+                                 const char* option) {
+    if (access.is_public || !key.empty() || net::is_loopback(address)) return;
+    throw std::runtime_error(fmt::format(
+        "{} is open to other machines: set {}, or --public to let anyone in", address, option));
+  };
+  require_guard(settings.listen, access.key, "--key");
+  if (settings.http != "none") require_guard(settings.http, access.key, "--key");
+  if (!settings.admin.empty()) require_guard(settings.admin, access.admin_key, "--admin-key");
+}
+
+Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(loop) {
+  const Settings& settings = services.settings;
+  const Access& access = settings.access;
+  check_access(settings);
   if (!access.certificate.empty()) certificate_.emplace(access.certificate, access.certificate_key);
   listen(tcp_, settings.listen, false);
   if (settings.http != "none") listen(http_, settings.http, true);
   if (!settings.admin.empty()) {
-    const bool may_be_exposed = !access.admin_key.empty() || access.is_public;
-    if (!may_be_exposed && !net::is_loopback(settings.admin)) {
-      throw std::runtime_error(settings.admin + " is open to other machines: set --admin-key");
-    }
     admin_.emplace(loop, settings.admin, dead_after(settings),
                    [this](net::Descriptor descriptor, const net::Peer& /*peer*/) {
                      admit_operator(descriptor);
@@ -60,10 +70,6 @@ Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(l
 void Doors::listen(std::optional<net::Listener>& listener, const std::string& address,
                    bool is_http) {
   const Settings& settings = services_.settings;
-  if (settings.access.key.empty() && !settings.access.is_public && !net::is_loopback(address)) {
-    throw std::runtime_error(address +
-                             " is open to other machines: set --key, or --public to let anyone in");
-  }
   const net::ConnectionOptions options{is_http, certificate_ ? &*certificate_ : nullptr,
                                        settings.limits.line_bytes, settings.limits.queue_bytes};
   listener.emplace(loop_, address, dead_after(settings),

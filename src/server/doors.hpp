@@ -7,6 +7,9 @@
 
 namespace wreckon::server {
 
+/// Throws std::runtime_error if these settings would let others in by accident.
+void check_access(const Settings& settings);
+
 /// The server's ports. Use it on the thread of the loop that it is given.
 class Doors {
  public:

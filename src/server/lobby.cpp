@@ -29,7 +29,7 @@ void with_rest_of_fleet(Session& session, std::vector<Row> rows, const store::Li
                                              const std::vector<store::ListedMatch>& elsewhere) {
     resume([all = rows, elsewhere, then]() mutable {
       for (const auto& listed : elsewhere) all.push_back(decode<Row>(listed.listing.summary));
-      std::ranges::stable_sort(all, {}, id_of_row);
+      std::ranges::sort(all, {}, id_of_row);
       all.erase(std::ranges::unique(all, {}, id_of_row).begin(), all.end());
       then(all);
     });

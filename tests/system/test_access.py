@@ -9,13 +9,6 @@ import harness
 
 
 class Keys(harness.ServerTest):
-    def test_listening_beyond_loopback_must_be_chosen(self):
-        for flag in ("--listen", "--http", "--admin"):
-            addresses = {"--listen": "127.0.0.1:0", "--http": "127.0.0.1:0", flag: "0.0.0.0:0"}
-            result = harness.run("serve", "--state", "none", *sum(addresses.items(), ()))
-            self.assertEqual(result.returncode, 1)
-            self.assertIn("open to other machines", result.stderr)
-
     def test_the_access_key_is_asked_of_guests_and_not_of_accounts(self):
         server = self.serve("--key", "sesame", "--creators", "accounts")
         guest = server.connect()

@@ -115,6 +115,14 @@ class Limits(harness.ServerTest):
         ann.order(1)
         ann.expect("turn", turn=1)
 
+    def test_a_peer_that_takes_no_data_is_found_by_time_out(self):
+        server = self.serve("--dead-timeout-ms", 1000, "--max-rate", 1_000_000)
+        stalled = server.player()
+        for _ in range(300):
+            stalled.send("catalogue")
+        harness.wait_until(lambda: server.metric("connections") == 0)
+        self.assertEqual(server.metric('dropped_connections_total{reason="slow_reader"}'), 0)
+
     def test_silent_connections_time_out_unless_they_are_in_a_match(self):
         server = self.serve("--hello-timeout-ms", 1500, "--idle-timeout-ms", 1500)
         _, (ann,) = server.table(1)

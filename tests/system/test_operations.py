@@ -36,11 +36,19 @@ class Settings(harness.ServerTest):
             with harness.Server(self.folder, "--config", self.config(f"key = {written}")) as server:
                 server.player(key=key)
 
+    def test_only_a_plain_yes_turns_a_switch_on(self):
+        for value, is_on in [("true", True), ("false", False), ("no", False)]:
+            with harness.Server(self.folder, "--config", self.config(f"demo = {value}"),
+                                "--state", "none") as server:
+                self.assertEqual("watch the demo" in server.log(), is_on, value)
+
     def test_a_bad_setting_is_named(self):
         safe = ("serve", "--state", "none", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
         for text, complaint in [("\nmax-car = 3", 'wreckon.conf:2: unknown option "max-car"'),
                                 ("threads = many", "wreckon.conf:1: --threads"),
+                                ("key = same\nadmin-key = same", "must differ"),
                                 ("threads", "wreckon.conf:1: expected"),
+                                ("demo =", "wreckon.conf:1:"),
                                 ("threads = 1\nthreads = 2", "wreckon.conf:2:")]:
             result = harness.run(*safe, "--config", self.config(text))
             self.assertEqual(result.returncode, 1)

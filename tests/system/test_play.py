@@ -111,6 +111,18 @@ class Turns(harness.ServerTest):
 
         self.assertEqual(final_states(1), final_states(4))
 
+    def test_a_spectator_follows_an_armed_race_to_its_end(self):
+        watcher = self.serve("--paths", harness.ROOT / "data/paths").player()
+        match = watcher.ask("create", map="oval", cars=8, laps=1, pace_ms=0, seed=1)["match"]
+        watcher.ask("watch", match=match)
+        while watcher.state["phase"] != "finished":
+            watcher.receive()
+        followed = watcher.state
+        self.assertEqual(followed["result"]["reason"], "finished")
+        self.assertEqual(watcher.ask("sync")["state"], followed)
+        alone = harness.run("simulate", "oval", "--cars", 8, "--laps", 1, "--seed", 1, "--json")
+        self.assertEqual(json.loads(alone.stdout)["winners"], followed["result"]["winners"])
+
     def test_an_idle_server_uses_no_cpu(self):
         server = self.serve()
         _, (ann, _) = server.table(2)
