@@ -40,6 +40,9 @@ class Ledger {
   void change(TokenChange token) { commit_.tokens.push_back(std::move(token)); }
   /// Gives the commit a log entry even if it has no records.
   void insist_on_entry() { needs_entry_ = true; }
+  /// Restates the matches that have been idle since the last call, and lists again those that were
+  /// created before `time_s`.
+  void renew(std::int64_t time_s);
 
   /// Ends the commit, which must be durable before the next change is made.
   Commit cut();
@@ -65,6 +68,7 @@ class Ledger {
   std::vector<LogRecord> records_;
   Commit commit_;
   bool needs_entry_ = false;
+  std::uint64_t renewed_in_ = 0;  ///< an entry
   std::uint64_t log_weight_ = 0;  ///< of all entries ever written
   std::uint64_t allowances_ = 0;
 };

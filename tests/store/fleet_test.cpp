@@ -170,6 +170,24 @@ TEST_CASE("on three replicas, a racing commit is either refused or inherited, an
   }
 }
 
+TEST_CASE("erasing one log leaves the others whole when NATS servers restart") {
+  NatsServers cluster(3);
+  nats::Fleet fleet({.nats = {cluster.url(0)}});
+  fleet.streams.establish(fleet.options);
+  const nats::Stream& logs = fleet.streams.logs;
+  for (const char* node : {"kept", "erased"}) {
+    nats::LogWriter log(logs, node);
+    insist([&] { log.append(commit_of(1)); });
+  }
+  insist([&] { seal_log(logs, "erased"); });
+  insist([&] { erase_log(logs, "erased"); });
+  for (std::size_t server = 0; server < 3; ++server) cluster.kill(server);
+  for (std::size_t server = 0; server < 3; ++server) cluster.start(server);
+  MatchRecords kept;
+  insist([&] { kept = read_sealed_log(logs, "kept"); });
+  CHECK(kept.contains("m"));
+}
+
 TEST_CASE("a seal that lands in the trimmed part of a log does not count") {
   const Place place("nats");
   nats::Fleet fleet(place.options);
@@ -182,12 +200,43 @@ TEST_CASE("a seal that lands in the trimmed part of a log does not count") {
 
   nats::LogWriter log(logs, "node");
   for (int entry = 1; entry <= 5; ++entry) log.append(commit_of(entry, entry));
-  trim_log(logs, "node", log.needed_from());
+  logs.erase(log.take_needless());
   CHECK(logs.keys("node.*") == Rows{"node.5"});
   REQUIRE(logs.create({{"node.2", stale_seal}}).front() != 0);
 
   CHECK(read_sealed_log(logs, "node").at("m").state == "5");
   CHECK_THROWS_AS(log.append(commit_of(6, 5)), Sealed);
+}
+
+TEST_CASE("a seal outlasts its log, however far it is moved") {
+  const Place place("nats");
+  nats::Fleet fleet(place.options);
+  fleet.streams.establish(fleet.options);
+  const nats::Stream& logs = fleet.streams.logs;
+  nats::LogWriter frozen(logs, "frozen");
+  frozen.append(commit_of(1));
+  REQUIRE(seal_log(logs, "frozen"));
+  nats::LogWriter(logs, "other").append(commit_of(1));
+
+  erase_log(logs, "frozen");
+  bring_seals_forward(logs, 0);
+  CHECK(logs.next(">", 1)->key == "other.1");
+  CHECK(read_sealed_log(logs, "frozen").empty());
+  CHECK_THROWS_AS(frozen.append(commit_of(2)), Sealed);
+}
+
+TEST_CASE("renewing restates idle matches, so that the log can move on") {
+  Ledger ledger({{"idle", MatchRecord{.state = "state"}}});
+  MatchRecords logged;
+  for (int renewal = 0; renewal < 3; ++renewal) {
+    ledger.renew(unix_seconds());
+    const Commit commit = ledger.cut();
+    CHECK(commit.relisted.contains("idle"));
+    logged.clear();
+    replay_entry(logged, commit.records);
+  }
+  CHECK(logged.at("idle").state == "state");
+  CHECK(ledger.cut().oldest_entry == 3);
 }
 
 TEST_CASE("tidying leaves only what open matches need, and the seals") {

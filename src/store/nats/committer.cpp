@@ -25,12 +25,12 @@ void Committer::write(Commit& commit) {
 }
 
 void Committer::trim() {
-  std::unique_lock lock(trim_mutex_);
-  const auto [node, sequence] = trim_point_;
+  std::unique_lock lock(needless_mutex_);
+  const std::vector<std::uint64_t> sequences = needless_;
   lock.unlock();
-  if (sequence <= trimmed_to_) return;
-  trim_log(fleet_.streams.logs, node, sequence);
-  trimmed_to_ = sequence;
+  fleet_.streams.logs.erase(sequences);
+  lock.lock();
+  needless_.erase(needless_.begin(), needless_.begin() + std::ssize(sequences));
 }
 
 void Committer::archive_history(Commit& commit) const {
@@ -55,8 +55,8 @@ void Committer::append(const Commit& commit) {
     is_announced_ = false;
     throw;
   }
-  const std::lock_guard lock(trim_mutex_);
-  trim_point_ = {log_.node(), log_.needed_from()};
+  const std::lock_guard lock(needless_mutex_);
+  for (const std::uint64_t sequence : log_.take_needless()) needless_.push_back(sequence);
 }
 
 void Committer::settle_bids(std::vector<Bid>& bids) const {

@@ -15,6 +15,8 @@ class Committer {
   void write(Commit& commit);
   /// Erases what the log no longer needs. Another thread may call it.
   void trim();
+  /// Has the next commit write the node's notice again.
+  void announce_again() { is_announced_ = false; }
 
  private:
   void archive_history(Commit& commit) const;
@@ -27,9 +29,8 @@ class Committer {
   LogWriter log_;
   bool is_announced_ = false;
 
-  std::mutex trim_mutex_;
-  std::pair<std::string, std::uint64_t> trim_point_;  ///< a node, and a sequence
-  std::uint64_t trimmed_to_ = 0;
+  std::mutex needless_mutex_;
+  std::vector<std::uint64_t> needless_;  ///< sequences in the stream of logs
 };
 
 }  // namespace wreckon::store::nats

@@ -44,15 +44,16 @@ std::vector<Content> ContentShelf::load(const std::vector<std::string>& hashes) 
 }
 
 void ContentShelf::tidy(const std::set<std::string>& in_use, std::int64_t time_s) const {
-  std::vector<Message> marks;
-  marks.reserve(in_use.size());
-  for (const std::string& hash : in_use) marks.push_back(needed_now(hash));
-  stream_.put(std::move(marks));
   for (const auto& mark : stream_.last(stream_.keys("*.needed"))) {
-    if (!mark || decode<std::int64_t>(mark->body) >= time_s) continue;
+    if (!mark) continue;
     const std::string hash = key_part(mark->key, 0);
-    // A node that stores it again meanwhile writes after this mark, and so loses nothing.
-    if (!in_use.contains(hash)) stream_.erase_before(hash + ".*", mark->sequence + 1);
+    const auto needed_s = decode<std::int64_t>(mark->body);
+    if (in_use.contains(hash)) {
+      if (unix_seconds() - needed_s > trusted_for_s) stream_.put({needed_now(hash)});
+    } else if (needed_s < time_s) {
+      // A node that stores it again meanwhile writes after this mark, and so loses nothing.
+      stream_.erase_before(hash + ".*", mark->sequence + 1);
+    }
   }
 }
 

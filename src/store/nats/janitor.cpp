@@ -9,6 +9,7 @@ namespace wreckon::store::nats {
 void tidy_fleet(Fleet& fleet, std::int64_t now_s) {
   // Content outlasts the matches that used it by more than any node's clock is wrong.
   constexpr std::int64_t content_margin_s = 24 * 3600;
+  constexpr std::uint64_t furthest_a_seal_may_lag = 100'000;
   const std::int64_t stale_s = now_s - Directory::news_lasts_s;
 
   const std::vector<Beat> live = fleet.roster.live();
@@ -30,6 +31,7 @@ void tidy_fleet(Fleet& fleet, std::int64_t now_s) {
   for (const auto& [name, node] : nodes) {
     if (node.sealed_s != 0 && node.sealed_s < stale_s) erase_log(fleet.streams.logs, name);
   }
+  bring_seals_forward(fleet.streams.logs, furthest_a_seal_may_lag);
   fleet.streams.directory.erase(fleet.directory.forget_before(stale_s));
 }
 

@@ -18,6 +18,7 @@ namespace {
 constexpr auto outage_before_pause = std::chrono::seconds(1);
 constexpr auto trim_interval = std::chrono::seconds(2);
 constexpr auto tidy_interval = std::chrono::minutes(1);
+constexpr auto renewal_interval = std::chrono::minutes(10);
 constexpr auto longest_hand_over = std::chrono::seconds(5);
 constexpr auto hand_over_poll_interval = std::chrono::milliseconds(50);
 
@@ -39,8 +40,7 @@ class FleetJournal final : public DurableJournal {
     events_ = std::move(events);
     fleet_.roster.set_address(std::move(self));
     is_started_ = true;
-    start_writing();
-    check_fence();
+    start_writing([this] { renew(); }, renewal_interval);
     placement_.start();
     clerk_.start();
     beats_ = listen<Beat>("beats", [this](Beat heard) {
@@ -150,6 +150,15 @@ class FleetJournal final : public DurableJournal {
     if (is_checking_fence_.exchange(true)) return;
     change([](Ledger& ledger) { ledger.insist_on_entry(); },
            [this] { is_checking_fence_ = false; });
+  }
+
+  /// JetStream remembers every erased message that follows a stream's first, so what lasts is
+  /// written again now and then.
+  void renew() {
+    change([this](Ledger& ledger) {
+      committer_.announce_again();
+      ledger.renew(unix_seconds() - std::chrono::seconds(renewal_interval).count());
+    });
   }
 
   void clean_up() {

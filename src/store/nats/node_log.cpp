@@ -41,7 +41,7 @@ std::optional<Message> find_or_write_seal(const Stream& logs, const std::string&
     // A sealer that stalled may have filled a number that the node had used and trimmed since.
     // Such a seal stops nothing, and is known by the messages between it and the one it follows.
     const auto following = logs.next(whole_log(node), *message.seals_after + 1);
-    if (following && following->sequence == last->sequence) return last;
+    if (following && following->key == last->key) return last;
     if (following && following->sequence < last->sequence) logs.erase({last->sequence});
   }
   return std::nullopt;
@@ -52,7 +52,7 @@ MatchRecords read_log_to(const Stream& logs, const std::string& node, const Mess
   const auto ending = decode<LogMessage>(last.body);
   if (ending.seals_after) {
     const auto first = logs.next(whole_log(node), 1);
-    if (first && first->sequence == last.sequence) return matches;
+    if (first && first->key == last.key) return matches;
   }
   std::string entry;
   for (std::uint64_t number = ending.oldest_number; number <= number_of(last);) {
@@ -76,14 +76,16 @@ void LogWriter::append(const Commit& commit) {
   if (entries_.empty() || entries_.back().entry != commit.entry) {
     entries_.push_back({commit.entry, next_number_});
   }
-  while (entries_.front().entry < commit.oldest_entry) entries_.pop_front();
+  for (; entries_.front().entry < commit.oldest_entry; entries_.pop_front()) {
+    const auto& sequences = entries_.front().sequences;
+    needless_.insert(needless_.end(), sequences.begin(), sequences.end());
+  }
   const std::size_t size = logs_->piece_bytes();
-  for (std::size_t at = (next_number_ - entries_.back().first_number) * size;
-       at < commit.records.size(); at += size) {
-    const std::uint64_t sequence =
-        write_next(encode(LogMessage{entries_.front().first_number, commit.records.substr(at, size),
-                                     at + size >= commit.records.size()}));
-    if (at == 0) entries_.back().sequence = sequence;
+  auto& written = entries_.back().sequences;
+  for (std::size_t at = written.size() * size; at < commit.records.size(); at += size) {
+    const LogMessage message{entries_.front().first_number, commit.records.substr(at, size),
+                             at + size >= commit.records.size()};
+    written.push_back(write_next(encode(message)));
     ++next_number_;
   }
 }
@@ -113,12 +115,21 @@ MatchRecords read_log_so_far(const Stream& logs, const std::string& node) {
   return last ? read_log_to(logs, node, *last) : MatchRecords{};
 }
 
-void trim_log(const Stream& logs, const std::string& node, std::uint64_t needed_from) {
-  logs.erase_before(whole_log(node), needed_from);
+void erase_log(const Stream& logs, const std::string& node) {
+  if (const auto seal = logs.last(whole_log(node))) {
+    logs.erase_before(whole_log(node), seal->sequence);
+  }
 }
 
-void erase_log(const Stream& logs, const std::string& node) {
-  if (const auto seal = logs.last(whole_log(node))) trim_log(logs, node, seal->sequence);
+void bring_seals_forward(const Stream& logs, std::uint64_t most_behind) {
+  const auto last = logs.last(">");
+  if (!last) return;
+  for (auto first = logs.next(">", 1); first && first->sequence + most_behind < last->sequence &&
+                                       decode<LogMessage>(first->body).seals_after;
+       first = logs.next(">", first->sequence + 1)) {
+    logs.put({*first});
+    logs.erase({first->sequence});
+  }
 }
 
 }  // namespace wreckon::store::nats

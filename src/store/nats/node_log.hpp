@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "commit.hpp"
 #include "nats/stream.hpp"
@@ -19,14 +20,14 @@ class LogWriter {
   const std::string& node() const { return node_; }
   /// Throws Sealed. After any other exception, call it again with the same commit.
   void append(const Commit& commit);
-  /// The stream's sequence before which this log has nothing that is needed.
-  std::uint64_t needed_from() const { return entries_.empty() ? 0 : entries_.front().sequence; }
+  /// The sequences of the messages that have become needless since the last call.
+  std::vector<std::uint64_t> take_needless() { return std::exchange(needless_, {}); }
 
  private:
   struct Entry {
     std::uint64_t entry = 0;
     std::uint64_t first_number = 0;
-    std::uint64_t sequence = 0;
+    std::vector<std::uint64_t> sequences;  ///< of its pieces
   };
 
   std::uint64_t write_next(std::string body);
@@ -35,6 +36,7 @@ class LogWriter {
   std::string node_;
   std::deque<Entry> entries_;
   std::uint64_t next_number_ = 1;
+  std::vector<std::uint64_t> needless_;
 };
 
 /// Closes a node's log for good. Returns false if the node is writing too fast to be dead.
@@ -43,8 +45,10 @@ bool seal_log(const Stream& logs, const std::string& node);
 MatchRecords read_sealed_log(const Stream& logs, const std::string& node);
 /// The same for any log, as far as it has been written.
 MatchRecords read_log_so_far(const Stream& logs, const std::string& node);
-void trim_log(const Stream& logs, const std::string& node, std::uint64_t needed_from);
 /// Erases a sealed log. The seal stays, in case the node is only frozen.
 void erase_log(const Stream& logs, const std::string& node);
+/// JetStream remembers every erased message that follows a stream's first, so this moves seals that
+/// are more than `most_behind` messages from the end.
+void bring_seals_forward(const Stream& logs, std::uint64_t most_behind);
 
 }  // namespace wreckon::store::nats

@@ -184,13 +184,22 @@ void Stream::erase(const std::vector<std::uint64_t>& sequences) const {
   for (const std::uint64_t sequence : sequences) {
     requests.push_back(api_request("MSG.DELETE", name_, {{"seq", sequence}, {"no_erase", true}}));
   }
-  // A message that has gone already is reported under several codes, none of which matters.
-  connection_.request(requests);
+  for (const std::string& text : connection_.request(requests)) {
+    try {
+      read_reply(text);
+    } catch (const Unreachable&) {
+      throw;
+    } catch (const std::runtime_error&) {
+      continue;  // it has gone already, which has several error codes
+    }
+  }
 }
 
-void Stream::erase_before(const std::string& key, std::uint64_t sequence) const {
-  if (sequence <= 1) return;  // which JetStream would take to mean everything
-  ask(connection_, api_request("PURGE", name_, {{"filter", prefix_ + key}, {"seq", sequence}}));
+void Stream::erase_before(const std::string& pattern, std::uint64_t sequence) const {
+  for (auto message = next(pattern, 1); message && message->sequence < sequence;
+       message = next(pattern, message->sequence + 1)) {
+    erase({message->sequence});
+  }
 }
 
 void Stream::add_pieces(std::vector<Message>& messages, const std::string& key,

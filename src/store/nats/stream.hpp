@@ -42,8 +42,10 @@ class Stream {
   void read_from(std::uint64_t sequence, const std::function<void(Message&)>& visit) const;
   std::vector<std::string> keys(const std::string& pattern) const;
 
+  // These go message by message. NATS 2.9.10, when it restarts, replays the purge of one
+  // subject as a purge of the whole stream.
   void erase(const std::vector<std::uint64_t>& sequences) const;
-  void erase_before(const std::string& key, std::uint64_t sequence) const;
+  void erase_before(const std::string& pattern, std::uint64_t sequence) const;
 
   /// Adds messages that hold `bytes`, of any size, under `key`.0, `key`.1 and so on.
   void add_pieces(std::vector<Message>& messages, const std::string& key,

@@ -29,15 +29,23 @@ void Succession::look() {
   if (was_bidding) return;
   for (const auto& [name, node] : fleet_.directory.nodes()) {
     if (node.sealed_s == 0) {
-      if (!fleet_.roster.has_been_silent(name, dead_after) || !retire_node(fleet_, name)) continue;
+      if (!seems_dead(name) || !retire_node(fleet_, name)) continue;
       spdlog::warn("node {} has gone silent, with {} matches", name, node.matches);
     }
+    known_since_.erase(name);
     if (node.matches == 0) {
       estates_.erase(name);
     } else if (name != fleet_.roster.self().node) {
       inherit_from(name);
     }
   }
+}
+
+bool Succession::seems_dead(const std::string& node) {
+  // A new node's notice may come before its first beat.
+  const auto known_since = known_since_.try_emplace(node, Clock::now()).first->second;
+  return Clock::now() - known_since >= dead_after &&
+         fleet_.roster.has_been_silent(node, dead_after);
 }
 
 void Succession::inherit_from(const std::string& node) {

@@ -21,11 +21,13 @@ class Succession {
     std::optional<MatchRecords> log;
   };
 
+  bool seems_dead(const std::string& node);
   void inherit_from(const std::string& node);
   void bid_for(const Claim& claim, const MatchRecords& log);
 
   Fleet& fleet_;
   PlaceBid place_bid_;
+  std::map<std::string, Clock::time_point> known_since_;  ///< for nodes that are not sealed
   std::map<std::string, Estate> estates_;
   std::atomic<int> open_bids_ = 0;
 };
