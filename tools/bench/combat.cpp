@@ -2,8 +2,8 @@
 //
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
-// FIGURE is all, duels, mirror, ramming, chances, bots, trails, trails-mirror, trails-bots or cost.
-// Each figure is measured on the shipped maps and on random ones, or else on each MAP.
+// FIGURE is all, duels, classes, mirror, ramming, chances, bots, trails, trails-mirror, trails-bots
+// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP.
 #include <fmt/format.h>
 
 #include <map>
@@ -170,7 +170,8 @@ void chances(const Trial& trial) {
   }
 }
 
-// Bots of the kind that a client's author might write first. They share no code with our drivers.
+// Bots of the kind that a client's author might write first. They leave searching for
+// an enemy, and tight spots, to a rookie.
 
 double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
   const Vec2 from = seen.self.position();
@@ -247,13 +248,6 @@ void cost(const Trial& /*trial*/) {
   }
 }
 
-void yard(const Trial& trial) {
-  for (const Venue& venue : trial.venues(getenv("TR") ? Mode::trails : Mode::arena))
-    series(trial, venue, getenv("TR") ? Mode::trails : Mode::arena, [&](int) {
-      return std::pair(Duellist{"rookie"}, Duellist{"rookie"});
-    }).print("yard", venue);
-}
-
 }  // namespace
 
 int main(int count, char** arguments) try {
@@ -267,7 +261,6 @@ int main(int count, char** arguments) try {
       {"ramming", ramming},
       {"chances", chances},
       {"bots", bots},
-      {"yard", yard},
       {"trails", trails},
       {"trails-mirror", mirror<Mode::trails>},
       {"trails-bots", trails_bots},
@@ -279,6 +272,7 @@ int main(int count, char** arguments) try {
     measure(trial);
   }
   if (!found) throw std::invalid_argument("there is no figure named " + words[0]);
+  return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

@@ -21,8 +21,4 @@ inline double longest_range_m(const content::Catalogue& catalogue, const sim::Ca
   return range_m;
 }
 
-/// A spread of what an enemy might do.
-inline constexpr std::array<sim::Move, sim::flights_at_once> enemy_moves{
-    {{0, 1}, {-0.5, 0.8}, {0.5, 0.8}, {-1, 0.3}, {1, 0.3}, {0, -1}, {-0.8, -0.7}, {0.8, -0.7}}};
-
 }  // namespace wreckon::ai::fight

@@ -4,7 +4,6 @@
 #include "exchange.hpp"
 #include "planner.hpp"
 #include "scorer.hpp"
-#include "tune.hpp"
 #include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai {
@@ -39,7 +38,7 @@ bool worth_ramming(const Situation& seen, const sim::Car& enemy) {
   if (!seen.is_enemy(enemy)) return false;
   constexpr double usual_closing_speed = 16;
   // A ram gives up good shots, so a car with guns asks more of it than a fair trade.
-  const double least_gain_with_guns = TUNED("ram_gain", 1.5);
+  constexpr double least_gain_with_guns = 1.5;
   constexpr double least_gain_without = 0.8;
   const content::Catalogue& catalogue = seen.setting.catalogue;
   const fight::Fighter us(catalogue, seen.self);

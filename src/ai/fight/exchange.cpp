@@ -1,10 +1,15 @@
 #include "exchange.hpp"
 
 #include "arms.hpp"
-#include "tune.hpp"
 #include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai::fight {
+
+/// The arc cosine to within a quarter of a radian, at a fraction of its cost.
+static double rough_angle(double cosine) {
+  const double half_versine = std::max(0.0, (1 - cosine) / 2);
+  return std::sqrt(half_versine) * (2 + (pi - 2) * square(half_versine));
+}
 
 Fighter::Fighter(const content::Catalogue& catalogue, const sim::Car& car)
     : catalogue_(catalogue), car_(car) {
@@ -35,7 +40,11 @@ double Fighter::fire(const Posture& own, const Fighter& target, const Posture& t
   return kills;
 }
 
-double Fighter::promise(const Posture& own, const Fighter& target, const Posture& theirs) const {
+double Fighter::gun_promise(const Posture& own, const Fighter& target,
+                            const Posture& theirs) const {
+  constexpr double time_to_turn_s = 0.42;
+  constexpr double halving_angle = 0.9;
+  constexpr double halving_share_of_range = 0.65;
   const Vec2 offset = theirs.body.centre - own.body.centre;
   const double range_m = std::max(1.0, length(offset));
   const sim::Side side = sim::side_facing(theirs.body, own.body.centre);
@@ -43,13 +52,33 @@ double Fighter::promise(const Posture& own, const Fighter& target, const Posture
   for (const sim::MountedWeapon& gun : car_.weapons) {
     if (!is_usable_gun(catalogue_, gun)) continue;
     const content::Weapon& type = catalogue_.weapons[gun.weapon];
-    const double bearing = dot(sim::mount_facing(own.body.facing, gun.mount), offset) / range_m;
-    const double a = (1 + bearing) / 2;
-    kills += std::lerp(a, a * a * a, TUNED("sharp", .5)) /
-             (1 + square(range_m / type.range_m / TUNED("rng", .7))) *
-             target.loss(type.damage, side) / (1 + type.reload_turns);
+    const double off_axis =
+        rough_angle(dot(sim::mount_facing(own.body.facing, gun.mount), offset) / range_m);
+    const double still_to_turn = std::max(0.0, off_axis - time_to_turn_s * own.turn_rate);
+    kills += target.loss(type.damage, side) / (1 + type.reload_turns) *
+             fading(still_to_turn, halving_angle) *
+             fading(range_m, halving_share_of_range * type.range_m);
   }
   return kills;
+}
+
+double Fighter::ram_promise(const Posture& own, const Fighter& target,
+                            const Posture& theirs) const {
+  constexpr double share_of_drive = 0.75;
+  constexpr double longest_lead_s = 2;
+  constexpr double halving_run_s = 1.3;
+  const Vec2 offset = theirs.body.centre - own.body.centre;
+  const double run_m =
+      std::max(0.0, length(offset) - own.body.half_length - theirs.body.half_width);
+  const double speed = dot(own.velocity, own.body.facing);
+  const double final_speed =
+      std::sqrt(square(std::max(0.0, speed)) + 2 * share_of_drive * chassis().drive * run_m);
+  const double run_s = 2 * run_m / std::max(1.0, speed + final_speed);
+  const Vec2 way = unit(offset + theirs.velocity * std::min(run_s, longest_lead_s));
+  const double on_course = square(square((1 + dot(way, own.body.facing)) / 2));
+  const sim::Side side = sim::side_facing(theirs.body, own.body.centre);
+  return target.loss_in_impact(final_speed - dot(theirs.velocity, way), side, mass_kg()) *
+         on_course * fading(run_s, halving_run_s);
 }
 
 }  // namespace wreckon::ai::fight

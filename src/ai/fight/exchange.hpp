@@ -1,24 +1,27 @@
 #pragma once
 
-#include "surroundings.hpp"
+#include "wreckon/sim/gunnery.hpp"
 
 // What two cars stand to do to each other. Everything is counted in kills: a blow that does a fifth
 // of what would wreck that side is worth 0.2. So a fighter goes for its enemy's weakest side, and
 // turns its own away.
 namespace wreckon::ai::fight {
 
+/// 1 at 0, a half at `halving`, and on down toward 0.
+constexpr double fading(double value, double halving) { return 1 / (1 + square(value / halving)); }
+
 /// A car at some moment in the future.
 struct Posture {
   Box body;
   Vec2 velocity;
   double cornering = 0;
+  double turn_rate = 0;  ///< the most that it could manage from here, in rad/s
 };
 
 class Fighter {
  public:
   Fighter(const content::Catalogue& catalogue, const sim::Car& car);
 
-  const sim::Car& car() const { return car_; }
   const content::Chassis& chassis() const { return catalogue_.chassis[car_.chassis]; }
   double mass_kg() const { return chassis().mass_kg; }
 
@@ -27,10 +30,12 @@ class Fighter {
   }
   double loss_in_impact(double closing_speed, sim::Side side, double other_mass_kg) const;
 
-  /// What its guns would do to `target` in one turn, `turns` from now, with a clear line of fire.
+  /// What its guns would do to `target`, `turns` from now, with a clear line of fire.
   double fire(const Posture& own, const Fighter& target, const Posture& theirs, int turns) const;
   /// What its guns promise in later turns: more, the less it has to turn and to close in.
-  double promise(const Posture& own, const Fighter& target, const Posture& theirs) const;
+  double gun_promise(const Posture& own, const Fighter& target, const Posture& theirs) const;
+  /// What a ram promises: more, the nearer it is to a course that meets `target` soon and fast.
+  double ram_promise(const Posture& own, const Fighter& target, const Posture& theirs) const;
 
  private:
   const content::Catalogue& catalogue_;

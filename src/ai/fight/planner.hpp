@@ -1,10 +1,8 @@
 #pragma once
 
-#include "wreckon/ai/situation.hpp"
+#include "duel.hpp"
 
 namespace wreckon::ai::fight {
-
-enum class Stance { ram, gun_run };
 
 /// Plays each of its own moves against each that the enemy might make, with the vehicle model, and
 /// takes the one that does best against the replies that are best for the enemy.

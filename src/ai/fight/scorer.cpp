@@ -10,6 +10,8 @@ namespace wreckon::ai::fight {
 sim::Move scored_move(const Situation& seen, const sim::Car& enemy) {
   constexpr std::array<sim::Move, sim::flights_at_once> moves{
       {{0, 0.7}, {-0.4, 0.7}, {0.4, 0.7}, {-1, 0.4}, {1, 0.4}, {0, -1}, {-1, -0.5}, {1, -0.5}}};
+  constexpr std::array<sim::Move, sim::flights_at_once> enemy_moves{
+      {{0, 1}, {-0.5, 0.8}, {0.5, 0.8}, {-1, 0.3}, {1, 0.3}, {0, -1}, {-0.8, -0.7}, {0.8, -0.7}}};
   constexpr double clear_by_m = 0.3;
   // Closeness is from a point ahead of the car to one ahead of the enemy, which brings guns to
   // bear.

@@ -161,10 +161,15 @@ bool Surroundings::leaves_a_way_out(const Option& option) const {
   });
 }
 
-std::vector<Segment> Surroundings::walls_in(const Aabb& area) const {
+std::vector<Segment> Surroundings::cover_in(const Aabb& area) const {
   std::vector<Segment> found;
   std::ranges::copy_if(walls_, std::back_inserter(found),
                        [&](const Segment& wall) { return overlaps(area, wall); });
+  for (const Traffic& car : traffic_) {
+    if (car.velocity != Vec2{} || !overlaps(area, bounds_of(car.body))) continue;
+    const auto corners = car.body.corners();
+    found.insert(found.end(), {{corners[0], corners[2]}, {corners[1], corners[3]}});
+  }
   return found;
 }
 

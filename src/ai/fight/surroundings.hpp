@@ -58,8 +58,8 @@ class Surroundings {
   /// Whether our car, after `option`, has some way to stay clear of everything.
   bool leaves_a_way_out(const Option& option) const;
 
-  /// Drops the walls that cannot block a line of sight within `area`.
-  std::vector<Segment> walls_in(const Aabb& area) const;
+  /// The walls and standing cars that could block a line of fire within `area`.
+  std::vector<Segment> cover_in(const Aabb& area) const;
 
  private:
   struct Traffic {

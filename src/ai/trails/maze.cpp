@@ -48,8 +48,7 @@ bool keeps_clear_of(std::span<const Segment> walls, const content::Chassis& chas
   return slices_clear_of(walls, chassis, option, wall_margin_m) == sim::slices_per_turn;
 }
 
-Maze::Maze(const Situation& seen) : seen_(seen) {
-  const double reach_m = horizon_turns * seen.vehicle.min_speed + 2 * seen.vehicle.top_speed;
+Maze::Maze(const Situation& seen, double reach_m) : seen_(seen) {
   for_each_barrier(seen, around(seen.self.position(), reach_m),
                    [&](const Segment& wall) { walls_.push_back(wall); });
 }

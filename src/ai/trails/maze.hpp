@@ -45,13 +45,13 @@ double room_along(std::span<const Segment> walls, const Segment& ray);
 bool keeps_clear_of(std::span<const Segment> walls, const content::Chassis& chassis,
                     const Option& option);
 
-/// The walls, trails and wrecks within a few turns' drive, with the trail of a plan being tried.
+/// The walls, trails and wrecks within reach of a car.
 class Maze {
  public:
   /// A way through that lasts this long is taken to last.
   static constexpr int horizon_turns = 8;
 
-  explicit Maze(const Situation& seen);
+  Maze(const Situation& seen, double reach_m);
 
   /// The slices of the turn for which the option touches nothing.
   int slices_clear(const Option& option) const;
@@ -59,8 +59,7 @@ class Maze {
   bool crosses(const Option& option, std::span<const Segment> threats) const;
 
   /// How many turns, up to the horizon, the car can be shown to last if it starts with `first`
-  /// after laying `laid`.
-  /// The search gives up after `budget` positions.
+  /// after laying `laid`. The search gives up after `budget` positions.
   int turns_alive(const Option& first, const Threats& threats, int budget,
                   std::span<const Segment> laid = {});
 

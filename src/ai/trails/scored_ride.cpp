@@ -16,7 +16,7 @@ static double room_after(const Option& option, const Maze& maze, Board board) {
 sim::Move scored_ride(const Situation& seen) {
   constexpr int search_positions = 24;
   constexpr double share_of_largest_room = 0.8;
-  Maze maze(seen);
+  Maze maze(seen, Maze::horizon_turns * seen.vehicle.min_speed + 2 * seen.vehicle.top_speed);
   const Board board(seen);
   const Threats threats = maze.threats();
   const auto options = fight::options_of(seen.ground, seen.vehicle, seen.self.motion, basic_moves);

@@ -1,11 +1,14 @@
 #include "territory.hpp"
 
-#include "fight/tune.hpp"
-
 namespace wreckon::ai::trails {
 namespace {
 
 constexpr double u_turn_m = 14;
+// Under its top speed, since a flood turns more sharply than a car can.
+constexpr double enemy_pace_m = 9;
+constexpr int close_by_cells = 4;
+constexpr double enough_m2 = 1200;
+constexpr double worth_of_a_hope = 0.1;
 
 /// Ground counts for more the further it lies from any wall, because that is where a car can turn.
 double worth_of(Cells ground, double cell_m) {
@@ -34,7 +37,7 @@ void bar_the_way_back(Board& board, std::span<const Segment> walls, const Head& 
 void advance_enemies(const Board& board, Flood& enemies) {
   if (enemies.front == Cells{}) return;
   Cells open = without(two_wide(board.free()), enemies.ground);
-  const auto steps = std::lround(TUNED("hs", 9) / board.cell_m());
+  const auto steps = std::lround(enemy_pace_m / board.cell_m());
   for (int step = 0; step < steps; ++step) enemies.spread(open, step);
 }
 
@@ -45,7 +48,7 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   // to one at an angle that lets it through.
   const Cells start = board.ahead_of(head, walls);
   Cells near = start;
-  for (int i = 0; i < TUNED("neck", 4); ++i) near = outer(near);
+  for (int i = 0; i < close_by_cells; ++i) near = outer(near);
   const Cells passable = outer(inner(board.free())) | (two_wide(board.free()) & near);
   const auto alone = [&] { return worth_of(filled(start, passable), board.cell_m()); };
   if (enemies.front == Cells{} && enemies.ground == Cells{}) return {alone()};
@@ -61,8 +64,8 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   Territory territory{in_the_end(us), in_the_end(enemies)};
   // The enemies cannot be everywhere that they could be, so a plan that is sure of little is told
   // from a hopeless one by what it might get.
-  const double unsure = 1 - territory.ours / TUNED("low", 1200);
-  if (unsure > 0) territory.ours += TUNED("alone", .1) * unsure * alone();
+  const double unsure = 1 - territory.ours / enough_m2;
+  if (unsure > 0) territory.ours += worth_of_a_hope * unsure * alone();
   return territory;
 }
 

@@ -4,7 +4,9 @@ namespace wreckon::sim {
 namespace harm {
 
 constexpr double harmless_jolt = 2.5;  // m/s
-constexpr double points_per_jolt = 5;
+// A wall spreads the blow, where another car's corner digs in.
+constexpr double points_per_jolt_from_a_wall = 5;
+constexpr double points_per_jolt_from_a_car = 9;
 constexpr double share_past_the_bumper = 0.6;
 
 // The points that destroy each part of a car of the standard mass.
@@ -41,7 +43,9 @@ static double points_inside(const content::Chassis& chassis, const Health& healt
 
 double impact_damage(double closing_speed, double mass_kg, double other_mass_kg, Side side) {
   const double jolt = closing_speed / (1 + mass_kg / other_mass_kg);
-  const double points = harm::points_per_jolt * std::max(0.0, jolt - harm::harmless_jolt);
+  const double per_jolt = std::isinf(other_mass_kg) ? harm::points_per_jolt_from_a_wall
+                                                    : harm::points_per_jolt_from_a_car;
+  const double points = per_jolt * std::max(0.0, jolt - harm::harmless_jolt);
   return side == Side::front ? points * harm::share_past_the_bumper : points;
 }
 

@@ -1,0 +1,97 @@
+#include "duel.hpp"
+
+namespace wreckon::ai::fight {
+namespace weight {
+
+// Found by playing equal cars against a pool of unlike opponents. Next turn's shots weigh 1.
+constexpr double our_later_guns = 2.1;
+constexpr double their_later_guns = 1.2;
+constexpr double later_guns_behind_cover = 0.8;
+constexpr double our_later_ram = 1.3;
+constexpr double their_later_ram = 0.24;
+constexpr double our_ram_landing = 1.8;
+constexpr double our_ram_recoiling = 0.4;
+constexpr double most_caution = 1.5;
+constexpr double caution_lost_to_aggression = 0.5;
+
+// In kills.
+constexpr double any_crash = 0.07;
+constexpr double any_unwanted_touch = 0.055;
+constexpr double each_metre_apart = 0.00035;
+
+}  // namespace weight
+
+Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter, const Option& option,
+                     const std::optional<Crash>& crash) {
+  if (crash) {
+    Posture stopped{sim::body_of(*vehicle.chassis, option.flight.samples[crash->slice])};
+    stopped.body.centre -= option.velocity_in(crash->slice) * sim::slice_s;
+    return {&option, stopped, stopped,
+            weight::any_crash +
+                fighter.loss_in_impact(crash->closing_speed, sim::Side::front, infinity)};
+  }
+  constexpr double coasting_s = 0.65;
+  constexpr double turning_on_s = 0.33;
+  constexpr double speed_in_hand = 1.5;
+  const sim::Motion& end = option.flight.end;
+  const double speed = length(end.velocity) + speed_in_hand;
+  const Posture next{
+      .body = sim::body_of(*vehicle.chassis, option.end()),
+      .velocity = end.velocity,
+      .cornering = sim::cornering(vehicle, end, {}),
+      .turn_rate = std::min(speed / vehicle.chassis->turn_radius_m, vehicle.grip / speed)};
+  Posture later = next;
+  later.body.centre += end.velocity * coasting_s;
+  later.body.facing = rotate(later.body.facing, direction(end.spin * turning_on_s));
+  return {&option, next, later};
+}
+
+Duel::Duel(const Situation& seen, const sim::Car& enemy, Stance stance)
+    : stance_(stance),
+      us_(seen.setting.catalogue, seen.self),
+      them_(seen.setting.catalogue, enemy),
+      caution_(weight::most_caution - weight::caution_lost_to_aggression * seen.driver.aggression) {
+}
+
+double Duel::value(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const {
+  if (const auto slice =
+          first_meeting(us_.chassis(), *we.option, them_.chassis(), *they.option, 0)) {
+    return contact_value(*we.option, *they.option, *slice);
+  }
+  const Segment line{we.next.body.centre, they.next.body.centre};
+  const bool hidden = std::ranges::any_of(
+      cover, [&](const Segment& wall) { return intersect(line, wall).has_value(); });
+  const double later = later_exchanges(we.later, they.later);
+  const double guns =
+      hidden ? weight::later_guns_behind_cover * later : next_exchange(we.next, they.next) + later;
+  const double our_ram = stance_ == Stance::ram ? us_.ram_promise(we.next, them_, they.next) : 0;
+  return guns + weight::our_later_ram * our_ram -
+         weight::their_later_ram * them_.ram_promise(they.next, us_, we.next) -
+         weight::each_metre_apart * distance(we.later.body.centre, they.later.body.centre);
+}
+
+double Duel::next_exchange(const Posture& we, const Posture& they) const {
+  return us_.fire(we, them_, they, 1) - caution_ * them_.fire(they, us_, we, 1);
+}
+
+double Duel::later_exchanges(const Posture& we, const Posture& they) const {
+  return weight::our_later_guns * us_.gun_promise(we, them_, they) -
+         weight::their_later_guns * caution_ * them_.gun_promise(they, us_, we);
+}
+
+double Duel::contact_value(const Option& ours, const Option& theirs, int slice) const {
+  const Posture we{sim::body_of(us_.chassis(), ours.flight.samples[slice])};
+  const Posture they{sim::body_of(them_.chassis(), theirs.flight.samples[slice])};
+  const double closing_speed = dot(ours.velocity_in(slice) - theirs.velocity_in(slice),
+                                   unit(they.body.centre - we.body.centre));
+  const double gain = them_.loss_in_impact(
+      closing_speed, sim::side_facing(they.body, we.body.centre), us_.mass_kg());
+  const double loss = us_.loss_in_impact(closing_speed, sim::side_facing(we.body, they.body.centre),
+                                         them_.mass_kg());
+  const double blow = stance_ == Stance::ram
+                          ? weight::our_ram_landing * gain - weight::our_ram_recoiling * loss
+                          : -weight::any_unwanted_touch - loss;
+  return blow + next_exchange(we, they) + later_exchanges(we, they);
+}
+
+}  // namespace wreckon::ai::fight

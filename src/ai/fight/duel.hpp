@@ -1,0 +1,43 @@
+#pragma once
+
+#include "exchange.hpp"
+#include "surroundings.hpp"
+
+namespace wreckon::ai::fight {
+
+enum class Stance { ram, gun_run };
+
+/// Where an option leaves a car, and where it would coast to from there.
+struct Prospect {
+  const Option* option = nullptr;
+  Posture next;
+  Posture later;
+  double crash_loss = 0;
+};
+
+Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter, const Option& option,
+                     const std::optional<Crash>& crash);
+
+/// Judges, in kills, how a turn might end for two cars.
+class Duel {
+ public:
+  Duel(const Situation& seen, const sim::Car& enemy, Stance stance);
+
+  const Fighter& us() const { return us_; }
+  const Fighter& them() const { return them_; }
+
+  /// What a pair of moves is worth to us.
+  double value(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const;
+
+ private:
+  double next_exchange(const Posture& we, const Posture& they) const;
+  double later_exchanges(const Posture& we, const Posture& they) const;
+  double contact_value(const Option& ours, const Option& theirs, int slice) const;
+
+  Stance stance_;
+  Fighter us_;
+  Fighter them_;
+  double caution_;  ///< what harm to us counts for, beside harm to them
+};
+
+}  // namespace wreckon::ai::fight

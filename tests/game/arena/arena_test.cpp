@@ -1,0 +1,122 @@
+#include <set>
+
+#include "state.hpp"
+#include "support/arenas.hpp"
+#include "support/catch.hpp"
+#include "support/fights.hpp"
+
+namespace wreckon::test::arena {
+
+using game::Match;
+using game::Mode;
+
+static void wreck(Match& match, std::initializer_list<CarId> cars) {
+  for (const CarId car : cars) match.state().world.find(car)->status = sim::Status::wrecked;
+  match.advance({});
+}
+
+TEST_CASE("the last team standing wins, its fallen included") {
+  Match match =
+      Match::create(atlas_from(empty_square), {.cars = 4, .teams = 2, .damage = false}, 1);
+  wreck(match, {1});
+  wreck(match, {2});
+  CHECK(match.standing(1).place == 4);
+  CHECK_FALSE(match.standing(3).place);
+  REQUIRE_FALSE(match.result());
+  wreck(match, {4});
+  REQUIRE(match.result());
+  CHECK(match.result()->reason == "last_standing");
+  CHECK(match.result()->winners == std::vector<CarId>{1, 3});
+  CHECK(match.result()->places == std::vector<CarId>{3, 4, 2, 1});
+}
+
+TEST_CASE("the last cars going out together is a draw") {
+  Match match = Match::create(atlas_from(empty_square), {.cars = 2}, 1);
+  wreck(match, {1, 2});
+  CHECK(match.result()->reason == "draw");
+  CHECK(match.result()->winners.empty());
+}
+
+TEST_CASE("at the turn limit the car in better condition wins, and equals draw") {
+  Match even =
+      Match::create(atlas_from(empty_square), {.cars = 2, .damage = false, .turns = 30}, 1);
+  Match uneven = even;
+  uneven.state().world.find(1)->armour[sim::Side::rear] -= 1;
+  play_out(even);
+  play_out(uneven);
+  CHECK(even.turn() == 31);
+  CHECK(even.result()->reason == "turn_limit");
+  CHECK(even.result()->winners.empty());
+  CHECK(uneven.result()->winners == std::vector<CarId>{2});
+}
+
+TEST_CASE("a car alone may practise until the limit") {
+  Match match = Match::create(atlas_named("arena"), {.cars = 1, .turns = 40}, 1);
+  play_out(match);
+  CHECK(match.turn() == 41);
+  CHECK(match.tally(1).wall_hits == 0);
+}
+
+TEST_CASE("on a map with no spawns, cars start evenly round a ring with team-mates together") {
+  const Match match = Match::create(atlas_from(empty_square), {.cars = 6, .teams = 3}, 5);
+  const auto& cars = match.world().cars;
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    CHECK(length(cars[i].position()) == Approx(76));
+    CHECK(dot(direction(cars[i].motion.pose.heading), unit(cars[i].position())) == Approx(-1));
+    CHECK(distance(cars[i].position(), cars[(i + 3) % 6].position()) == Approx(76));
+  }
+}
+
+TEST_CASE("two hundred cars fit on a small square, and the fight ends") {
+  Match match = Match::create(atlas_from(empty_square), {.cars = 200, .teams = 2}, 1);
+  play_out(match);
+  CHECK(match.result()->places.size() == 200);
+  CHECK(std::ranges::count_if(match.world().cars, &sim::Car::active) < 100);
+}
+
+TEST_CASE("a duel on a walled circuit is fought to the end") {
+  const auto circuit = atlas_from(R"({"format": 1, "paths": {"main": {"loop": true, "walls": true,
+      "width": 18, "waypoints": [[0, 0], [300, 0], [300, 200], [0, 200]]}}})");
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    CHECK_FALSE(play_duel(circuit, Mode::arena, {"ace"}, {"rookie"}, seed).reached_limit);
+  }
+}
+
+TEST_CASE("the team arena deals its own teams and chassis") {
+  Match match = Match::create(atlas_named("forts"), {}, 1);
+  std::set<content::Index> chassis;
+  for (const sim::Car& car : match.world().cars) {
+    CHECK(match.team_name(car.team) == (car.id % 2 == 1 ? "red" : "blue"));
+    chassis.insert(car.chassis);
+  }
+  CHECK(chassis.size() == 4);
+  play_out(match);
+  CHECK(match.result()->winners.size() == 4);
+}
+
+TEST_CASE("an ace beats a rookie in most duels on random arenas") {
+  int wins = 0;
+  for (int seed = 0; seed < 40; ++seed) {
+    const int seat = seed % 2;
+    const DuelResult duel =
+        play_duel(random_arena(seed / 2), Mode::arena, {seat == 0 ? "ace" : "rookie"},
+                  {seat == 0 ? "rookie" : "ace"}, seed);
+    wins += duel.winner == seat;
+  }
+  CHECK(wins >= 32);
+}
+
+TEST_CASE("a saved fight goes on bit for bit") {
+  const auto atlas = atlas_named(GENERATE("pit", "grid"));
+  Match match = Match::create(atlas, {.drivers = {"ace", "rookie"}, .turns = 25}, 3);
+  while (!match.result()) {
+    Match restored = Match::restore(atlas, match.save());
+    std::vector<ai::Explanation> explanations;
+    restored.advance({}, &explanations);
+    match.advance({});
+    REQUIRE(restored.hash() == match.hash());
+    for (const ai::Explanation& explanation : explanations) CHECK_FALSE(explanation.why.empty());
+  }
+}
+
+}  // namespace wreckon::test::arena
