@@ -12,13 +12,16 @@ class Demo {
  public:
   explicit Demo(Services& services);
 
+  /// From any thread: whether the matches that it asked for are there.
+  bool is_settled() const { return being_created_ == 0; }
+
  private:
   void replenish();
   void keep(const std::string& alias, int players);
 
   Services& services_;
   net::Timer timer_;
-  int being_created_ = 0;
+  std::atomic<int> being_created_ = 0;
 };
 
 void log_demo_directions(const store::Address& address);

@@ -104,12 +104,15 @@ store::Address Doors::work_out_address() const {
   return address;
 }
 
-void Doors::report() const {
+void Doors::log_addresses() const {
   log::info("clients connect to {}{}", advertised_.tcp, certificate_ ? " with TLS" : "");
   if (advertised_.url.starts_with("ws")) {
     const std::string& url = advertised_.url;
     log::info("open http{}/ in a browser", url.substr(2, url.rfind("/ws") - 2));
   }
+}
+
+void Doors::print_ports() const {
   std::string ports = fmt::format(R"({{"tcp":{})", tcp_->port());
   if (http_) ports += fmt::format(R"(,"http":{})", http_->port());
   if (admin_) ports += fmt::format(R"(,"admin":{})", admin_->port());

@@ -18,8 +18,9 @@ class Doors {
 
   /// Where clients should go to reach this server.
   const store::Address& advertised() const { return advertised_; }
-  /// Logs the addresses, and prints the ports on standard output.
-  void report() const;
+  void log_addresses() const;
+  /// The line on standard output that says that the server is ready.
+  void print_ports() const;
   void reload_certificate();
   void close();
 

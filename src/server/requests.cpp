@@ -45,12 +45,14 @@ struct RequestHandler {
   }
 
   void operator()(request::Catalogue /*catalogue*/) const {
-    session.allowance().charge(content_cost);
-    const auto& id = session.request_id();
-    session.reply_with(
-        session.room != nullptr
-            ? protocol::write_catalogue(room().match().atlas()->catalogue(), id)
-            : protocol::write_catalogue(*session.services().library->catalogue(), id));
+    auto catalogue = session.services().library->catalogue();
+    if (session.room != nullptr) {
+      const nav::AtlasPtr& own = room().match().atlas();
+      catalogue = {own, &own->catalogue()};
+    }
+    write_slowly(content_cost, [catalogue](const protocol::RequestId& id) {
+      return protocol::write_catalogue(*catalogue, id);
+    });
   }
 
   void operator()(const request::Overlay& overlay) const {
@@ -73,7 +75,7 @@ struct RequestHandler {
     return name ? atlas_named(session.services(), *name) : room().match().atlas();
   }
 
-  /// A large map takes too long to write on a thread that plays turns.
+  /// Content takes too long to write on a thread that plays turns.
   void write_slowly(double cost,
                     const std::function<std::string(const protocol::RequestId&)>& write) const {
     session.allowance().charge(cost);

@@ -28,6 +28,15 @@ namespace {
 using protocol::message::Notice;
 
 constexpr int reconnect_after_ms = 2000;
+constexpr int background_niceness = 5;
+
+/// Only for starting and stopping, when the main thread has nothing else to do.
+void wait_at_most(net::Clock::duration time, const std::function<bool()>& is_done) {
+  const auto until = net::Clock::now() + time;
+  while (!is_done() && net::Clock::now() < until) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
 
 /// Puts the parts together, and has the main thread: listeners, signals and the watchdog.
 class Daemon {
@@ -47,6 +56,9 @@ class Daemon {
     for (int i = 0; i < settings_.threads; ++i) {
       services_.workers.push_back(&workers_.emplace_back(services_));
     }
+    // On Linux this lowers one thread's priority, so that turns come first.
+    background_.post(
+        [] { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + background_niceness); });
     doors_.emplace(services_, control_);
     library_ = watch_maps(services_);
     services_.library = library_.get();
@@ -81,6 +93,7 @@ class Daemon {
 
   void start_demo() {
     loader_.run_and_wait([this] { demo_.emplace(services_); });
+    wait_at_most(std::chrono::seconds(10), [this] { return demo_->is_settled(); });
   }
 
   void report_ready() {
@@ -89,8 +102,9 @@ class Daemon {
         resumed > 0 && !settings_.demo) {
       log::info("resumed {} matches", resumed);
     }
-    doors_->report();
+    doors_->log_addresses();
     if (settings_.demo) log_demo_directions(doors_->advertised());
+    doors_->print_ports();
     sd_notify(0, "READY=1");
     feed_watchdog();
   }
@@ -162,16 +176,11 @@ class Daemon {
 
   void dismiss_everyone(const Notice& farewell) {
     constexpr auto time_to_hang_up = std::chrono::milliseconds(300);
-    const auto wait_for_connections = [this, time_to_hang_up] {
-      const auto until = net::Clock::now() + time_to_hang_up;
-      while (services_.roster.connections() > 0 && net::Clock::now() < until) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-      }
-    };
+    const auto all_are_gone = [this] { return services_.roster.connections() == 0; };
     for (Worker& worker : workers_) worker.loop().run_and_wait([&] { worker.shut_down(farewell); });
-    wait_for_connections();
+    wait_at_most(time_to_hang_up, all_are_gone);
     on_every_worker([](Worker& worker) { worker.for_each_session(&Session::abort); });
-    wait_for_connections();
+    wait_at_most(time_to_hang_up, all_are_gone);
   }
 
   const Settings& settings_;
