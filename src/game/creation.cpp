@@ -105,6 +105,7 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;
     car.weapons = std::move(fitted.weapons);
+    if (next.setup.mode == Mode::race) Race::ready_weapons(atlas_->catalogue(), car);
 
     const auto pose = free_pose_near(next.table(*atlas_), car, car.motion.pose);
     if (!pose) throw Refusal("bad_loadout", "there is no room at the start for that chassis");

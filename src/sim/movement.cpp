@@ -18,6 +18,7 @@ constexpr double turn_reach_m = 2.0 * steps_per_turn;
 std::vector<Mover> movers_of(const Setting& setting, const World& world,
                              std::span<const Move> moves) {
   std::vector<Aabb> spots;
+  spots.reserve(world.hazards.size());
   for (const Hazard& hazard : world.hazards)
     spots.push_back(around(hazard.position, hazard.radius_m));
   const SpatialIndex hazards(spots);
