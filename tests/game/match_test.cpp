@@ -12,7 +12,7 @@
 namespace wreckon::game {
 namespace {
 
-constexpr std::array one_map_of_each_mode{"oval", "arena", "wilderness", "trails"};
+constexpr std::array one_map_of_each_mode{"oval", "arena", "wilderness", "grid"};
 
 Inputs random_player_inputs(const Match& match, Dice& dice) {
   if (!match.takes_orders(1) || dice.chance(0.5)) return {};
