@@ -35,7 +35,7 @@ struct Manoeuvre {
   bool whole = false;    ///< the route reaches the goal
   bool pushing = false;  ///< the route goes through cars that might yet move
   bool onward = false;   ///< the goal is only on the way to the wish
-  int attempts = 0;      ///< searches in a row that found no whole route
+  int attempts = 0;      ///< searches that found no whole route
   int idle_turns = 0;
 };
 BOOST_DESCRIBE_STRUCT(Manoeuvre, (),

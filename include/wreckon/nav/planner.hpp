@@ -12,6 +12,7 @@ namespace wreckon::nav {
 struct Tariff {
   double reverse = 1.1;           ///< for each metre
   double direction_change = 0.8;  ///< each
+  double bend = 0;                ///< for each metre, times its curvature squared
   double comfort_m = 0.5;         ///< walls nearer than this are paid for
   double crowding = 0.3;          ///< for each metre driven hard against one
 };
@@ -49,6 +50,8 @@ struct Plan {
   Route route;
   int expanded = 0;
 };
+
+double price_of(const Route& route, const Tariff& tariff);
 
 /// Which end, if either, leaves no room for the car.
 std::optional<Verdict> blocked_end(const content::Terrain& terrain, const CarQuery& query);

@@ -8,19 +8,28 @@
 namespace wreckon::ai::navigation {
 namespace {
 
-constexpr double cruising_speed = 13;
+constexpr double cruising_speed = 15;
 constexpr double pushing_speed = 3;
-constexpr double cornering_grip_share = 0.45;
-constexpr double braking_grip_share = 0.55;
-/// A run is not worth another turn for less than this.
-constexpr double near_enough_m = 0.2;
+constexpr double resting_speed = 0.3;
+constexpr double rebound_speed = 4;
+constexpr double cornering_grip_share = 0.78;
+constexpr double braking_grip_share = 0.75;
+
 /// A car may graze a wall by this much, as it must when it starts against one.
-constexpr double graze_m = 0.14;
+constexpr double graze_m = 0.06;
 // How far it may stray from the route before it slows down, in a tight place and in the open.
-constexpr double tight_tolerance_m = 0.15;
-constexpr double open_tolerance_m = 0.8;
+constexpr double tight_tolerance_m = 0.55;
+constexpr double open_tolerance_m = 1.2;
 /// Of the speed that the route allows: tried in turn until one is safe and accurate.
-constexpr std::array speed_shares{1.0, 0.7, 0.45, 0.25, 0.0};
+constexpr std::array speed_shares{1.0, 0.75, 0.5, 0.3, 0.12, 0.0};
+
+/// So little of a run is not worth another turn. It is less in the short runs of a tight place.
+double near_enough(double speed) {
+  constexpr double least_m = 0.02;
+  constexpr double most_m = 0.3;
+  constexpr double worth_s = 0.2;
+  return std::min(most_m, least_m + worth_s * std::abs(speed));
+}
 
 struct Place {
   double along_m = 0;
@@ -73,6 +82,7 @@ class Follower {
         run_(route, nav::shape_of(chassis_)),
         following_(following),
         stops_(following.stop_at_end || route.direction_changes() > 0 || run_.gear() < 0),
+        rebounds_(run_.gear() < 0 && route.direction_changes() > 0),
         grip_(seen.vehicle.grip *
               seen.ground.traction(*seen.vehicle.tyres, seen.self.position()).grip),
         braking_(braking_grip_share * std::min(grip_, chassis_.brake)) {
@@ -85,31 +95,28 @@ class Follower {
   }
 
   Stride stride() const {
-    const sim::Motion& now = seen_.self.motion;
-    const double along_m = run_.locate(now.pose, 0).along_m;
-    const double fastest = fastest_end_speed(along_m, speed_of(now));
-    const double room_m = seen_.atlas.fields().clear_radius(now.pose.position) - chassis_.width_m;
+    const Origin now{seen_.self.motion, run_.locate(seen_.self.motion.pose, 0).along_m, 0};
+    const double fastest = fastest_end_speed(now.along_m, speed_of(now.motion));
+    const double room_m =
+        seen_.atlas.fields().clear_radius(seen_.self.position()) - chassis_.width_m;
     const double tolerance_m = std::clamp(room_m / 2, tight_tolerance_m, open_tolerance_m);
 
     std::optional<Trial> best;
     for (const double share : speed_shares) {
-      // A car at rest gets nowhere by aiming to stay so.
-      if (share == 0 && best) break;
-      const Trial trial = solve(now, along_m, fastest * share);
+      // Stopping is only ever the last resort.
+      if (share == 0 && (best || seen_.self.speed() < resting_speed)) break;
+      const Trial trial = solve(now, fastest * share);
       if (is_safe(trial)) {
-        constexpr double worth_slowing = 0.6;
+        constexpr double worth_slowing = 0.45;
         if (!best || trial.error_m < worth_slowing * best->error_m) best = trial;
         if (best->error_m <= tolerance_m) break;
       }
       if (fastest == 0) break;
     }
-    if (!best) best = solve(now, along_m, 0, run_.gear() > 0 ? chassis_.brake : 0);
+    const bool blocked = !best && seen_.self.speed() < resting_speed;
+    if (!best) best = solve(now, 0, run_.gear() > 0 ? chassis_.brake : 0);
 
-    constexpr double at_rest = 0.3;
-    const double left_m = run_.length_m() - best->place.along_m;
-    const bool ends = stops_ ? left_m < 2 * near_enough_m && speed_of(best->flight.end) < at_rest
-                             : left_m < near_enough_m;
-    return {best->move, best->flight, best->place.along_m, ends};
+    return {best->move, best->flight, best->place.along_m, ends_run(*best), blocked};
   }
 
  private:
@@ -117,10 +124,26 @@ class Follower {
     sim::Move move;
     sim::Flight flight;
     Place place;
-    double error_m = infinity;
+    double error_m = 0;
+    bool hits = false;
+  };
+  /// Where and when a turn begins.
+  struct Origin {
+    sim::Motion motion;
+    double along_m = 0;
+    double time_s = 0;
   };
 
   double speed_of(const sim::Motion& motion) const { return run_.gear() * forward_speed(motion); }
+
+  bool ends_run(const Trial& trial) const {
+    const double speed = speed_of(trial.flight.end);
+    const double left_m =
+        run_.length_m() - trial.place.along_m - (rebounds_ ? square(speed) / (2 * braking_) : 0);
+    const double slow_enough = rebounds_ ? rebound_speed + resting_speed : resting_speed;
+    return left_m < 1.5 * near_enough(seen_.self.speed() + speed) &&
+           (!stops_ || speed < slow_enough);
+  }
 
   /// The highest speed to end this turn at, which leaves room to slow to `limit` by `ahead_m`.
   double speed_allowing(double limit, double ahead_m, double speed) const {
@@ -130,7 +153,7 @@ class Follower {
         braking_ / 2;
     if (limit > 0) return std::max(limit, gradual);
     // Stopping takes a whole turn, in which the car covers half its speed.
-    return spare_m < near_enough_m ? 0 : std::min(gradual, spare_m);
+    return spare_m < near_enough(speed) ? 0 : std::min(gradual, spare_m);
   }
 
   double fastest_end_speed(double along_m, double speed) const {
@@ -148,6 +171,11 @@ class Follower {
       }
       ahead_m += arc.length_m();
     }
+    if (rebounds_) {
+      const double spare_m = std::max(0.0, ahead_m - speed / 2);
+      const double last = braking_ * (std::sqrt(0.25 + 2 * spare_m / braking_) - 0.5);
+      if (last <= rebound_speed) return std::min(most, last);
+    }
     return stops_ ? std::min(most, speed_allowing(0, ahead_m, speed)) : most;
   }
 
@@ -160,13 +188,15 @@ class Follower {
   }
 
   /// The move that best tracks the run from `start`, and ends at about `end_speed`.
-  Trial solve(const sim::Motion& start, double along_m, double end_speed,
-              double least_braking = 0) const {
-    const double speed = speed_of(start);
+  Trial solve(const Origin& start, double end_speed, double least_braking = 0) const {
+    const double speed = speed_of(start.motion);
     double acceleration = end_speed - speed;
-    const bool stopping = end_speed == 0 && run_.gear() > 0;
+    const bool stopping = end_speed == 0 && run_.gear() > 0 && speed >= 0;
+    // A car that overshoots rest, and rolls forward, has to spend a turn before it can reverse.
+    constexpr double barely_reversing = 0.04;
+    if (run_.gear() < 0) end_speed = std::max(end_speed, barely_reversing);
     if (stopping) {
-      const double left_m = stops_ ? std::max(run_.length_m() - along_m, 0.01) : infinity;
+      const double left_m = stops_ ? std::max(run_.length_m() - start.along_m, 0.01) : infinity;
       acceleration = -std::max({speed * 1.02, square(speed) / (2 * left_m), least_braking});
     }
     const double travel_m = std::max(0.0, speed + end_speed) / 2;
@@ -175,36 +205,44 @@ class Follower {
     double middle = 0;
     for (const double spread : {1.0, 0.22, 0.05}) {
       const double throttle = throttle_for(acceleration, speed);
-      best = best_steer(start, along_m + travel_m, travel_m, throttle, middle, spread);
+      best = best_steer(start, travel_m, throttle, middle, spread);
       middle = best.move.steer;
-      if (!stopping) acceleration += end_speed - speed_of(best.flight.end);
+      const double lacking = end_speed - speed_of(best.flight.end);
+      acceleration += stopping ? 1.5 * std::min(lacking, 0.0) : lacking;
     }
     return best;
   }
 
-  Trial best_steer(const sim::Motion& start, double guess_m, double travel_m, double throttle,
-                   double middle, double spread) const {
+  /// Of the steers within `spread` of `middle`, the closest to the run that hits nothing.
+  Trial best_steer(const Origin& start, double travel_m, double throttle, double middle,
+                   double spread) const {
     std::array<sim::Attempt, sim::flights_at_once> attempts;
     std::array<sim::Flight, sim::flights_at_once> flights;
     for (std::size_t i = 0; i < attempts.size(); ++i) {
       const double share = 2.0 * static_cast<double>(i) / (attempts.size() - 1) - 1;
-      attempts[i] = {start, {std::clamp(middle + spread * share, -1.0, 1.0), throttle}};
+      attempts[i] = {start.motion, {std::clamp(middle + spread * share, -1.0, 1.0), throttle}};
     }
     sim::fly(seen_.ground, seen_.vehicle, attempts, flights);
 
     // Zeroing the offset that is due half a turn on brings the car onto the route in two turns.
-    const double lead_m = std::max(travel_m / 2, chassis_.wheelbase_m / 2);
-    Trial best;
-    double best_miss = infinity;
+    const double lead_m = std::max(travel_m, chassis_.wheelbase_m) / 2;
+    constexpr double skew_weight = 0.1;
+    std::array<Trial, sim::flights_at_once> trials;
+    std::array<std::pair<double, std::size_t>, sim::flights_at_once> misses;
     for (std::size_t i = 0; i < attempts.size(); ++i) {
-      const Place place = run_.locate(flights[i].end.pose, guess_m);
+      const Place place = run_.locate(flights[i].end.pose, start.along_m + travel_m);
       const double swing_m = run_.gear() * lead_m * place.skew;
-      const double miss = square(place.aside_m + swing_m) + 0.1 * square(swing_m);
-      if (miss >= best_miss) continue;
-      best_miss = miss;
-      best = {attempts[i].move, flights[i], place, std::abs(place.aside_m) + std::abs(swing_m)};
+      misses[i] = {square(place.aside_m + swing_m) + skew_weight * square(swing_m), i};
+      trials[i] = {attempts[i].move, flights[i], place,
+                   std::abs(place.aside_m) + std::abs(swing_m)};
     }
-    return best;
+    std::ranges::sort(misses);
+    for (const auto& [miss, i] : std::span(misses).first(misses.size() / 2)) {
+      if (!hits_something(flights[i], start.time_s)) return trials[i];
+    }
+    Trial& closest = trials[misses.front().second];
+    closest.hits = true;
+    return closest;
   }
 
   bool hits_something(const sim::Flight& flight, double start_s) const {
@@ -225,14 +263,14 @@ class Follower {
     return false;
   }
 
-  /// It hits nothing, and could stop in the next turn without hitting anything.
+  /// It hits nothing, and could brake through the next turn without hitting anything.
   bool is_safe(const Trial& trial) const {
-    if (hits_something(trial.flight, 0)) return false;
+    if (trial.hits) return false;
     const double speed = speed_of(trial.flight.end);
     constexpr double harmless_speed = 0.5;
-    if (speed < harmless_speed) return true;
-    const Trial next = solve(trial.flight.end, trial.place.along_m, std::max(0.0, speed - grip_));
-    return !hits_something(next.flight, 1);
+    if (speed < harmless_speed || (rebounds_ && ends_run(trial))) return true;
+    const Origin next{trial.flight.end, trial.place.along_m, 1};
+    return !solve(next, std::max(0.0, speed - braking_)).hits;
   }
 
   const Situation& seen_;
@@ -240,6 +278,9 @@ class Follower {
   Run run_;
   Following following_;
   bool stops_;
+  /// Forward throttle stops a reversing car and sets it off in one turn, so it need not end at
+  /// rest.
+  bool rebounds_;
   double grip_;
   double braking_;
   std::vector<const sim::Car*> neighbours_;

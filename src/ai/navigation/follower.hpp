@@ -15,6 +15,7 @@ struct Stride {
   sim::Flight flight;
   double advance_m = 0;   ///< along the route
   bool ends_run = false;  ///< it is at the end of the route, or at a change of direction
+  bool blocked = false;   ///< the car is at rest, and cannot set off without hitting something
 };
 
 /// One turn along the route, which is not empty and starts about where the car is. It never looks

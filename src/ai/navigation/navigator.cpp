@@ -98,6 +98,7 @@ std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator,
     if (!navigation::is_stuck(seen, navigator.headway, rejoin)) return std::nullopt;
     navigator.manoeuvre = navigation::manoeuvre_toward(seen, rejoin);
   }
+  navigation::reconsider(seen, *navigator.manoeuvre, rejoin);
   return navigation::carry_on(seen, navigator);
 }
 

@@ -6,22 +6,46 @@
 namespace wreckon::ai::navigation {
 namespace {
 
-/// Poses to expand in the first turn of a search, the second, and each one after.
-constexpr std::array turn_budgets{300, 1500, 3000};
+/// One turn's search. Each that fails is followed by the next, which asks more of the follower.
+struct Rung {
+  nav::Effort effort;
+  double margin_m = 0;
+  double spare_lock = 1;  ///< widens the turns, to leave some steering with which to correct
+  bool any_heading = false;
+};
+constexpr std::array<Rung, 6> rungs{{{{0, 500}, 0.2, 1.1},
+                                     {{0, 1500}, 0.12, 1.07},
+                                     {{1, 2000}, 0.1, 1.04},
+                                     {{2, 2000}, 0.15, 1.02, true},
+                                     {{1, 2000}, 0.05, 1, true},
+                                     {{3, 2000}, 0.2, 1, true}}};
+
+constexpr std::size_t shallow_rungs = 2;
+
+/// After the last, the search goes round the deeper ones again, from wherever the car has got to.
+const Rung& rung_of(const Manoeuvre& manoeuvre) {
+  const std::size_t attempt = manoeuvre.attempts;
+  return rungs[attempt < shallow_rungs
+                   ? attempt
+                   : shallow_rungs + (attempt - shallow_rungs) % (rungs.size() - shallow_rungs)];
+}
 /// Laying out the ground for a search costs about this many expansions, times its depth squared.
 constexpr int layout_cost = 100;
 
 /// A change of direction takes about two turns, in which the car could have gone a long way.
 constexpr nav::Tariff driving_tariff{
-    .reverse = 1.5, .direction_change = 7, .comfort_m = 1.2, .crowding = 1.5};
+    .reverse = 1.5, .direction_change = 22, .bend = 22, .comfort_m = 1.2, .crowding = 1};
 /// The car is planned this much smaller all round, so that it can start while touching something.
-constexpr double shrink_m = 0.12;
+constexpr double shrink_m = 0.04;
 constexpr double planned_margin_m = 0.3;
-/// Leaves the follower some steering with which to correct.
-constexpr double spare_lock = 1.1;
 
 /// A manoeuvre goes no farther than this, and another follows it.
 constexpr double longest_manoeuvre_m = 70;
+constexpr double next_stage_within_m = 28;
+constexpr double moved_wish_m = 4;
+constexpr double reconsider_within_m = 45;
+/// A route with this many changes of direction is sought again with less room to spare.
+constexpr int laborious_changes = 3;
 constexpr double blocker_range_m = 150;
 /// So much of a partial route is driven while the rest is sought.
 constexpr double longest_lead_in_m = 8;
@@ -66,20 +90,22 @@ Target goal_at(const Situation& seen, Target wish) {
 }
 
 nav::CarQuery query_for(const Situation& seen, const Manoeuvre& manoeuvre, Blocking blocking) {
+  const Rung& rung = rung_of(manoeuvre);
   nav::CarShape car = nav::shape_of(*seen.vehicle.chassis);
   car = {car.length_m - 2 * shrink_m, car.width_m - 2 * shrink_m, car.rear_overhang_m - shrink_m,
-         car.turn_radius_m * spare_lock / seen.vehicle.steering};
+         car.turn_radius_m * rung.spare_lock / seen.vehicle.steering};
   constexpr double moving_speed = 0.5;
   const double speed = forward_speed(seen.self.motion);
   const Target& goal = manoeuvre.goal;
-  nav::CarQuery query{.car = car,
-                      .from = seen.self.motion.pose,
-                      .to = {goal.position, goal.heading, goal.radius_m},
-                      .tariff = driving_tariff,
-                      .margin_m = shrink_m + planned_margin_m,
-                      .gear = (speed > moving_speed) - (speed < -moving_speed),
-                      .arrival_gear = goal.stop ? 0 : 1,
-                      .obstacles = blockers_near(seen, blocking, blocker_range_m)};
+  nav::CarQuery query{
+      .car = car,
+      .from = seen.self.motion.pose,
+      .to = {goal.position, rung.any_heading ? std::nullopt : goal.heading, goal.radius_m},
+      .tariff = driving_tariff,
+      .margin_m = shrink_m + rung.margin_m,
+      .gear = (speed > moving_speed) - (speed < -moving_speed),
+      .arrival_gear = goal.stop ? 0 : 1,
+      .obstacles = blockers_near(seen, blocking, blocker_range_m)};
   if (!manoeuvre.route.arcs.empty()) {
     query.from = car.centre_at(manoeuvre.route.start);
     query.lead_in = manoeuvre.route.arcs;
@@ -122,13 +148,49 @@ Manoeuvre manoeuvre_toward(const Situation& seen, const Target& wish) {
   return {.wish = wish, .goal = goal_at(seen, stage), .onward = true};
 }
 
+void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish) {
+  if (!manoeuvre.whole || manoeuvre.route.arcs.empty()) return;
+  const bool stage_nearly_done =
+      manoeuvre.onward && manoeuvre.route.length_m() < next_stage_within_m;
+  const bool wish_has_moved = distance(wish.position, manoeuvre.wish.position) > moved_wish_m &&
+                              distance(seen.self.position(), wish.position) < reconsider_within_m;
+  if (!stage_nearly_done && !wish_has_moved) return;
+
+  manoeuvre.wish = wish;
+  Manoeuvre other = manoeuvre_toward(seen, wish);
+  other.expected = manoeuvre.expected;
+  // Whatever is done next, the car will first roll on a little.
+  other.route = manoeuvre.route.first_run().part(0, seen.self.speed() / 2);
+  plot(seen, other);
+  if (!other.whole) return;
+  const Vec2 along = wish.heading ? direction(*wish.heading) : Vec2{};
+  const double head_start_m = dot(other.goal.position - manoeuvre.goal.position, along);
+  if (manoeuvre.onward || (!other.onward && price_of(other.route, driving_tariff) <
+                                                price_of(manoeuvre.route, driving_tariff) +
+                                                    std::max(0.0, head_start_m))) {
+    manoeuvre = std::move(other);
+  }
+}
+
 bool plot(const Situation& seen, Manoeuvre& manoeuvre) {
   const int attempt = manoeuvre.attempts;
-  const nav::Effort effort{std::clamp(attempt - 1, 0, nav::deepest_search),
-                           turn_budgets[std::min<std::size_t>(attempt, turn_budgets.size() - 1)]};
+  const nav::Effort effort = rung_of(manoeuvre).effort;
   if (attempt > 0) manoeuvre.goal = goal_at(seen, manoeuvre.goal);
   const nav::CarQuery query = query_for(seen, manoeuvre, Blocking::wrecks_and_stopped_cars);
   nav::Plan plan = search(seen, query, effort);
+
+  if (attempt == 0 && plan.verdict == nav::Verdict::found &&
+      plan.route.direction_changes() >= laborious_changes) {
+    Manoeuvre closer = manoeuvre;
+    closer.attempts = shallow_rungs;
+    nav::Plan other = search(seen, query_for(seen, closer, Blocking::wrecks_and_stopped_cars),
+                             rung_of(closer).effort);
+    if (other.verdict == nav::Verdict::found &&
+        price_of(other.route, driving_tariff) <
+            price_of(plan.route, driving_tariff) - driving_tariff.direction_change) {
+      plan = std::move(other);
+    }
+  }
 
   manoeuvre.pushing = false;
   if (plan.verdict != nav::Verdict::found && attempt > 1) {
@@ -138,7 +200,7 @@ bool plot(const Situation& seen, Manoeuvre& manoeuvre) {
   }
 
   manoeuvre.whole = plan.verdict == nav::Verdict::found;
-  manoeuvre.attempts = manoeuvre.whole ? 0 : attempt + 1;
+  if (!manoeuvre.whole) ++manoeuvre.attempts;
   manoeuvre.route =
       manoeuvre.whole ? plan.route : plan.route.first_run().part(0, longest_lead_in_m);
   return manoeuvre.whole || attempt == 0;

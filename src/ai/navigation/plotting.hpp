@@ -13,4 +13,7 @@ Manoeuvre manoeuvre_toward(const Situation& seen, const Target& wish);
 /// if a search with a full budget found no way.
 bool plot(const Situation& seen, Manoeuvre& manoeuvre);
 
+/// The place to rejoin a path moves as the car does. Changes to the latest, if that is a gain.
+void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish);
+
 }  // namespace wreckon::ai::navigation

@@ -16,6 +16,9 @@ constexpr int failure_memory_turns = 30;
 constexpr double progress_m = 1.5;
 constexpr double well_away_m = 12;
 constexpr int stuck_after_turns = 3;
+/// On a route, a car that stays this near one place for this long is balked.
+constexpr double idle_m = 0.3;
+constexpr int most_idle_turns = 4;
 /// Below this speed a car does not wait to be stuck, if it plainly cannot just drive on.
 constexpr double slow_speed = 3;
 constexpr double awkward_bearing = 1.1;
@@ -38,17 +41,32 @@ bool is_aligned(const Situation& seen, const Target& target) {
 
 bool can_hand_over(const Situation& seen, const Manoeuvre& manoeuvre) {
   const Target& goal = manoeuvre.goal;
+  const double off_line_m =
+      goal.heading ? cross(direction(*goal.heading), seen.self.position() - goal.position) : 0;
   return forward_speed(seen.self.motion) > slow_speed && !goal.stop && !manoeuvre.onward &&
-         manoeuvre.route.direction_changes() == 0 && is_aligned(seen, goal) &&
-         bearing_of(seen, goal.position) < handover_bearing &&
+         std::abs(off_line_m) < goal.radius_m && manoeuvre.route.direction_changes() == 0 &&
+         is_aligned(seen, goal) && bearing_of(seen, goal.position) < handover_bearing &&
          straight_run_to(seen, goal.position, half_width_m(seen) + handover_room_m,
                          Blocking::wrecks_and_stopped_cars);
+}
+
+bool has_a_wall_at_its_nose(const Situation& seen) {
+  constexpr double ahead_m = 1;
+  const Pose ahead = nav::after(seen.self.motion.pose, {0, ahead_m});
+  return seen.setting.terrain.blocks(sim::body_of(*seen.vehicle.chassis, ahead));
+}
+
+/// A short way back from whatever is stopping the car, to plan afresh from there.
+nav::Route backing_off(const Situation& seen, const nav::Route& route) {
+  constexpr double back_off_m = 2;
+  const Pose axle = nav::shape_of(*seen.vehicle.chassis).axle_at(seen.self.motion.pose);
+  return {axle, {{0, -route.arcs.front().gear() * back_off_m}}};
 }
 
 /// It has been knocked, or has ended a run too far out for the next one to fit.
 bool has_strayed(const Situation& seen, const Manoeuvre& manoeuvre) {
   constexpr double knocked_m = 0.5;
-  constexpr double astray_at_rest_m = 0.5;
+  constexpr double astray_at_rest_m = 0.6;
   constexpr double astray_m = 1.5;
   const Pose& pose = seen.self.motion.pose;
   const nav::CarShape car = nav::shape_of(*seen.vehicle.chassis);
@@ -79,8 +97,14 @@ sim::Move drive_route(const Situation& seen, Manoeuvre& manoeuvre) {
   }
   const Stride stride =
       follow(seen, route, {manoeuvre.goal.stop || !manoeuvre.whole, manoeuvre.pushing});
-  constexpr double least_advance_m = 0.05;
-  manoeuvre.idle_turns = stride.advance_m < least_advance_m ? manoeuvre.idle_turns + 1 : 0;
+
+  if (stride.blocked) manoeuvre.idle_turns += most_idle_turns / 2;
+  constexpr double skippable_run_m = 2;
+  if (stride.blocked && route.direction_changes() > 0 &&
+      route.first_run().length_m() < skippable_run_m) {
+    route = route.part(route.first_run().length_m());
+    return drive_route(seen, manoeuvre);
+  }
   manoeuvre.expected = stride.flight.end.pose;
   const double run_m = route.first_run().length_m();
   route = route.part(stride.ends_run ? run_m : std::clamp(stride.advance_m, 0.0, run_m - 1e-6));
@@ -125,7 +149,7 @@ bool is_stuck(const Situation& seen, Headway& headway, const Target& aim) {
   if (arrived || seen.vehicle.min_speed > 0) return false;
   if (seen.turn - headway.turn >= stuck_after_turns) return true;
   return seen.self.speed() < slow_speed &&
-         (bearing_of(seen, aim.position) > awkward_bearing ||
+         (bearing_of(seen, aim.position) > awkward_bearing || has_a_wall_at_its_nose(seen) ||
           !straight_run_to(seen, aim.position, half_width_m(seen), Blocking::wrecks));
 }
 
@@ -140,21 +164,24 @@ std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator) {
     return std::nullopt;
   }
 
-  const bool balked = manoeuvre.idle_turns >= 2;
+  const bool idle = distance(seen.self.position(), navigator.headway.from) < idle_m;
+  manoeuvre.idle_turns = idle ? manoeuvre.idle_turns + 1 : 0;
+  if (!idle) navigator.headway.from = seen.self.position();
+  const bool balked = manoeuvre.idle_turns >= most_idle_turns && !manoeuvre.route.arcs.empty();
   if (!manoeuvre.route.arcs.empty() && (balked || has_strayed(seen, manoeuvre))) {
     const bool held_up_by_traffic =
         blockers_near(seen, Blocking::wrecks_and_stopped_cars, well_away_m).size() >
         blockers_near(seen, Blocking::wrecks, well_away_m).size();
     if (balked && !held_up_by_traffic) note_failure(seen, navigator);
-    manoeuvre.route = {};
+    manoeuvre.route = balked ? backing_off(seen, manoeuvre.route) : nav::Route{};
     manoeuvre.whole = false;
-    manoeuvre.idle_turns = 0;
+    if (balked) manoeuvre.idle_turns = 0;
   }
   if (manoeuvre.route.arcs.empty() && is_out_of_hand(seen)) {
     seen.explain("recover", [] { return "braking before it plans a route"; });
     return halt(seen);
   }
-  if (!manoeuvre.whole && !plot(seen, manoeuvre)) note_failure(seen, navigator);
+  if (!manoeuvre.whole && !balked && !plot(seen, manoeuvre)) note_failure(seen, navigator);
 
   seen.explain("recover", [&] {
     return fmt::format("on a {} route of {:.0f} m, with {} changes of direction",

@@ -26,7 +26,9 @@ struct Gears {
 inline double price(const Tariff& tariff, std::span<const Arc> arcs, Gears gears) {
   double total = 0;
   for (const Arc& arc : arcs) {
-    total += arc.travel_m < 0 ? -arc.travel_m * tariff.reverse : arc.travel_m;
+    const double rate =
+        (arc.travel_m < 0 ? tariff.reverse : 1) + tariff.bend * square(arc.curvature);
+    total += rate * arc.length_m();
     if (gears.before * arc.travel_m < 0) total += tariff.direction_change;
     gears.before = arc.gear();
   }

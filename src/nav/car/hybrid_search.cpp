@@ -12,6 +12,10 @@ constexpr int spare_refinements = 1;
 constexpr double hopeless_detour = 1.15;
 /// The share of a destination's radius by which a route stops short of its middle.
 constexpr double stopping_share = 0.6;
+// Once it has a route, the search goes on a little longer among the nodes that could do clearly
+// better.
+constexpr int patience = 60;
+constexpr double worthwhile_share = 0.95;
 constexpr double drawn_cell_m = 0.4;
 
 class HybridSearch {
@@ -22,10 +26,10 @@ class HybridSearch {
         effort_(effort),
         forth_(yard, query, start, false,
                yard.flow_to(query.to.position, query.to.heading ? 0 : query.to.radius_m),
-               effort.depth) {
+               effort.depth / 2) {
     if (!query.to.heading) return;
     back_.emplace(yard, query, query.car.axle_at({query.to.position, *query.to.heading}), true,
-                  yard.flow_to(query.car.centre_at(start).position, 0), effort.depth);
+                  yard.flow_to(query.car.centre_at(start).position, 0), effort.depth / 2);
   }
 
   Plan run() {
@@ -33,9 +37,11 @@ class HybridSearch {
     while (expanded_ < effort_.budget) {
       // The tree with fewer choices is the one hemmed in, and shots get out more easily than in.
       Tree& tree = back_ && back_->waiting() < forth_.waiting() ? *back_ : forth_;
-      if (best_price_ <= tree.outlook() && best_) break;
+
       if (const auto node = tree.take()) {
         visit(tree, *node);
+      } else if (best_) {
+        break;
       } else if (tree.fineness() < 2 * effort_.depth + spare_refinements) {
         tree.refine();
       } else {
@@ -64,6 +70,7 @@ class HybridSearch {
   };
 
   void visit(Tree& tree, int index) {
+    if (best_ && tree.least_price(index) > best_price_ * worthwhile_share) return;
     ++expanded_;
     const auto pair_with = [&](int other) {
       return tree.backward() ? Pair{other, index} : Pair{index, other};
@@ -102,6 +109,7 @@ class HybridSearch {
     for (const Offer& offer : offers) {
       if (spent + offer.price >= best_price_) return;
       if (offer.price < least_plausible || !yard_.clear(from.pose, arcs_of(offer.curve))) continue;
+      if (!best_) effort_.budget = std::min(effort_.budget, expanded_ + expanded_ / 3 + patience);
       best_price_ = spent + offer.price;
       best_ = route_to(pair.forth);
       for (const Arc& arc : offer.curve) best_->add(arc);

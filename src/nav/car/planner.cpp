@@ -21,6 +21,10 @@ std::optional<Verdict> blocked_end(const content::Terrain& terrain, const CarQue
   return std::nullopt;
 }
 
+double price_of(const Route& route, const Tariff& tariff) {
+  return car::price(tariff, route.arcs, {});
+}
+
 Plan plan_route(const content::Terrain& terrain, const CarQuery& query, Effort effort,
                 Trace* trace) {
   if (const auto verdict = blocked_end(terrain, query)) {

@@ -12,6 +12,8 @@ constexpr double steering_price = 0.05;
 // The most by which a try moves the middle of a stretch.
 constexpr double nudge_in_radii = 0.3;
 constexpr double nudge_angle = 0.3;
+/// The radii, in turning radii, that are tried in turn where bends are paid for.
+constexpr std::array sweeps{1.0, 2.0, 4.0, 1.4, 2.8};
 
 /// Evenly spread points of the unit cube, in a fixed order: each coordinate moves on by its own
 /// irrational step.
@@ -49,13 +51,15 @@ class Smoother {
       };
       const std::size_t first = piece_at(place * count - half_span);
       const std::size_t last = piece_at(place * count + half_span + 1);
+      const double sweep = query_.tariff.bend > 0 ? sweeps[attempt % sweeps.size()] : 1;
       if (attempt % 2 == 0) {
-        try_through(first, last, {});
+        try_through(first, last, {}, sweep);
       } else {
         const Pose middle = pose_at(piece_at(place * count));
         const Vec2 nudge = Vec2{2 * along - 1, 2 * across - 1} * nudge_in_radii * radius_m();
         try_through(first, last,
-                    Pose{middle.position + nudge, middle.heading + (2 * turn - 1) * nudge_angle});
+                    Pose{middle.position + nudge, middle.heading + (2 * turn - 1) * nudge_angle},
+                    sweep);
       }
     }
     Route route{start, {}};
@@ -104,12 +108,9 @@ class Smoother {
     return total;
   }
 
-  Offer cheapest(const Pose& from, const Pose& to, Gears gears) const {
-    return cheapest_of(curves_between(from, to, radius_m()), query_.tariff, gears).front();
-  }
-
   /// Replaces the pieces from `first` up to `last`, if going by `middle` is clear and cheaper.
-  void try_through(std::size_t first, std::size_t last, const std::optional<Pose>& middle) {
+  void try_through(std::size_t first, std::size_t last, const std::optional<Pose>& middle,
+                   double sweep) {
     const Gears gears{first > 0 ? pieces_[first - 1].arc.gear() : gears_.before,
                       last < pieces_.size() ? pieces_[last].arc.gear() : gears_.after};
     const Pose from = pose_at(first);
@@ -118,6 +119,10 @@ class Smoother {
     if (distance(from.position, pose_at(last).position) >= to_beat) return;
     if (middle && yard_.gap(query_.car.body_at(*middle)) <= 0) return;
 
+    const auto cheapest = [&](const Pose& start, const Pose& end, Gears around) {
+      const Curves curves = curves_between(start, end, sweep * radius_m());
+      return cheapest_of(curves, query_.tariff, around).front();
+    };
     Route change{from, {}};
     if (middle) {
       for (const Arc& arc : cheapest(from, *middle, {.before = gears.before}).curve)

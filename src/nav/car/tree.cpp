@@ -5,13 +5,18 @@
 namespace wreckon::nav::car {
 namespace {
 
-/// Greed finds a route far sooner, and smoothing wins back most of the length.
-constexpr double heuristic_weight = 1.7;
+// Greed finds a route far sooner, and smoothing wins back most of the length. Greed for the curves,
+// which ignore obstacles, would have the car turn round where there is no room.
+constexpr double flow_weight = 2.5;
+constexpr double curve_weight = 1.1;
 
 // In turning radii.
-constexpr double full_step = 0.5;
-constexpr double roomy_cell = 0.3;
+constexpr double full_step = 0.6;
+constexpr double roomy_cell = 0.35;
 constexpr double landmark_cell = 0.7;
+
+/// A car that stands against a wall has to pull away gently, or its tail swings into it.
+constexpr double gentle_steer = 0.2;
 
 }  // namespace
 
@@ -42,7 +47,7 @@ void Tree::refine() {
 }
 
 double Tree::priority(const Node& node) {
-  return node.cost + heuristic_weight * std::max(node.flow_m, node.curve_price);
+  return node.cost + std::max(flow_weight * node.flow_m, curve_weight * node.curve_price);
 }
 
 std::optional<int> Tree::take() {
@@ -57,7 +62,8 @@ std::optional<int> Tree::take() {
 bool Tree::confirm(int node, double curve_price) {
   Node& taken = nodes_[node];
   taken.curve_price = curve_price;
-  if (std::exchange(taken.priced, true) || priority(taken) <= outlook()) return true;
+  const bool still_first = open_.empty() || priority(taken) <= open_.top().first;
+  if (std::exchange(taken.priced, true) || still_first) return true;
   open_.emplace(priority(taken), node);
   return false;
 }
@@ -77,7 +83,11 @@ void Tree::expand(int node) {
   for (int i = 0; i < 6; ++i) {
     const Arc step{(i % 3 - 1) / radius_m, i < 3 ? step_m : -step_m};
     steps[i] = step.cut_to(yard_.free_length(pose, step));
-    unhindered += steps[i].length_m() == step_m;
+    if (node == 0 && step.curvature != 0 && steps[i].length_m() < step_m / 4) {
+      const Arc gentle{step.curvature * gentle_steer, 2 * step.travel_m};
+      if (yard_.clear(pose, {&gentle, 1})) steps[i] = gentle;
+    }
+    unhindered += steps[i].length_m() >= step_m;
   }
 
   const bool cramped = unhindered == 0;

@@ -33,8 +33,10 @@ class Tree {
   std::span<const Node> nodes() const { return nodes_; }
   int fineness() const { return fineness_; }
   std::size_t waiting() const { return open_.size(); }
-  /// What a route through the next node is thought to cost.
-  double outlook() const { return open_.empty() ? infinity : open_.top().first; }
+  /// About the least that a route through the node could cost.
+  double least_price(int node) const {
+    return nodes_[node].cost + std::max(nodes_[node].flow_m, nodes_[node].curve_price);
+  }
 
   /// Starts again from the root, with smaller cells and steps.
   void refine();

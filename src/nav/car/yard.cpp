@@ -9,9 +9,12 @@ struct Depth {
   double border_in_cars;  ///< searched beyond the ends, in lengths or turning radii of the car
   double cell_in_widths;
   double margin_share;
+  /// In cells, by which a cell may lack room and yet carry the flow. With little, the flow is not
+  /// lured into gaps that the car cannot pass; with more, it misses none that the car can.
+  double leniency;
 };
 constexpr std::array<Depth, deepest_search + 1> depths{
-    {{2.5, 0.55, 1}, {5, 0.55, 0.7}, {10, 0.3, 0.45}, {16, 0.3, 0.3}}};
+    {{3, 0.5, 1, 0.1}, {5, 0.35, 0.6, 0.3}, {10, 0.3, 0.35, 0.5}, {16, 0.3, 0.25, 0.75}}};
 
 constexpr double most_cells = 1 << 20;
 /// Gaps are measured exactly up to this size.
@@ -57,10 +60,11 @@ std::vector<Segment> walls_for(const content::Terrain& terrain, const CarQuery& 
   return walls;
 }
 
-/// Errs toward open, since the flow over it must not rule out a route, but lets no wall be crossed.
-Grid grid_for(const Frame& frame, std::span<const float> clearances, const CarShape& car) {
+Grid grid_for(const Frame& frame, std::span<const float> clearances, double room_m,
+              const Depth& depth) {
+  // With less, the flow could slip between two cells' centres and through a thin wall.
   const double half_cell_m = frame.cell_m * 0.501;
-  const double needed_m = std::max(half_cell_m, car.width_m / 2 - 1.2 * half_cell_m);
+  const double needed_m = std::max(half_cell_m, room_m - depth.leniency * frame.cell_m);
   std::vector<std::uint8_t> blocked(clearances.size());
   std::ranges::transform(clearances, blocked.begin(), [=](float room) { return room < needed_m; });
   return {frame.columns, frame.rows, blocked};
@@ -74,8 +78,8 @@ Yard::Yard(const content::Terrain& terrain, const CarQuery& query, int depth)
       margin_m_(std::max(least_margin_m, query.margin_m * depths[depth].margin_share)),
       frame_(frame_for(terrain, query, depths[depth])),
       walls_(walls_for(terrain, query, frame_.area())),
-      clearances_(measure_clearance(frame_, walls_, body_radius_m_ + 2 * exact_gap_m)),
-      grid_(grid_for(frame_, clearances_, car_)),
+      clearances_(measure_clearance(frame_, walls_, body_radius_m_ + 2 * exact_gap_m + margin_m_)),
+      grid_(grid_for(frame_, clearances_, car_.width_m / 2 + margin_m_, depths[depth])),
       block_cells_(static_cast<int>(std::max(1.0, body_radius_m_ / frame_.cell_m))),
       blocks_(frame_.cells()) {}
 
