@@ -1,8 +1,12 @@
 #include "wreckon/protocol/requests.hpp"
 
+#include <nlohmann/json.hpp>
+#include <random>
+
 #include "support/catch.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/protocol/messages.hpp"
 
 namespace wreckon::protocol {
 namespace {
@@ -106,6 +110,31 @@ TEST_CASE("the id is known even when the request is refused") {
   CHECK(id.json == json);
   parse_request(R"({"type":"ping"})", id);
   CHECK(id.json.empty());
+}
+
+TEST_CASE("a damaged request is read or refused, and its reply is JSON") {
+  const std::string whole = GENERATE(
+      orders_with(R"("id":"é","move":{"steer":0.25},"fire":[{"weapon":0,"target":"2"}])"),
+      std::string(R"({"type":"create","id":[1],"map":"a","seed":12,"entries":[{"team":"é"}]})"));
+  std::mt19937_64 random(1);
+  int refused = 0;
+  for (int i = 0; i < 3000; ++i) {
+    std::string line = whole;
+    const std::string piece = whole.substr(random() % whole.size(), random() % 8);
+    line.replace(random() % line.size(), random() % 4, piece);
+    RequestId id;
+    Message reply = message::Pong{};
+    try {
+      parse_request(line, id);
+    } catch (const Refusal& refusal) {
+      reply = message::Error{refusal.code(), refusal.what()};
+      ++refused;
+    }
+    CAPTURE(line);
+    REQUIRE(nlohmann::json::accept(write_message(reply, id)));
+  }
+  CHECK(refused > 1000);
+  CHECK(refused < 3000);
 }
 
 TEST_CASE("a refusal names its cause") {

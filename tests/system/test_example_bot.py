@@ -32,12 +32,21 @@ class ExampleBot(harness.ServerTest):
                                                cars=1, laps=1))
         self.assertEqual((result["reason"], result["winners"]), ("finished", ["1"]))
 
-    def test_it_wrecks_an_unarmed_car(self):
-        server = self.serve_shipped_maps("--state", "none")
-        result = self.result_of(self.start_bot(
-            [server.ports["tcp"]], "--create", "arena", cars=2, driver="rookie",
-            entries=[{"chassis": "medium"}, {"chassis": "light", "weapons": []}]))
-        self.assertEqual((result["reason"], result["winners"]), ("last_standing", ["1"]))
+    def test_it_hunts_down_and_shoots_a_parked_car(self):
+        server = self.serve("--state", "none")
+        ann = server.player("ann")
+        match = ann.create(players=2, armed=True, damage=True, seed=1,
+                           entries=[{"chassis": "light", "weapons": []}, {"chassis": "heavy"}])
+        ann.ask("join", match=match)
+        bot = self.start_bot([server.ports["tcp"]], "--join", match)
+        ann.expect("update")
+        events, turn = [], 1
+        while ann.state["phase"] != "finished":
+            ann.order(turn, throttle=0)
+            events += ann.expect("turn")["events"]
+            turn += 1
+        self.assertEqual(self.result_of(bot)["winners"], ["2"])
+        self.assertIn("hit", [event["type"] for event in events])
 
     def test_it_plays_the_other_modes_with_a_squad(self):
         server = self.serve_shipped_maps("--state", "none")

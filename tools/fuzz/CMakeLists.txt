@@ -25,9 +25,10 @@ target_include_directories(content PRIVATE ${root}/src/content)
 add_executable(fuzz_maps maps.cpp)
 target_link_libraries(fuzz_maps PRIVATE content)
 
-# The rest of the protocol module needs the game, which the linker drops as unused.
+# Replies share a file with previews, which need sim/world.cpp. The linker drops the parts that need
+# the rest of the game.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/protocol/*.cpp)
-add_library(protocol STATIC ${sources})
+add_library(protocol STATIC ${sources} ${root}/src/sim/world.cpp)
 set_target_properties(protocol PROPERTIES UNITY_BUILD OFF)
 target_include_directories(protocol PRIVATE ${root}/src/protocol)
 target_link_libraries(protocol PRIVATE content simdjson::simdjson)
