@@ -11,8 +11,9 @@ namespace wreckon::ai {
 struct Competitor {
   double distance_m = 0;  ///< along the circuit's centre line, within the lap
   int place = 1;
+  int stalled_turns = 0;  ///< since it last got further round than ever
 };
-BOOST_DESCRIBE_STRUCT(Competitor, (), (distance_m, place))
+BOOST_DESCRIBE_STRUCT(Competitor, (), (distance_m, place, stalled_turns))
 
 /// `field` has a competitor for each car, by id from 1.
 sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,

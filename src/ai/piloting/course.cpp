@@ -43,7 +43,8 @@ std::vector<Mark> marks_along(const Situation& seen, Course course) {
       marks.push_back(
           {.position = lerp(last.position, point.position, piece / pieces),
            .speed = piece < pieces ? std::max(last.speed, wanted(point)) : wanted(point)});
-      if ((left_m -= step_m / pieces) < 0) return marks;
+      left_m -= step_m / pieces;
+      if (left_m < 0) return marks;
     }
   }
   return marks;
@@ -147,10 +148,13 @@ std::vector<CoursePoint> course_toward(const Situation& seen, Vec2 point, double
   const double now = seen.self.speed();
   const double turning_speed = std::clamp(grip * turning_s / std::max(heading_of(goal), step_rad),
                                           std::max(0.0, now - grip), now + vehicle.drive);
-  const double tightest_m = 1.15 * vehicle.chassis->turn_radius_m / vehicle.steering;
+  // A car that has not begun its turn leaves more in hand, so that it need not give up half way.
+  const bool turning = seen.self.motion.spin * side > step_rad || goal.x > goal.y;
+  const double tightest_m =
+      (turning ? 1.05 : 1.5) * vehicle.chassis->turn_radius_m / vehicle.steering;
   const double through_goal_m = length_squared(goal) / std::max(2 * goal.y, 1e-9);
   const double radius_m =
-      std::max(tightest_m, std::min(square(turning_speed) / grip, through_goal_m));
+      std::max(tightest_m, std::min(square(turning_speed) / grip, 0.8 * through_goal_m));
 
   // A point inside the tightest circle is reached by driving on until it is outside.
   const double inside = square(radius_m) - square(goal.y - radius_m);

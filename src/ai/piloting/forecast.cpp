@@ -8,20 +8,28 @@ namespace wreckon::ai::piloting {
 namespace {
 
 constexpr double plan_s = turns_planned;
-constexpr double moving_speed = 1;
 // Cars count as going the same way within about 40 degrees.
 constexpr double same_way_cosine = 0.75;
 constexpr double road_half_width_m = 14;
 // What is left, after each slice, of a rate of turn and of a drift across the way.
 constexpr double turn_kept = 0.9;
-constexpr double drift_kept = 0.88;
-constexpr double expected_drive_share = 0.8;
+constexpr double drift_kept = 0.82;
+// It is safer to expect a rival to pull away gently, and to follow its leader closely.
+constexpr double expected_drive_share = 0.35;
 constexpr double expected_gap_m = 4;
 // A follower makes up any slack in its gap over this long, and plans on this share of its grip.
-constexpr double closing_up_s = 1.5;
-constexpr double closing_grip_share = 0.4;
+constexpr double closing_up_s = 2;
+constexpr double closing_grip_share = 0.3;
+// Cars that would pass wider than this need agree on nothing.
+constexpr double near_miss_m = 10;
 // Cars that would pass closer than this, centre to centre, both keep right.
-constexpr double dead_ahead_m = 0.7;
+constexpr double dead_ahead_m = 0.3;
+
+/// `miss_m` is how far to our left the other car would pass if neither did anything.
+double passing_side_for(double miss_m) {
+  if (std::abs(miss_m) > near_miss_m) return 0;
+  return miss_m > -dead_ahead_m ? 1 : -1;
+}
 
 /// Settles who gives way to whom.
 void apply_right_of_way(const Situation& seen, Obstacle& obstacle) {
@@ -32,9 +40,10 @@ void apply_right_of_way(const Situation& seen, Obstacle& obstacle) {
   const Vec2 heading = unit(car.motion.velocity);
   if (dot(heading, facing) < same_way_cosine) {
     const Vec2 approach = unit(seen.self.motion.velocity - car.motion.velocity);
-    obstacle.passing_side = cross(approach, apart) > -dead_ahead_m ? 1 : -1;
+    if (dot(approach, apart) > 0) obstacle.passing_side = passing_side_for(cross(approach, apart));
     return;
   }
+  obstacle.same_way = true;
   const content::Chassis& own = *seen.vehicle.chassis;
   const Vec2 local = unrotate(apart, unit(heading + facing));
   if (local.x > -(own.length_m / 2 + obstacle.half_length)) return;
@@ -54,8 +63,10 @@ bool could_meet(const Situation& seen, Vec2 position, Vec2 velocity) {
   // Room for both to leave their straight lines, and for their bodies.
   constexpr double leeway_m = 45;
   const Vec2 apart = position - seen.self.position();
-  const double reach_m = leeway_m + plan_s * (seen.self.speed() + length(velocity));
+  const double reach_m = leeway_m + plan_s * (1.2 * seen.self.speed() + length(velocity));
   if (length_squared(apart) > square(reach_m)) return false;
+  // What stands still may be round a bend, anywhere ahead.
+  if (length(velocity) < moving_speed && dot(apart, seen.self.motion.velocity) > 0) return true;
   const Vec2 drift = (velocity - seen.self.motion.velocity) * plan_s;
   return distance(Segment{apart, apart + drift}, Vec2{}) < leeway_m;
 }
@@ -112,6 +123,9 @@ Obstacle forecast(const Situation& seen, const sim::Car& car, const Way& way, co
   Obstacle obstacle = standing(seen, car);
   Place at = place;
   Vec2 velocity = unrotate(car.motion.velocity, place.tangent);
+  if (velocity.x < 0 && place.distance_m > way.start().distance_m) {
+    obstacle.passing_side = passing_side_for(place.offset_m - way.start().offset_m);
+  }
   const double brake = seen.setting.catalogue.chassis[car.chassis].brake;
   double gain = 0;
   for (std::size_t slice = 1; slice < obstacle.trace.size(); ++slice) {

@@ -12,6 +12,9 @@ namespace wreckon::ai::piloting {
 inline constexpr std::size_t turns_planned = 3;
 inline constexpr std::size_t slices = sim::slices_per_turn;
 
+/// Slower than this, a car counts as standing.
+inline constexpr double moving_speed = 1;
+
 /// Where a body is now, and at the end of each slice to come.
 using Trace = std::array<Spot, turns_planned * slices + 1>;
 
@@ -28,10 +31,14 @@ struct Obstacle {
   Trace trace;
   /// Only this many slices of the trace concern us: a car that is behind must miss us.
   std::size_t heeded = turns_planned * slices;
-  bool tailing = false;  ///< it is right behind, so that a crash would be its own doing
-  /// For a car on another heading: +1 if both drivers will want to have the other pass on their
-  /// left, and -1 for their right. Each works out the same sign, so they never mirror each other.
+  bool tailing = false;   ///< it is right behind, so that a crash would be its own doing
+  bool same_way = false;  ///< it is moving, and in about our direction
+  /// For a car that is about to cross our path or meet us: +1 if both drivers will want to have the
+  /// other pass on their left, and -1 for their right. Each works out the same sign, so they never
+  /// mirror each other.
   double passing_side = 0;
+
+  bool driven() const { return car != nullptr && car->drivable(); }
 };
 
 /// The cars that could come anywhere near ours within the plan, nearest first. In a crowd, only

@@ -1,6 +1,6 @@
 #include "wreckon/ai/pilot.hpp"
 
-#include "check.hpp"
+#include "lookout.hpp"
 
 namespace wreckon::ai {
 
@@ -15,11 +15,10 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
   }
   add_hazards(seen, obstacles);
 
-  const piloting::Lookout lookout(seen, obstacles, caution.margin_m);
-  const piloting::Intent wish{.name = "follow", .way = &way};
-  piloting::Choice choice = lookout.best_of({&wish, 1});
-  const auto threat = choice.threat();
-  lookout.evade(choice);
+  const piloting::Lookout lookout(seen, {obstacles, caution.margin_m});
+  piloting::Choice choice = lookout.weigh({.name = "follow", .way = &way});
+  const auto threat = choice.troubled() ? choice.threats.worst() : std::nullopt;
+  if (choice.troubled()) lookout.evade(choice);
   lookout.explain(choice, threat);
   return choice.plan.move;
 }

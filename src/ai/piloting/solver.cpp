@@ -3,6 +3,8 @@
 // (a point with a friction circle), and then with the vehicle model flying the first turn.
 #include "solver.hpp"
 
+#include "approach.hpp"
+#include "fit.hpp"
 #include "wreckon/nav/speed_limits.hpp"
 
 namespace wreckon::ai::piloting {
@@ -15,28 +17,18 @@ constexpr double stride_s = slices_per_stride * sim::slice_s;
 constexpr double steering_lag_s = 0.07;
 // Errors in later turns count for less, since they will be planned again.
 constexpr std::array<double, turns_planned> turn_weights{1, 0.7, 0.2};
-// Offsets within this are closed at once; greater ones are eased in.
-constexpr double snap_m = 0.5;
-constexpr double snap_s = 0.02;
-constexpr double shortest_approach_m = 6;
-constexpr double heading_lever_s = 0.25;
-// An approach is drawn for a car this much faster, and is at least this many times as long as wide.
-constexpr double run_up_speed = 3;
-constexpr double steepest_run = 12;
-// An error in heading counts as the offset that it makes over this length.
+// An error in heading counts as the offset that it makes over this length, or this long.
 constexpr double heading_lever_m = 2;
-// How fast a car's rate of turn can change, in rad/s² for each m/s² of grip and metre of its
-// length.
-constexpr double yaw_agility = 1.8;
+constexpr double heading_lever_s = 0.3;
+// A car's rate of turn changes by up to this times its grip, over its length, in a second.
+constexpr double yaw_agility = 1.3;
 // A car that points away from its way slows until it can turn back in about this long.
 constexpr double turn_back_s = 1.6;
 // Braking lightens the rear, so that cornering takes this much more of its grip.
-constexpr double trail_braking_load = 1.04;
+constexpr double trail_braking_load = 1.05;
 // Beyond this the way is no guide to the fit, and the car simply turns toward it.
 constexpr double lost_rad = 1;
 constexpr double at_rest_speed = 0.15;
-
-using Steers = std::array<double, turns_planned>;
 
 struct Sketch {
   Vec2 position;
@@ -59,100 +51,6 @@ Vec2 turned(Vec2 vector, double angle) {
   return rotate(vector, {1 - square(angle) / 2, angle * (1 - square(angle) / 6)});
 }
 
-/// The least-squares problem for a change to the steers.
-class Fit {
- public:
-  void add(const Steers& slopes, double error, double weight) {
-    for (std::size_t i = 0; i < turns_planned; ++i) {
-      pull_[i] -= weight * slopes[i] * error;
-      for (std::size_t j = 0; j < turns_planned; ++j)
-        normal_[i][j] += weight * slopes[i] * slopes[j];
-    }
-  }
-
-  /// Improves `steers`, keeping each within its limit.
-  void apply(Steers& steers, const Steers& limits) const {
-    std::array<std::optional<double>, turns_planned> pinned;
-    for (bool settled = false; !settled;) {
-      const Steers change = solve_with(pinned);
-      std::optional<std::size_t> worst;
-      double worst_excess = 0;
-      for (std::size_t i = 0; i < turns_planned; ++i) {
-        const double excess = std::abs(steers[i] + change[i]) - limits[i];
-        if (!pinned[i] && excess > worst_excess)
-          std::tie(worst, worst_excess) = std::pair(i, excess);
-      }
-      settled = !worst;
-      if (worst) {
-        const std::size_t i = *worst;
-        pinned[i] = std::copysign(limits[i], steers[i] + change[i]) - steers[i];
-      } else {
-        for (std::size_t i = 0; i < turns_planned; ++i) steers[i] += change[i];
-      }
-    }
-  }
-
- private:
-  Steers solve_with(const std::array<std::optional<double>, turns_planned>& pinned) const {
-    // Keeps the steer of a car that hardly moves from swinging about.
-    constexpr double damping = 0.05;
-    auto rows = normal_;
-    Steers x = pull_;
-    for (std::size_t i = 0; i < turns_planned; ++i) {
-      if (pinned[i]) rows[i] = {};
-      rows[i][i] += pinned[i] ? 1 : damping;
-      x[i] = pinned[i].value_or(x[i]);
-    }
-    for (std::size_t i = 0; i < turns_planned; ++i) {
-      const double scale = 1 / rows[i][i];
-      for (double& cell : rows[i]) cell *= scale;
-      x[i] *= scale;
-      for (std::size_t other = 0; other < turns_planned; ++other) {
-        const double factor = other == i ? 0 : rows[other][i];
-        for (std::size_t j = 0; j < turns_planned; ++j) rows[other][j] -= factor * rows[i][j];
-        x[other] -= factor * x[i];
-      }
-    }
-    return x;
-  }
-
-  std::array<Steers, turns_planned> normal_{};
-  Steers pull_{};
-};
-
-/// A smooth curve from where the car is across the way to where it means to be.
-class Approach {
- public:
-  Approach(const Intent& intent, const Sketch& car) : shift_m_(intent.shift_m) {
-    const Place& start = intent.way->start();
-    const double error_m = start.offset_m - shift_m_;
-    const double snap = std::min(snap_m, snap_s * car.speed);
-    excess_m_ = error_m - std::clamp(error_m, -snap, snap);
-    if (excess_m_ == 0) return;
-    const double seconds = std::sqrt(6 * std::abs(error_m) / intent.swerve);
-    length_m_ = std::max({seconds * (car.speed + run_up_speed),
-                          steepest_run * std::abs(error_m) / intent.swerve, shortest_approach_m});
-    const double slope = cross(start.tangent, car.course);
-    if (slope * error_m < 0) drift_m_ = slope * length_m_ * excess_m_ / error_m;
-    drift_m_ = std::clamp(drift_m_, -3 * std::abs(excess_m_), 3 * std::abs(excess_m_));
-  }
-
-  /// The offset, and its slope, `along_m` from the start.
-  std::pair<double, double> at(double along_m) const {
-    if (along_m >= length_m_) return {shift_m_, 0};
-    const double done = std::max(along_m, 0.0) / length_m_;
-    const double left = 1 - done;
-    return {shift_m_ + square(left) * (excess_m_ * (1 + 2 * done) + drift_m_ * done),
-            left * (drift_m_ * (1 - 3 * done) - 6 * excess_m_ * done) / length_m_};
-  }
-
- private:
-  double shift_m_;
-  double excess_m_ = 0;
-  double drift_m_ = 0;
-  double length_m_ = 0;
-};
-
 /// Works out the plan for one intent.
 class Planner {
  public:
@@ -162,7 +60,7 @@ class Planner {
         intent_(intent),
         way_(*intent.way),
         start_(start),
-        approach_(intent, start),
+        approach_(intent, start.speed, start.course),
         plan_(plan),
         lost_(std::abs(astray(start, way_.start())) > lost_rad) {}
 
@@ -202,7 +100,6 @@ class Planner {
                       square(std::max(heading_lever_m, heading_lever_s * car.speed)));
         }
       }
-      if (turn == 1) plan_.checked_to_m = place.distance_m;
     }
     plan_.progress_m = place.distance_m - way_.start().distance_m;
     guessed_ = true;

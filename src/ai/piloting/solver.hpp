@@ -11,7 +11,7 @@ struct Intent {
   std::string_view name;  ///< for explanations
   const Way* way = nullptr;
   double shift_m = 0;                   ///< to the left of the way
-  double swerve = 4;                    ///< the sideways m/s² with which to get there
+  double swerve = 0.45;                 ///< the share of grip with which to get there
   double pace = 1;                      ///< the share of the way's speeds to keep to
   double most_acceleration = infinity;  ///< negative to brake
   const Obstacle* behind = nullptr;     ///< something to stay behind
@@ -22,10 +22,9 @@ struct Intent {
 
 struct Plan {
   sim::Move move;
-  Trace trace;              ///< its first turn is exactly what the vehicle model gives
-  double skid_speed = 0;    ///< of the rear axle, sideways, after the first turn
-  double progress_m = 0;    ///< along the way, over the whole trace
-  double checked_to_m = 0;  ///< the distance along the way after two turns
+  Trace trace;            ///< its first turn is exactly what the vehicle model gives
+  double skid_speed = 0;  ///< of the rear axle, sideways, after the first turn
+  double progress_m = 0;  ///< along the way, over the whole trace
 };
 
 /// Fills one plan for each intent, of which there are at most `sim::flights_at_once`.

@@ -15,9 +15,13 @@ namespace racing {
 namespace {
 
 // Shares of a perfect lap's speeds, for drivers of no skill and of full skill.
-constexpr double timid_pace = 0.84;
+constexpr double timid_pace = 0.85;
 constexpr double skilled_pace = 0.98;
 constexpr double timid_top_speed = 0.93;
+// In a lane there is traffic, for which a driver keeps some braking in hand.
+constexpr double traffic_braking_s = 0.25;
+// Every step counts for something, so that a walk round the smallest loop comes to an end.
+constexpr double least_step_m = 0.1;
 // A driver with no aggression brakes this much sooner than it must.
 constexpr double early_braking_s = 0.3;
 
@@ -46,10 +50,19 @@ Runner::Runner(const Situation& seen, const sim::Car& car, std::span<const Compe
   shift_ = seen.setting.terrain.shift_toward(middle, car.position());
   metres_per_lane_ = std::max(distance(left, right) / 2, 0.01);
   lane_ = cross(unit(onward - middle), car.position() - shift_ - middle) / metres_per_lane_;
+  constexpr double on_course_cosine = 0.5;
+  constexpr double on_course_m = 25;
+  on_course_ = dot(unit(onward - middle), direction(car.motion.pose.heading)) > on_course_cosine &&
+               distance(car.position() - shift_, middle) < on_course_m;
 }
 
 std::size_t Runner::next(std::size_t section) const {
   return section + 1 < lanes_->fastest.points.size() ? section + 1 : 0;
+}
+
+double Runner::step_m(std::size_t section) const {
+  const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
+  return std::max(distance(points[section].position, points[next(section)].position), least_step_m);
 }
 
 double Runner::lap_s() const {
@@ -67,9 +80,33 @@ std::optional<double> Runner::inside_lane() const {
     if (std::abs(lateral) > corner_grip_share * points[i].grip) {
       return lateral > 0 ? left_lane : right_lane;
     }
-    left_m -= std::max(distance(points[i].position, points[next(i)].position), 0.1);
+    left_m -= step_m(i);
   }
   return std::nullopt;
+}
+
+bool Runner::has_room_beside(const Runner& other) const {
+  constexpr double looking_s = 3;
+  constexpr double least_gap_m = 0.6;
+  // In a bend a car is wider by about this, in m², times the curvature.
+  const double swing = square(vehicle_.chassis->length_m + other.vehicle_.chassis->length_m) / 12;
+  const double needed_m =
+      (vehicle_.chassis->width_m + other.vehicle_.chassis->width_m) / 2 + least_gap_m;
+  const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
+  double left_m = 10 + looking_s * car_->speed();
+  for (std::size_t i = section_; left_m > 0; i = next(i)) {
+    const double apart_m =
+        distance(lanes_->left.points[i].position, lanes_->right.points[i].position);
+    if (apart_m < needed_m + swing * std::abs(points[i].curvature)) return false;
+    left_m -= step_m(i);
+  }
+  return true;
+}
+
+bool Runner::is_on_a_straight() const {
+  constexpr double straight_share = 0.75;
+  const nav::LinePoint& point = lanes_->fastest.points[section_];
+  return car_->speed() < straight_share * point.limit;
 }
 
 piloting::Way Runner::way(double lane, double freedom) const {
@@ -77,7 +114,8 @@ piloting::Way Runner::way(double lane, double freedom) const {
   const std::size_t count = lanes_->fastest.points.size();
   const double speed = car_->speed();
   const double top_speed = vehicle_.top_speed * std::lerp(timid_top_speed, 1.0, skill_);
-  const double early_m = early_braking_s * (1 - aggression_) * speed;
+  const double early_m =
+      (early_braking_s * (1 - aggression_) + (freedom > 0 ? 0 : traffic_braking_s)) * speed;
   const double leftness = (std::clamp(lane, right_lane, left_lane) + 1) / 2;
   const std::array shares{freedom, (1 - freedom) * leftness, (1 - freedom) * (1 - leftness)};
   const std::array lines{&lanes_->fastest, &lanes_->left, &lanes_->right};
@@ -100,7 +138,7 @@ piloting::Way Runner::way(double lane, double freedom) const {
       mark.grip = std::min(mark.grip, point.grip * grip_share);
     }
     if (marks.size() > marks_behind) {
-      left_m -= std::max(distance(marks.back().position, mark.position), 0.1);
+      left_m -= std::max(distance(marks.back().position, mark.position), least_step_m);
     }
     marks.push_back(mark);
   }
@@ -114,7 +152,7 @@ Target Runner::rejoin() const {
   const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
   std::size_t i = section_;
   for (double left_m = ahead_m; left_m > 0; i = next(i)) {
-    left_m -= std::max(distance(points[i].position, points[next(i)].position), 0.1);
+    left_m -= step_m(i);
   }
   return {.position = points[i].position + shift_,
           .heading = heading_of(points[next(i)].position - points[i].position)};

@@ -26,6 +26,13 @@ class Runner {
   /// The lane on the inside of the next real corner, if one is near.
   std::optional<double> inside_lane() const;
 
+  /// Whether the lanes stay far enough apart, for the next few seconds, to race beside `other`.
+  bool has_room_beside(const Runner& other) const;
+  /// Whether it is near its lines and pointing along them.
+  bool is_on_course() const { return on_course_; }
+  /// Whether it has most of its grip in hand.
+  bool is_on_a_straight() const;
+
   /// Along `lane`, drawn toward the fastest line by `freedom`, from 0 to 1.
   piloting::Way way(double lane, double freedom = 0) const;
   /// Somewhere on the fastest line a little way on, to get back to.
@@ -33,6 +40,7 @@ class Runner {
 
  private:
   std::size_t next(std::size_t section) const;
+  double step_m(std::size_t section) const;
 
   const sim::Car* car_;
   const nav::Lanes* lanes_;
@@ -42,6 +50,7 @@ class Runner {
   double aggression_;
   double skill_;
   double pace_;  ///< the share of the lines' limits that it keeps to
+  bool on_course_ = false;
   double lane_ = 0;
   double metres_per_lane_ = 0;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "piloting/check.hpp"
+#include "piloting/lookout.hpp"
 #include "tactics.hpp"
 
 namespace wreckon::ai {
@@ -16,15 +16,17 @@ using piloting::Intent;
 constexpr double wary_margin_m = 0.5;
 constexpr double bold_margin_m = 0.2;
 // The gap to a car ahead is this, plus this long at the car's speed.
-constexpr double following_gap_m = 4;
-constexpr double following_gap_s = 0.03;
+constexpr double following_gap_m = 6.5;
+constexpr double following_gap_s = 0.02;
 // How far a driver of no skill misses its line, and misjudges its speed, from turn to turn.
-constexpr double wander_m = 0.35;
+constexpr double wander_m = 0.2;
 constexpr double misjudged_pace = 0.03;
-// Sideways m/s² for a change of lane that is chosen, and for one that is forced.
-constexpr double easy_swerve = 2;
-constexpr double dodging_swerve = 3;
+// The share of grip for a change of lane that is chosen, and for one that is forced.
+constexpr double easy_swerve = 0.26;
+constexpr double dodging_swerve = 0.35;
+// Shares of its usual speeds.
 constexpr double lifting_pace = 0.95;
+constexpr double side_by_side_pace = 0.96;
 // The gap left when going round the outside of a car that is in its lane.
 constexpr double passing_gap_m = 1.4;
 
@@ -36,16 +38,16 @@ class Racer {
         self_(self),
         traffic_(traffic_around(seen, self, field)),
         tactic_(choose_tactic(seen, self, traffic_, field.size() == 1)),
-        lookout_(seen, traffic_.obstacles,
-                 std::lerp(wary_margin_m, bold_margin_m, self.aggression())),
+        lookout_(seen,
+                 {traffic_.obstacles, std::lerp(wary_margin_m, bold_margin_m, self.aggression())}),
         line_(self.way(tactic_.lane, tactic_.freedom)) {
     if (tactic_.contact) tactic_.rival->obstacle->heeded = 0;
   }
 
   sim::Move drive() {
     const Intent wish = first_wish();
-    Choice choice = lookout_.best_of({&wish, 1});
-    const auto threat = choice.threat();
+    Choice choice = lookout_.weigh(wish);
+    const auto threat = choice.threats.worst();
     if (choice.troubled()) find_a_way_past(choice);
     if (choice.in_danger()) lookout_.evade(choice);
 
@@ -61,13 +63,16 @@ class Racer {
 
  private:
   Intent along(std::string_view name, const piloting::Way& way, double shift_m) const {
+    // Keeping behind a car rests on its forecast, and so is a part of the two-second check.
     const bool careful = seen_.driver.two_second_check && !tactic_.contact;
-    return {.name = name,
-            .way = &way,
-            .shift_m = shift_m,
-            .swerve = easy_swerve,
-            .behind = careful ? leader_on(way, shift_m, self_, traffic_.rivals) : nullptr,
-            .gap_m = following_gap_m + following_gap_s * seen_.self.speed()};
+    return {
+        .name = name,
+        .way = &way,
+        .shift_m = shift_m,
+        .swerve = easy_swerve,
+        .pace = traffic_.on_left != nullptr || traffic_.on_right != nullptr ? side_by_side_pace : 1,
+        .behind = careful ? leader_on(way, shift_m, self_, traffic_.rivals) : nullptr,
+        .gap_m = following_gap_m + following_gap_s * seen_.self.speed()};
   }
 
   Intent first_wish() const {
@@ -75,6 +80,8 @@ class Racer {
     const double sloppiness = 1 - seen_.driver.skill;
     Intent wish = along(tactic_.name, line_, sloppiness * wander_m * slips.uniform(-1, 1));
     wish.pace += sloppiness * misjudged_pace * slips.uniform(-1, 1);
+    if (tactic_.yields) wish.behind = tactic_.rival->obstacle;
+    if (tactic_.contact) wish.swerve = dodging_swerve;
     return wish;
   }
 
@@ -93,7 +100,7 @@ class Racer {
 
   /// Tries waiting, holding its line, the other lanes, and going round outside them.
   void find_a_way_past(Choice& choice) {
-    const piloting::Obstacle* in_the_way = choice.threat().value_or(piloting::Threat{}).obstacle;
+    const piloting::Obstacle* in_the_way = choice.in_the_way();
     const piloting::Way& left = left_.emplace(self_.way(left_lane));
     const piloting::Way& right = right_.emplace(self_.way(right_lane));
     const auto dodge = [&](std::string_view name, const piloting::Way& way, double shift_m) {
@@ -138,7 +145,12 @@ class Racer {
 sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
                      Navigator& navigator) {
   const racing::Runner self(seen, seen.self, field);
-  if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
+  // A car that is slow but getting on, as on the grid or in a hairpin, needs no rescue.
+  constexpr int worrying_turns = 3;
+  if (navigator.manoeuvre || !self.is_on_course() ||
+      field[seen.self.id - 1].stalled_turns >= worrying_turns) {
+    if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
+  }
   return racing::Racer(seen, self, field).drive();
 }
 

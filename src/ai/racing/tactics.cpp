@@ -9,9 +9,15 @@ namespace {
 constexpr double own_lane_pull = 0.6;
 // A rival is within striking distance at this gap, plus this long at the car's speed.
 constexpr double striking_m = 4;
-constexpr double striking_s = 0.7;
+constexpr double striking_s = 0.6;
 // Only drivers who are more aggressive than this make contact on purpose.
 constexpr double rough_aggression = 0.7;
+
+/// Dice that fall the same way for some turns on end, so that a driver sees a move through.
+Dice mood(const Situation& seen, std::string_view purpose) {
+  constexpr int turns_per_mood = 6;
+  return {seen.seed, seen.turn / turns_per_mood, seen.self.id, purpose};
+}
 
 double lane_away_from(const Rival& rival) { return rival.left_m > 0 ? right_lane : left_lane; }
 
@@ -21,16 +27,17 @@ std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, co
   constexpr double reach_m = 4;
   const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
   if (rival.gap_m > reach_m || std::abs(rival.left_m) > reach_m || rival.ahead_m < -1 ||
-      !seen.dice("rough").chance(boldness * chance_when_boldest) ||
+      !mood(seen, "rough").chance(boldness * chance_when_boldest) || !self.is_on_a_straight() ||
       !worth_ramming(seen, rival.runner.car())) {
     return std::nullopt;
   }
   if (rival.gap_m > 0) {
     if (std::abs(rival.left_m) > 1) return std::nullopt;
-    return Tactic{"ram", rival.runner.lane(), 0, &rival, true};
+    return Tactic{"ram", rival.runner.lane(), 0, &rival, false, true};
   }
   const double touching_m = std::copysign(0.8 * seen.vehicle.chassis->width_m, rival.left_m);
-  return Tactic{"lean", rival.runner.lane() - touching_m / self.metres_per_lane(), 0, &rival, true};
+  return Tactic{"lean", rival.runner.lane() - touching_m / self.metres_per_lane(), 0, &rival, false,
+                true};
 }
 
 bool is_in_line(const Runner& self, const Rival& rival) {
@@ -43,6 +50,7 @@ std::optional<Tactic> overtaking(const Runner& self, const Rival& rival) {
   // A bold driver also has a go at a car that is as quick as its own.
   const double slower_s = self.lap_s() * std::lerp(1.01, 0.99, self.aggression());
   if (rival.runner.lap_s() < slower_s && rival.closing_speed < catching_speed) return std::nullopt;
+  if (!self.has_room_beside(rival.runner)) return std::nullopt;
   const double its_lane = rival.runner.lane();
   double open = lane_away_from(rival);
   if (std::abs(its_lane) > committed_lane) {
@@ -54,9 +62,8 @@ std::optional<Tactic> overtaking(const Runner& self, const Rival& rival) {
 }
 
 std::optional<Tactic> defending(const Situation& seen, const Runner& self, const Rival& rival) {
-  constexpr int turns_per_mood = 8;
-  Dice mood(seen.seed, seen.turn / turns_per_mood, seen.self.id, "defend");
-  const bool stubborn = seen.is_enemy(rival.runner.car()) && mood.chance(self.aggression());
+  const bool stubborn =
+      seen.is_enemy(rival.runner.car()) && mood(seen, "defend").chance(self.aggression());
   const std::optional<double> inside = stubborn ? self.inside_lane() : std::nullopt;
   // A rival that is already coming up the inside has won it.
   if (inside && (is_in_line(self, rival) || inside == lane_away_from(rival))) {
@@ -85,6 +92,9 @@ Tactic choose_tactic(const Situation& seen, const Runner& self, const Traffic& t
   if (traffic.on_left != nullptr && traffic.on_right != nullptr)
     return {"hold", self.lane(), 0, traffic.on_left};
   if (const Rival* beside = traffic.on_left != nullptr ? traffic.on_left : traffic.on_right) {
+    if (beside->ahead_m > 0 && !self.has_room_beside(beside->runner)) {
+      return {.name = "give way", .lane = lane_away_from(*beside), .rival = beside, .yields = true};
+    }
     return {"side by side", lane_away_from(*beside), 0, beside};
   }
   if (const Rival* ahead = within_striking_distance(1); ahead != nullptr && seen.self.active()) {

@@ -10,6 +10,7 @@ struct Tactic {
   double lane = 0;
   double freedom = 0;
   const Rival* rival = nullptr;
+  bool yields = false;   ///< it drops in behind the rival
   bool contact = false;  ///< it means to hit the rival
 };
 

@@ -10,10 +10,10 @@ using piloting::Way;
 namespace {
 
 // Cars count as side by side if they will come within this gap, within this long.
-constexpr double overlap_gap_m = 1.5;
-constexpr double overlap_s = 1.2;
+constexpr double overlap_gap_m = 3;
+constexpr double overlap_s = 2;
 // A car that would be missed by less than this is in the same lane.
-constexpr double in_line_m = 0.5;
+constexpr double in_line_m = 0.7;
 
 /// The nearest of the cars in `ahead` that is in the same lane as `runner`.
 const Obstacle* leader_of(const Runner& runner, std::span<const Rival> ahead) {

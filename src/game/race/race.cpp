@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "grid.hpp"
+#include "marshals.hpp"
 
 namespace wreckon::game {
 
@@ -48,11 +49,19 @@ sim::Move Race::drive(const ai::Situation& seen, ai::Navigator& navigator) const
 
 void Race::settle(const Table& table, sim::Outcome& outcome) {
   const double turn_began_s = table.turn - 1;
+  constexpr double headway_m = 2;
+  const double headway_laps = headway_m / table.map().paths[*table.map().circuit].length_m;
   std::vector<sim::Event> finishes;
   for (sim::Car& car : table.world.cars) {
     RaceCard& card = cards[car.id - 1];
     const sim::Track* track = outcome.track_of(car.id);
     if (track != nullptr) race::follow(table.map(), *track, card.odometer);
+    if (card.odometer.laps > card.furthest_laps + headway_laps) {
+      card.furthest_laps = card.odometer.laps;
+      field[car.id - 1].stalled_turns = 0;
+    } else if (car.drivable()) {
+      ++field[car.id - 1].stalled_turns;
+    }
     if (has_finished(card) || card.out_at_laps) continue;
 
     if (track != nullptr && card.odometer.laps >= card.laps_done + 1) {
@@ -79,12 +88,14 @@ void Race::settle(const Table& table, sim::Outcome& outcome) {
     finish.number = field[*finish.car - 1].place;
     outcome.events.push_back(finish);
   }
+  race::clear_blockages(table, field, outcome);
 }
 
 void Race::adopt(const Table& table) {
   for (const sim::Car& car : table.world.cars) {
-    race::Odometer& odometer = cards[car.id - 1].odometer;
-    odometer = race::find_car(table.map(), car.motion.pose, odometer.laps);
+    RaceCard& card = cards[car.id - 1];
+    card.odometer = race::find_car(table.map(), car.motion.pose, card.odometer.laps);
+    card.furthest_laps = card.odometer.laps;
   }
   rank(table.map());
 }
@@ -100,7 +111,8 @@ void Race::rank(const content::Map& map) {
   });
   int place = 0;
   for (const std::size_t i : order) {
-    field[i] = {race::distance_in_lap_m(cards[i].odometer, map.paths[*map.circuit]), ++place};
+    field[i].distance_m = race::distance_in_lap_m(cards[i].odometer, map.paths[*map.circuit]);
+    field[i].place = ++place;
   }
 }
 

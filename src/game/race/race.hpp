@@ -9,11 +9,13 @@ namespace wreckon::game {
 /// One car's race so far. Times are seconds from the start.
 struct RaceCard {
   race::Odometer odometer;
+  double furthest_laps = 0;
   int laps_done = 0;
   double last_lap_ended_s = 0;
   std::optional<double> out_at_laps;  ///< where it was wrecked or retired
 };
-BOOST_DESCRIBE_STRUCT(RaceCard, (), (odometer, laps_done, last_lap_ended_s, out_at_laps))
+BOOST_DESCRIBE_STRUCT(RaceCard, (),
+                      (odometer, furthest_laps, laps_done, last_lap_ended_s, out_at_laps))
 
 /// Laps of the map's circuit. It ends when every car has finished or is out.
 struct Race {

@@ -9,13 +9,19 @@
 namespace wreckon::nav::racing {
 namespace {
 
-constexpr double stiffness_power = 0.5;
+// The weights of bending and of length, found by trial against perfect lap times.
+constexpr double usual_speed = 25;
 constexpr double least_weighted_speed = 10;
 constexpr double tension_weight = 0.002;
+
 constexpr double least_span_m = 0.05;
 // A step stops this far along the way to the corridor's edge.
 constexpr double step_to_edge = 0.95;
 constexpr double longest_step_m = 4;
+
+/// Bending has false minima where the line zigzags round obstacles. Weaving across the road has
+/// none, so the strip is smoothed by that measure first.
+enum class Aim { follow_road, go_fast };
 
 class Strip {
  public:
@@ -38,7 +44,7 @@ class Strip {
   }
 
   /// One Newton step, with the corridor's edges pushing back as hard as `barrier` says.
-  void relax(double barrier) {
+  void relax(double barrier, Aim aim) {
     measure_edges();
     matrix_.clear();
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -49,8 +55,12 @@ class Strip {
       matrix_.add(i, i, node.low_force * low + node.high_force * high);
     }
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      add_bending(i);
-      add_length(i);
+      if (aim == Aim::follow_road) {
+        add_weaving(i);
+      } else {
+        add_bending(i);
+        add_length(i);
+      }
     }
     matrix_.solve(step_);
     take_step(barrier);
@@ -128,12 +138,26 @@ class Strip {
     const double turn = secant * cross(in.tangent, out.tangent);
     const double per_m = 2 / (in.length_m + out.length_m);
     const double eased = turn * per_m / 4;
-    const std::array at{before(i), i, after(i)};
+
     const std::array slopes{-secant * in.turn_by_start - eased * in.stretch_by_start,
                             secant * (out.turn_by_start - in.turn_by_end) -
                                 eased * (in.stretch_by_end + out.stretch_by_start),
                             secant * out.turn_by_end - eased * out.stretch_by_end};
-    const double weight = 2 * nodes_[i].stiffness * per_m;
+    add_square(i, turn, slopes, nodes_[i].stiffness * per_m);
+  }
+
+  void add_weaving(std::size_t i) {
+    const double in = 1 / distance(sections_[before(i)].position, sections_[i].position);
+    const double out = 1 / distance(sections_[i].position, sections_[after(i)].position);
+    const double turn = (nodes_[after(i)].offset_m - nodes_[i].offset_m) * out -
+                        (nodes_[i].offset_m - nodes_[before(i)].offset_m) * in;
+    add_square(i, turn, {in, -in - out, out}, 2 * in * out / (in + out));
+  }
+
+  /// Adds a cost of `factor` times `turn` squared, which `slopes` ties to three offsets about `i`.
+  void add_square(std::size_t i, double turn, const std::array<double, 3>& slopes, double factor) {
+    const std::array at{before(i), i, after(i)};
+    const double weight = 2 * factor;
 #pragma GCC unroll 3
     for (std::size_t a = 0; a < at.size(); ++a) {
       step_[at[a]] -= weight * turn * slopes[a];
@@ -188,7 +212,7 @@ class Strip {
     pass(&Strip::before, chassis_.brake);
     pass(&Strip::after, chassis_.drive);
     for (Node& node : nodes_) {
-      node.stiffness = std::pow(std::max(node.speed, least_weighted_speed) / 25, stiffness_power);
+      node.stiffness = std::sqrt(std::max(node.speed, least_weighted_speed) / usual_speed);
     }
   }
 
@@ -205,13 +229,17 @@ class Strip {
 
 std::vector<Vec2> bend_through(std::span<const Section> sections, std::span<const Span> corridor,
                                const content::Chassis& chassis) {
-  constexpr double steps = 24;
+  constexpr int smoothing_steps = 12;
+  constexpr int steps = 24;
+  constexpr int steps_per_review = 4;
   constexpr double first_barrier = 1e-3;
   constexpr double last_barrier = 1e-7;
   Strip strip(sections, corridor, chassis, first_barrier);
+  for (int step = 0; step < smoothing_steps; ++step) strip.relax(first_barrier, Aim::follow_road);
   for (int step = 0; step < steps; ++step) {
-    if (step % 4 == 0 && step > 0 && step + 4 < steps) strip.review();
-    strip.relax(first_barrier * std::pow(last_barrier / first_barrier, step / (steps - 1.0)));
+    if (step % steps_per_review == 0 && step > 0 && step + steps_per_review < steps) strip.review();
+    strip.relax(first_barrier * std::pow(last_barrier / first_barrier, step / (steps - 1.0)),
+                Aim::go_fast);
   }
   std::vector<Vec2> line(sections.size());
   for (std::size_t i = 0; i < line.size(); ++i) line[i] = strip.position(i);

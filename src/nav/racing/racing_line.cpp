@@ -8,10 +8,10 @@ namespace wreckon::nav {
 namespace racing {
 namespace {
 
-constexpr double wall_margin_m = 0.4;
+constexpr double wall_margin_m = 0.5;
 // The two lanes are a share of the road apart, but leave at least this gap between the cars.
-constexpr double lane_gap_m = 1.5;
-constexpr double lane_share = 0.36;
+constexpr double lane_gap_m = 2.1;
+constexpr double lane_share = 0.44;
 constexpr double widest_lanes_m = 7;
 // How fast, in metres a metre, the lanes close up before the road narrows.
 constexpr double lane_taper = 0.03;
