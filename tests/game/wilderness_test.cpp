@@ -132,8 +132,10 @@ TEST_CASE("pirates break formation to kill the weak, and form up again") {
       {"role": "pirate", "cars": 3, "start": [0, 0]},
       {"role": "trader", "cars": 1, "chassis": "heavy", "weapons": [], "start": [60, 0]})"),
                              {.full_physics = true}, 1);
+  car_in(match, 4).armour = {};
+  car_in(match, 4).health.engine = 0.2;
   CHECK(gang_of(match, 1).activity == Activity::fight);
-  REQUIRE(play_until(match, 90, happens(sim::EventType::kill)));
+  REQUIRE(play_until(match, 90, [&](const sim::Outcome&) { return !car_in(match, 4).active(); }));
   CHECK(car_in(match, 4).status == sim::Status::wrecked);
 
   CHECK(play_until(match, 150, [&](const sim::Outcome&) {
@@ -263,6 +265,16 @@ TEST_CASE("waves appear just out of sight, stop short of overwhelming, and can b
   REQUIRE(match.result());
   CHECK(match.result()->reason == "outlasted");
   CHECK(match.result()->winners == std::vector<CarId>{1});
+}
+
+TEST_CASE("a wave is called off when the travellers are reeling") {
+  Match match = with_one_player(highway(R"("waves": {"rest_turns": 3})"));
+  REQUIRE(play_until(match, 3, happens(sim::EventType::spawn), first_car_stands));
+  CHECK(!play_until(match, 1, happens(sim::EventType::wave), first_car_stands));
+  car_in(match, 1).armour = {};
+  car_in(match, 1).health = {0.5, 0.5, 0.5};
+  CHECK(play_until(match, 1, happens(sim::EventType::wave), first_car_stands));
+  CHECK(gang_of(match, 2).activity == Activity::flee);
 }
 
 TEST_CASE("a traveller cannot sit out the waves far from any road") {

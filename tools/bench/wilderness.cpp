@@ -103,19 +103,22 @@ void formation() {
 
 void waves() {
   constexpr int matches = 30;
+  const game::Setup two_players_alone{.cars = 2, .players = 2};
   const auto no_way_out =
       test::wilderness_with([](content::Map& map) { map.wilderness.destination.reset(); });
   for (const auto& atlas : {test::atlas_named("wilderness"), no_way_out}) {
     std::map<std::string, int> endings;
     int turns = 0;
     for (int seed = 1; seed <= matches; ++seed) {
-      auto match = game::Match::create(atlas, {}, seed);
+      auto match =
+          game::Match::create(atlas, atlas == no_way_out ? two_players_alone : game::Setup{}, seed);
+      if (match.phase() == game::Phase::waiting) match.start();
       test::play_out(match);
       ++endings[match.result()->reason];
       turns += match.turn();
     }
-    fmt::print("waves, {} a destination: mean {} turns", atlas == no_way_out ? "without" : "with",
-               turns / matches);
+    fmt::print("waves, {}: mean {} turns",
+               atlas == no_way_out ? "alone" : "with gangs and a destination", turns / matches);
     for (const auto& [reason, count] : endings) fmt::print(", {} {}", count, reason);
     fmt::print("\n");
   }

@@ -36,6 +36,9 @@ using Chooser = std::function<nav::Leg(std::span<const nav::Leg> exits)>;
 /// Adds legs until `ahead_m` lie ahead, or the road ends.
 void extend(const nav::RoadGraph& graph, Journey& journey, double ahead_m, const Chooser& choose);
 
+/// Adds legs by which the driver could have come, until `behind_m` lie behind, or the road ends.
+void extend_back(const nav::RoadGraph& graph, Journey& journey, double behind_m);
+
 /// What a driver wants of the roads.
 struct Aim {
   enum class Kind { roam, toward, away };

@@ -271,12 +271,14 @@ void plan(const Briefing& briefing, Gang& gang) {
   }
 
   const double depth_m = column_length_m(gang.members.size());
-  changed |= road::keep_track(graph, gang.route, leader, depth_m > 0 ? depth_m + straggling_m : 0);
+  const double behind_m = depth_m > 0 ? depth_m + straggling_m : 0;
+  changed |= road::keep_track(graph, gang.route, leader, behind_m);
   changed |= review_errand(briefing, gang);
   const road::Aim aim = aim_of(briefing, gang);
   if (changed || (briefing.turn - gang.since_turn) % review_every_turns == 0) {
     road::rethink(graph, gang.route, leader, aim);
   }
+  road::extend_back(graph, gang.route, behind_m);
   road::plan_ahead(graph, gang.route, leader, aim, briefing.dice("branch"));
   const std::optional<double> stop_m = approach(briefing, gang);
   if (!staying()) dress_ranks(briefing, gang, stop_m);

@@ -31,6 +31,16 @@ nav::Leg best_of(std::span<const nav::Leg> exits, Score score) {
   return exits[std::ranges::max_element(scores) - scores.begin()];
 }
 
+/// The drive to the next place where there is a choice of ways, if that is within `limit_m`.
+double to_next_branch_m(const nav::RoadGraph& graph, const nav::RoadPlace& from, double limit_m) {
+  double driven_m = graph.length_m(from.leg) - from.along_m;
+  for (auto exits = graph.exits_after(from.leg); exits.size() == 1 && driven_m < limit_m;
+       exits = graph.exits_after(exits.front())) {
+    driven_m += graph.length_m(exits.front());
+  }
+  return driven_m;
+}
+
 /// Running past a threat beats turning round in front of it.
 bool should_turn_from(const nav::RoadGraph& graph, const nav::RoadPlace& here,
                       const nav::RoadPlace& threat) {
@@ -39,7 +49,7 @@ bool should_turn_from(const nav::RoadGraph& graph, const nav::RoadPlace& here,
   const double ahead_m = cost_m(graph.distance_by_road(here, threat));
   const nav::RoadPlace back = graph.reversed(here);
   return ahead_m > room_to_turn_m && ahead_m < in_the_way_m && !graph.dead_end(back.leg) &&
-         ahead_m < graph.length_m(here.leg) - here.along_m + room_to_turn_m / 2 &&
+         ahead_m < to_next_branch_m(graph, here, in_the_way_m) + room_to_turn_m / 2 &&
          ahead_m < cost_m(graph.distance_by_road(back, threat));
 }
 

@@ -128,6 +128,15 @@ void extend(const nav::RoadGraph& graph, Journey& journey, double ahead_m, const
   }
 }
 
+void extend_back(const nav::RoadGraph& graph, Journey& journey, double behind_m) {
+  while (journey.along_m < behind_m) {
+    const std::vector<nav::Leg> ways = graph.exits_after(journey.legs.front().reversed());
+    if (ways.empty()) return;
+    journey.legs.insert(journey.legs.begin(), ways.front().reversed());
+    journey.along_m += graph.length_m(ways.front());
+  }
+}
+
 double horizon_m(double speed) {
   constexpr double standing_m = 50;
   constexpr double seconds = 2;

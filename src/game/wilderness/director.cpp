@@ -10,6 +10,11 @@ namespace {
 
 constexpr int most_gangs_in_a_wave = 5;
 constexpr int largest_wave_gang = 32;
+/// At a peak of 1, a wave is called off once it has cost the travellers this share of their
+/// condition.
+constexpr double relenting_share = 0.4;
+/// Of the waves that a map gets if it has none.
+constexpr double usual_peak = 0.75;
 constexpr int longest_ebb_turns = 60;
 /// A gang that the director sent runs only when it is down to this share of its strength.
 constexpr double bold_share = 0.5;
@@ -18,7 +23,8 @@ constexpr double bold_share = 0.5;
 content::Waves waves_of(const Table& table, const Population& population) {
   if (table.map().wilderness.waves) return *table.map().wilderness.waves;
   const content::Catalogue& catalogue = table.catalogue();
-  content::Waves waves{.first_size = static_cast<int>(population.travellers + 1) / 2};
+  content::Waves waves{.first_size = static_cast<int>(population.travellers + 1) / 2,
+                       .peak = usual_peak};
   waves.entry.loadout.chassis =
       std::ranges::min_element(catalogue.chassis, {}, &content::Chassis::mass_kg)->name;
   waves.entry.driver =
@@ -161,14 +167,18 @@ void direct(const Table& table, Director& director, Population& population, sim:
     turn_tide(Tide::rising);
     announce("began");
   }
-  if (director.tide == Tide::rising && (director.gangs_due == 0 || waited >= waves.every_turns)) {
-    turn_tide(rise(table, director, population, prospects, outcome) ? Tide::rising : Tide::ebbing);
-    ++director.gangs_due;
-  } else if (director.tide == Tide::ebbing &&
-             (waited >= longest_ebb_turns || beaten_off(population))) {
+  const bool reeling =
+      prospects.condition < director.condition_before * (1 - relenting_share * waves.peak);
+  const bool spent =
+      director.tide == Tide::ebbing && (waited >= longest_ebb_turns || beaten_off(population));
+  if (director.tide != Tide::resting && (reeling || spent)) {
     for (Band& band : population.bands) band.withdrawing = band.sent;
     turn_tide(Tide::resting);
     announce("ended");
+  } else if (director.tide == Tide::rising &&
+             (director.gangs_due == 0 || waited >= waves.every_turns)) {
+    turn_tide(rise(table, director, population, prospects, outcome) ? Tide::rising : Tide::ebbing);
+    ++director.gangs_due;
   }
   tip_off(table, population);
 }

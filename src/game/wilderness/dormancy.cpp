@@ -34,6 +34,11 @@ double fastest_approach_m(const content::Catalogue& catalogue) {
          std::ranges::max_element(catalogue.chassis, {}, &content::Chassis::top_speed)->top_speed;
 }
 
+double gap_between(const Aabb& a, const Aabb& b) {
+  return length({std::max({0.0, a.low.x - b.high.x, b.low.x - a.high.x}),
+                 std::max({0.0, a.low.y - b.high.y, b.low.y - a.high.y})});
+}
+
 bool may_sleep(const Table& table, const Band& band, std::span<sim::Car* const> cars) {
   const ai::gang::Gang& gang = band.gang;
   if (table.setup.full_physics || band.sent || band.part() == Part::traveller) return false;
@@ -107,9 +112,11 @@ void wake_and_rest(const Table& table, Population& population, sim::Outcome& out
     const Band& band = population.bands[i];
     const std::vector<sim::Car*> cars = cars_of(table, band);
     const bool dormant = cars.front()->dormant;
-    const Aabb earshot = bounds[i].grown(waking_m + (dormant ? 0 : sleep_margin_m));
-    if (!index.any_in(earshot, [&](std::size_t other) { return teams[other] != teams[i]; }) &&
-        may_sleep(table, band, cars)) {
+    const double earshot_m = waking_m + (dormant ? 0 : sleep_margin_m);
+    const auto rouses = [&](std::size_t other) {
+      return teams[other] != teams[i] && gap_between(bounds[i], bounds[other]) < earshot_m;
+    };
+    if (!index.any_in(bounds[i].grown(earshot_m), rouses) && may_sleep(table, band, cars)) {
       for (sim::Car* car : cars) car->dormant = true;
     } else if (dormant) {
       wake(table, band);

@@ -86,10 +86,9 @@ void line_up(const Table& table, const nav::RoadPlace& front, std::size_t cars, 
   const nav::RoadGraph& graph = table.atlas.roads();
   const double gap_m = std::clamp(room_m / cars, bumper_to_bumper_m, ai::gang::column_length_m(2));
   const double depth_m = gap_m * static_cast<double>(cars - 1);
-  road::Journey back = road::journey_from(graph.reversed(front));
-  road::extend(graph, back, depth_m, [](std::span<const nav::Leg> exits) { return exits.front(); });
+  road::Journey route = road::journey_from(front);
+  road::extend_back(graph, route, depth_m);
   // With a dead end behind it, the column stands that much farther on.
-  road::Journey route = road::reversed(graph, back);
   route.along_m = std::max(route.along_m, depth_m);
   road::extend(graph, route, 0, [](std::span<const nav::Leg> exits) { return exits.front(); });
   for (std::size_t rank = 0; rank < cars; ++rank) {

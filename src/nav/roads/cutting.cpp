@@ -15,6 +15,9 @@ constexpr double one_junction_m = 10;
 /// A path does not meet itself within this many of its widths, and reaches, along itself.
 constexpr double self_meeting_widths = 3;
 
+/// Far more than meet on any real map. It keeps the work linear if paths are heaped on each other.
+constexpr int most_stretches_near = 300;
+
 /// The centre line from one of a path's points to the next.
 struct Stretch {
   Segment segment;
@@ -86,10 +89,12 @@ class Cutter {
   /// Calls `visit(stretch, segment)` with each repetition of the stretches near `area`.
   template <class Visit>
   void for_each_near(const Aabb& area, Visit&& visit) const {
-    for_each_repetition(map_.terrain, index_.bounds(), area, [&](Vec2 shift) {
-      index_.for_each_in(area.shifted(-shift), [&](std::size_t i) {
+    int visits = 0;
+    map_.terrain.any_repetition(area, index_.bounds(), [&](Vec2 shift) {
+      return index_.any_in(area.shifted(-shift), [&](std::size_t i) {
         const Segment& segment = stretches_[i].segment;
         visit(stretches_[i], Segment{segment.a + shift, segment.b + shift});
+        return ++visits == most_stretches_near;
       });
     });
   }

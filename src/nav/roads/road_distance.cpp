@@ -8,7 +8,7 @@
 namespace wreckon::nav {
 namespace {
 
-constexpr int most_legs_searched = 500;
+constexpr int most_drives_tried = 1500;
 
 /// A drive as far as the end of `leg`, or as far as the goal.
 struct RoadDrive {
@@ -47,7 +47,7 @@ RoadDistance RoadGraph::distance_by_road(const RoadPlace& from, const RoadPlace&
 
   std::set<std::tuple<std::uint32_t, double, double>> done;
   enter(from, 0);
-  while (!open.empty() && done.size() < most_legs_searched) {
+  while (!open.empty() && order < most_drives_tried) {
     const RoadDrive drive = open.top();
     open.pop();
     if (drive.arrived) return {drive.driven_m, 0};

@@ -68,7 +68,7 @@ RoadPlace RoadGraph::locate(Vec2 point, Vec2 facing) const {
   for (double radius_m = first_radius_m; !nearest; radius_m *= 3) {
     const Aabb area = around(point, radius_m);
     double least_m = radius_m;
-    roads::for_each_repetition(terrain, piece_index_.bounds(), area, [&](Vec2 shift) {
+    terrain.any_repetition(area, piece_index_.bounds(), [&](Vec2 shift) {
       piece_index_.for_each_in(area.shifted(-shift), [&](std::size_t i) {
         const Piece& piece = pieces_[i];
         const double gap_m = distance(piece.segment, point - shift);
@@ -78,6 +78,7 @@ RoadPlace RoadGraph::locate(Vec2 point, Vec2 facing) const {
         nearest = {{piece.road, false, terrain.shift_toward({}, shift + piece.shift)},
                    std::lerp(piece.from_m, piece.to_m, fraction)};
       });
+      return false;
     });
   }
   return dot(at(*nearest).tangent, facing) >= 0 ? *nearest : reversed(*nearest);
