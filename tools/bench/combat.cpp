@@ -35,6 +35,9 @@ struct Trial {
       return [atlases](int seed) { return atlases[seed % atlases.size()]; };
     };
     std::vector<Venue> named;
+    if (maps.size() == 1 && maps[0] == "random") {
+      return {{"random", mode == Mode::trails ? test::random_grid : test::random_arena}};
+    }
     for (const std::string& map : maps)
       named.push_back({map.substr(map.rfind('/') + 1), in_turn({map})});
     if (!named.empty()) return named;

@@ -53,7 +53,8 @@ ArenaMemory choose_patrol(const Situation& seen, const sim::Car* enemy) {
       const content::PathPoint leave = path.at(path.locate(enemy->position()).distance_m);
       const double way_m = way_along(path, join.distance_m, leave.distance_m);
       const bool quicker_to_go_round = path.length_m - 2 * std::abs(way_m) < turning_round_m;
-      forward = path.loop && quicker_to_go_round ? facing_forward : way_m >= 0;
+      // If it always went on, two cars could follow each other round for ever.
+      forward = path.loop && quicker_to_go_round && dice.chance(0.5) ? facing_forward : way_m >= 0;
       cost_m += distance(leave.position, enemy->position());
     }
     if (cost_m < least_m) {
@@ -114,18 +115,18 @@ sim::Move patrol(const Situation& seen, ArenaMemory& memory, Navigator& navigato
 sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigator) {
   const sim::Car* enemy = nearest_enemy(seen);
   const double apart_m = enemy ? distance(enemy->position(), seen.self.position()) : infinity;
-  const bool has_paths = !seen.atlas.map().paths.empty();
-  if (memory.task == ArenaTask::chase ||
-      (memory.task == ArenaTask::hunt && memory.turns >= hunt_turns)) {
+  const bool hunt_is_over = memory.task == ArenaTask::hunt && memory.turns >= hunt_turns &&
+      (enemy == nullptr || !seen.setting.terrain.clear_between(seen.self.position(), enemy->position()));
+  if (memory.task == ArenaTask::chase || hunt_is_over) {
     memory = choose_patrol(seen, enemy);
   }
   if (memory.task == ArenaTask::patrol && patrol_is_over(seen, memory, enemy)) {
-    const bool a_long_way_round = apart_m > hunting_range_m && memory.turns >= patrol_turns;
+    const bool a_long_way_round = seen.atlas.map().paths[memory.path].walls && apart_m > hunting_range_m;
     memory = enemy == nullptr || a_long_way_round ? choose_patrol(seen, enemy)
                                                   : ArenaMemory{ArenaTask::hunt};
   }
   ++memory.turns;
-  if (has_paths && memory.task == ArenaTask::patrol) {
+  if (memory.task == ArenaTask::patrol) {
     return patrol(seen, memory, navigator, apart_m > hunting_range_m ? infinity : alert_speed);
   }
   if (enemy == nullptr) {
@@ -135,7 +136,12 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   if (seen.explanation != nullptr) {
     seen.explanation->saw.push_back(fmt::format("no enemy to chase, so hunts car {}", enemy->id));
   }
-  return navigate(seen, navigator, {enemy->position()});
+  sim::Move move = navigate(seen, navigator, {enemy->position()});
+  if (apart_m < hunting_range_m) {
+    const double speed = seen.self.speed();
+    move.throttle = std::min(move.throttle, seen.vehicle.throttle_for(alert_speed - speed, speed));
+  }
+  return move;
 }
 
 /// Neither moving nor firing, as when a wreck or a narrow gap lies between two cars.

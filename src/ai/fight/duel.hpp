@@ -30,6 +30,8 @@ class Duel {
   double value(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const;
 
  private:
+  /// From a crash after the turn, if both hold their course. Only a grave one counts for much.
+  double looming_loss(const Posture& we, const Posture& they) const;
   double next_exchange(const Posture& we, const Posture& they) const;
   double later_exchanges(const Posture& we, const Posture& they) const;
   double contact_value(const Option& ours, const Option& theirs, int slice) const;

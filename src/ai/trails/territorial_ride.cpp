@@ -29,7 +29,7 @@ constexpr double step_reach_m = 24;
 /// What it stakes, as a share of the ground in play, by being within an enemy's reach in each turn.
 constexpr std::array<double, Threats::turns> stakes{1, 0.3, 0.1};
 constexpr double least_ground_in_play_m2 = 100;
-constexpr double worth_of_denying_ground = 0.15;
+constexpr double worth_of_denying_ground = 0.35;
 constexpr double least_slip_m2 = 3;
 constexpr double slip_without_skill_m2 = 200;
 
@@ -206,7 +206,7 @@ sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan) 
   const Step* first = end;
   for (; first->turns > 1; first = first->before) plan.insert(plan.begin(), first->option.move);
   seen.explain(search.contested() ? "claim" : "fill", [&] {
-    return fmt::format("after {} turns it gets to {:.0f} m² first, and its enemies to {:.0f} m²",
+    return fmt::format("after {} turns its ground is worth {:.0f} m², and its enemies' {:.0f} m²",
                        end->turns, end->territory.ours, end->territory.theirs);
   });
   return first->option.move;

@@ -5,10 +5,9 @@ namespace {
 
 constexpr double u_turn_m = 14;
 // Under its top speed, since a flood turns more sharply than a car can.
-constexpr double enemy_pace_m = 9;
+constexpr double enemy_pace_m = 8;
 constexpr int close_by_cells = 4;
-constexpr double enough_m2 = 1200;
-constexpr double worth_of_a_hope = 0.1;
+constexpr double worth_of_a_hope = 0.35;
 
 /// Ground counts for more the further it lies from any wall, because that is where a car can turn.
 double worth_of(Cells ground, double cell_m) {
@@ -61,12 +60,9 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   const auto in_the_end = [&](const Flood& flood) {
     return worth_of(flood.ground | filled(flood.front, open | flood.front), board.cell_m());
   };
-  Territory territory{in_the_end(us), in_the_end(enemies)};
-  // The enemies cannot be everywhere that they could be, so a plan that is sure of little is told
-  // from a hopeless one by what it might get.
-  const double unsure = 1 - territory.ours / enough_m2;
-  if (unsure > 0) territory.ours += worth_of_a_hope * unsure * alone();
-  return territory;
+  // The enemies cannot be everywhere that they could be. Counting only what is certain would have a
+  // car wall itself into a corner.
+  return {in_the_end(us) + worth_of_a_hope * alone(), in_the_end(enemies)};
 }
 
 }  // namespace wreckon::ai::trails

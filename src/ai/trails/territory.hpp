@@ -4,7 +4,8 @@
 
 namespace wreckon::ai::trails {
 
-/// What each side can reach before the other, in square metres of good ground.
+/// In square metres of good ground: what each side can reach before the other and, for us, a share
+/// of all that we could reach at all.
 struct Territory {
   double ours = 0;
   double theirs = 0;
