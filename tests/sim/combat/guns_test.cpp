@@ -12,14 +12,20 @@ static std::vector<sim::ShotChance> shots_of(Scene& scene, CarId car, sim::Move 
   return sim::possible_shots(scene.setting(), scene.seen_by(car).view, scene.car(car), move);
 }
 
-/// Why the shots are refused, or nothing.
-static std::string refusal_of(Scene& scene, const std::vector<sim::Shot>& shots) {
+/// Why the attempt is refused, or nothing.
+template <class Attempt>
+static std::string refusal_from(Attempt attempt) {
   try {
-    sim::check_shots(scene.setting(), scene.seen_by(1).view, scene.car(1), shots);
+    attempt();
   } catch (const Refusal& refusal) {
     return refusal.what();
   }
   return "";
+}
+
+static std::string refusal_of(Scene& scene, const std::vector<sim::Shot>& shots) {
+  return refusal_from(
+      [&] { sim::check_shots(scene.setting(), scene.seen_by(1).view, scene.car(1), shots); });
 }
 
 static Scene gun_and_target(const std::string& gun = "light_gun") {
@@ -86,10 +92,9 @@ TEST_CASE("sustained fire on one target builds up, and a pause loses it") {
 TEST_CASE("a gun spends a round, waits for its reload and runs dry") {
   Scene scene = gun_and_target("heavy_gun");
   scene.car(1).weapons[0].ammo = 3;
-  std::vector<std::size_t> fired;
-  for (int turn = 0; turn < 7; ++turn) {
-    fired.push_back(events_of(scene.play({{{}, {{0, 2}, {0, 2}}}}), EventType::shot).size());
-  }
+  std::vector<std::size_t> fired(7);
+  for (std::size_t& shots : fired)
+    shots = events_of(scene.play({{{}, {{0, 2}, {0, 2}}}}), EventType::shot).size();
   CHECK(fired == std::vector<std::size_t>{1, 0, 1, 0, 1, 0, 0});
 }
 
@@ -153,7 +158,7 @@ TEST_CASE("a shot that cannot be taken is refused with its cause, and ignored by
   SECTION("no such target") { shots = {{0, 9}}, cause = "no such target"; }
   SECTION("no target") { shots = {{0}}, cause = "needs a target"; }
   SECTION("an aimed mine") { shots = {{1, 2}}, cause = "takes no target"; }
-  CHECK_THAT(refusal_of(scene, shots), Catch::Matchers::Contains(cause));
+  CHECK(refusal_of(scene, shots).find(cause) != std::string::npos);
   CHECK(scene.play({{{}, shots}}).events.empty());
 }
 
@@ -165,7 +170,8 @@ TEST_CASE("a target in the fog is refused in the same words as one that does not
 }
 
 TEST_CASE("a loadout is checked against the catalogue") {
-  const content::Catalogue& catalogue = Scene().atlas->catalogue();
+  const Scene scene;
+  const content::Catalogue& catalogue = scene.atlas->catalogue();
   const sim::Car car = sim::build_car(catalogue, carrying("rocket", Side::left));
   REQUIRE(car.weapons.size() == 1);
   CHECK(car.weapons[0].mount == Side::left);
@@ -173,10 +179,13 @@ TEST_CASE("a loadout is checked against the catalogue") {
 
   content::Loadout overloaded = carrying("rocket");
   overloaded.chassis = "light";
-  using Catch::Matchers::Contains;
-  CHECK_THROWS_WITH(sim::build_car(catalogue, overloaded), Contains("carries at most 150 kg"));
-  CHECK_THROWS_WITH(sim::build_car(catalogue, carrying("laser")), Contains("laser"));
-  CHECK_THROWS_WITH(sim::build_car(catalogue, carrying("mines")), Contains("rear"));
+  const auto refused_for = [&](const content::Loadout& loadout, std::string_view cause) {
+    return refusal_from([&] { sim::build_car(catalogue, loadout); }).find(cause) !=
+           std::string::npos;
+  };
+  CHECK(refused_for(overloaded, "carries at most 150 kg"));
+  CHECK(refused_for(carrying("laser"), "laser"));
+  CHECK(refused_for(carrying("mines"), "rear"));
 }
 
 }  // namespace wreckon::test::guns
