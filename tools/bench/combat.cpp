@@ -3,7 +3,8 @@
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
 // FIGURE is all, duels, classes, mirror, ramming, chances, bots, trails, trails-mirror, trails-bots
-// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP.
+// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP,
+// which may be "random".
 #include <fmt/format.h>
 
 #include <map>
@@ -275,7 +276,6 @@ int main(int count, char** arguments) try {
     measure(trial);
   }
   if (!found) throw std::invalid_argument("there is no figure named " + words[0]);
-  return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

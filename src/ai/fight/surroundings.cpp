@@ -7,6 +7,8 @@ namespace {
 
 constexpr double traffic_margin_m = 0.4;
 constexpr double hazard_margin_m = 0.3;
+// A car that is still turning as it brakes does not get all of its grip.
+constexpr double share_of_full_braking = 0.85;
 
 constexpr std::array<sim::Move, sim::flights_at_once> ways_out{
     {{0, -1}, {-0.5, -1}, {0.5, -1}, {-0.8, -0.3}, {0.8, -0.3}, {-1, 0.2}, {1, 0.2}, {0, 0.3}}};
@@ -144,7 +146,8 @@ bool Surroundings::can_stop_after(const Option& option) const {
   const Vec2 velocity = option.flight.end.velocity;
   const double grip =
       seen_.vehicle.grip * seen_.ground.traction(*seen_.vehicle.tyres, option.end().position).grip;
-  const double stop_m = length_squared(velocity) / (2 * grip);
+  const double stop_m = length_squared(velocity) /
+                        (2 * share_of_full_braking * std::min(grip, seen_.vehicle.chassis->brake));
   const Box body = sim::body_of(*seen_.vehicle.chassis, option.end());
   const Vec2 way = unit(velocity);
   const Box lane{body.centre + way * (stop_m / 2), way, body.half_length + stop_m / 2,

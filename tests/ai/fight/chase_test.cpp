@@ -70,7 +70,7 @@ TEST_CASE("a rammer aims where its target will be") {
 TEST_CASE("a light car makes gun runs at a truck, and never touches it") {
   Scene scene;
   scene.add({}, 20, {.chassis = "light"});
-  scene.add({{60, 0}, pi}, 0, {.chassis = "heavy"});
+  scene.add({{60, 0}, pi}, 10, unarmed("heavy"));
   scene.rules.damage = false;
   const sim::Outcome outcome = attack_for(scene, 30, true);
   CHECK(events_of(outcome, EventType::impact).empty());

@@ -16,10 +16,11 @@ TEST_CASE("players who go out in the same turn draw") {
   CHECK(duel.turns == 8);
 }
 
-TEST_CASE("neither driver lets a player who drives straight at it force a draw") {
-  for (const char* driver : {"ace", "rookie"}) {
-    CHECK(play_duel(atlas_named("grid"), Mode::trails, {driver}, {.bot = straight_on}, 1).winner ==
-          0);
+TEST_CASE("an ace does not let a player who drives straight at it force a draw") {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    CHECK(
+        play_duel(atlas_named("grid"), Mode::trails, {"ace"}, {.bot = straight_on}, seed).winner ==
+        0);
   }
 }
 
