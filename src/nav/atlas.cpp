@@ -1,11 +1,13 @@
 #include "wreckon/nav/atlas.hpp"
 
+#include "wreckon/nav/road_graph.hpp"
+
 namespace wreckon::nav {
 
 void Atlas::warm_up() const {
   lines();
   fields();
-  roads();
+  roads().choke_points();
 }
 
 }  // namespace wreckon::nav

@@ -3,7 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include "scratch_world.hpp"
 #include "sweep.hpp"
 
 namespace wreckon::sim::physics {
@@ -142,7 +141,7 @@ bool ContactGroups::solve_grown_groups() {
     if (!std::exchange(group.unsolved, false)) continue;
     // Box2D's result depends on the order of its bodies, so make that the order of ids.
     std::ranges::sort(group.members);
-    group.impacts = resolve_contacts(group.members, group.faces);
+    group.impacts = scratch_.resolve_contacts(group.members, group.faces);
     for (const Mover* mover : group.members) note_new_path(mover - movers_.data());
     solved_any = true;
   }

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "mover.hpp"
-#include "wreckon/sim/movement.hpp"
+#include "scratch_world.hpp"
 
 namespace wreckon::sim::physics {
 
@@ -42,6 +41,7 @@ class ContactGroups {
   std::span<Mover> movers_;
   std::vector<Node> nodes_;
   std::vector<std::size_t> west_to_east_;
+  ScratchWorld scratch_;
 };
 
 }  // namespace wreckon::sim::physics

@@ -101,10 +101,14 @@ class ImpactListener final : public b2ContactListener {
 
 }  // namespace
 
-std::vector<Impact> resolve_contacts(std::span<Mover* const> group,
-                                     std::span<const content::Wall> faces) {
+ScratchWorld::ScratchWorld() = default;
+ScratchWorld::~ScratchWorld() = default;
+
+std::vector<Impact> ScratchWorld::resolve_contacts(std::span<Mover* const> group,
+                                                   std::span<const content::Wall> faces) {
   const Vec2 origin = group.front()->box_at(0).centre;
-  b2World world({0, 0});
+  if (!world_) world_ = std::make_unique<b2World>(b2Vec2(0, 0));
+  b2World& world = *world_;
   world.SetAllowSleeping(false);
   if (!faces.empty()) {
     const b2BodyDef definition;
@@ -138,6 +142,8 @@ std::vector<Impact> resolve_contacts(std::span<Mover* const> group,
       mover->path[step + 1] = read_body(*body, offset, mover->path[step]);
     }
   }
+  world.SetContactListener(nullptr);
+  while (b2Body* body = world.GetBodyList()) world.DestroyBody(body);
   return std::move(listener.impacts);
 }
 
