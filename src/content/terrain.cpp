@@ -4,20 +4,23 @@ namespace wreckon::content {
 namespace {
 
 template <class Item, class Bounds>
-SpatialIndex index_of(const std::vector<Item>& items, Bounds bounds_of_item) {
+std::vector<Aabb> bounds_of_each(const std::vector<Item>& items, Bounds bounds_of_item) {
   std::vector<Aabb> bounds(items.size());
   std::ranges::transform(items, bounds.begin(), bounds_of_item);
-  return SpatialIndex(bounds);
+  return bounds;
 }
 
 }  // namespace
 
 Terrain::Terrain(Parts parts)
     : parts_(std::move(parts)),
-      wall_index_(index_of(parts_.walls, [](const Wall& wall) { return bounds_of(wall.segment); })),
-      solid_index_(index_of(parts_.solids, [](const Polygon& solid) { return bounds_of(solid); })),
-      patch_index_(
-          index_of(parts_.patches, [](const Patch& patch) { return bounds_of(patch.polygon); })) {}
+      wall_index_(
+          bounds_of_each(parts_.walls, [](const Wall& wall) { return bounds_of(wall.segment); })),
+      solid_index_(
+          bounds_of_each(parts_.solids, [](const Polygon& solid) { return bounds_of(solid); })),
+      patch_bounds_(bounds_of_each(parts_.patches,
+                                   [](const Patch& patch) { return bounds_of(patch.polygon); })),
+      patch_index_(patch_bounds_) {}
 
 bool Terrain::solid_at(Vec2 point) const {
   if (parts_.bounds && !contains(*parts_.bounds, point)) return true;
@@ -52,9 +55,12 @@ bool Terrain::clear_between(Vec2 from, Vec2 to) const {
 Surface Terrain::topmost_surface(Vec2 point) const {
   std::optional<std::size_t> top;
   any_repetition(around(point), patch_index_.bounds(), [&](Vec2 shift) {
-    patch_index_.for_each_in(around(point - shift), [&](std::size_t i) {
-      if (i > top && contains(parts_.patches[i].polygon, point - shift)) top = i;
+    const Vec2 local = point - shift;
+    const auto candidates = patch_index_.candidates(local);
+    const auto under = std::find_if(candidates.rbegin(), candidates.rend(), [&](std::size_t i) {
+      return contains(patch_bounds_[i], local) && contains(parts_.patches[i].polygon, local);
     });
+    if (under != candidates.rend() && *under > top) top = *under;
     return false;
   });
   return top ? parts_.patches[*top].surface : parts_.ground;

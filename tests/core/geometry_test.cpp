@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 #include "wreckon/core/dice.hpp"
+#include "wreckon/core/point_index.hpp"
 #include "wreckon/core/spatial_index.hpp"
 
 namespace wreckon {
@@ -66,12 +67,13 @@ TEST_CASE("a concave polygon holds only its inside, in either winding and far fr
   }
 }
 
-TEST_CASE("the spatial index finds what a full scan finds") {
+TEST_CASE("the indexes find what a full scan finds") {
   Dice dice(3);
   for (const std::size_t count : {0, 1, 2, 37, 500}) {
     std::vector<Aabb> items(count);
     for (Aabb& item : items) item = around(any_point(dice, 100), dice.uniform(0, 10));
     const SpatialIndex index(items);
+    const PointIndex point_index(items);
     for (int query = 0; query < 50; ++query) {
       const Aabb area = around(any_point(dice, 100), dice.uniform(0, 40));
       std::vector<std::size_t> expected;
@@ -82,6 +84,11 @@ TEST_CASE("the spatial index finds what a full scan finds") {
       index.for_each_in(area, [&](std::size_t i) { found.push_back(i); });
       std::ranges::sort(found);
       REQUIRE(found == expected);
+
+      const auto candidates = point_index.candidates(area.centre());
+      for (const std::size_t i : expected) {
+        if (contains(items[i], area.centre())) REQUIRE(std::ranges::binary_search(candidates, i));
+      }
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "wreckon/content/surface.hpp"
+#include "wreckon/core/point_index.hpp"
 #include "wreckon/core/spatial_index.hpp"
 
 namespace wreckon::content {
@@ -82,7 +83,10 @@ class Terrain {
     if (!parts_.repeat) return test(Vec2{});
     if (extent.low.x > extent.high.x) return false;
     const Vec2 tile = *parts_.repeat;
-    const auto first = [](double gap, double size) { return std::llround(std::ceil(gap / size)); };
+    const auto first = [](double gap, double size) {
+      const auto whole = static_cast<std::int64_t>(gap / size);
+      return whole * size < gap ? whole + 1 : whole;
+    };
     const Vec2 behind = area.low - extent.high;
     const Vec2 ahead = area.high - extent.low;
     for (auto row = first(behind.y, tile.y); row * tile.y <= ahead.y; ++row) {
@@ -99,7 +103,8 @@ class Terrain {
   Parts parts_;
   SpatialIndex wall_index_;
   SpatialIndex solid_index_;
-  SpatialIndex patch_index_;
+  std::vector<Aabb> patch_bounds_;
+  PointIndex patch_index_;
 };
 
 }  // namespace wreckon::content
