@@ -28,6 +28,7 @@ Pose pose_in(const Aabb& area, Dice& dice) {
 
 std::string points_text(std::span<const Vec2> points) {
   std::vector<std::string> texts;
+  texts.reserve(points.size());
   for (const Vec2 point : points) texts.push_back(fmt::format("[{},{}]", point.x, point.y));
   return fmt::format("[{}]", fmt::join(texts, ","));
 }

@@ -18,8 +18,10 @@ constexpr int timed_runs = 7;
 
 std::string map_text(const Case& lot) {
   std::vector<std::string> obstacles;
+  obstacles.reserve(lot.obstacles.size());
   for (const parking::Outline& outline : lot.obstacles) {
     std::vector<std::string> vertices;
+    vertices.reserve(outline.size());
     for (const auto v : outline) vertices.push_back(fmt::format("[{},{}]", v.real(), v.imag()));
     obstacles.push_back(fmt::format(R"({{"polygon":[{}]}})", fmt::join(vertices, ",")));
   }

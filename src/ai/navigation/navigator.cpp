@@ -14,6 +14,8 @@ namespace {
 constexpr double aim_ahead_m = 25;
 /// A car that can reach less ground than this, and cannot reach its target, is shut in.
 constexpr double pen_m2 = 600;
+/// A target beyond this is approached by way of one that is not, which bounds a turn's work.
+constexpr double farthest_target_m = 10'000;
 constexpr double via_radius_m = 3;
 constexpr double last_via_radius_m = 2;
 
@@ -37,8 +39,12 @@ Target end_of(const Navigator& navigator, std::span<const Vec2> way, const Targe
 }
 
 /// `then`, if given, is where the car will go next, so that it arrives at a speed to turn there.
-sim::Move travel(const Situation& seen, Navigator& navigator, const Target& target,
+sim::Move travel(const Situation& seen, Navigator& navigator, Target target,
                  std::optional<Vec2> then) {
+  if (const Vec2 apart = target.position - seen.self.position();
+      length(apart) > farthest_target_m) {
+    target.position = seen.self.position() + unit(apart) * farthest_target_m;
+  }
   catch_up(seen, navigator, target.position);
   if (navigator.manoeuvre) {
     if (const auto move = carry_on(seen, navigator)) return *move;
@@ -95,7 +101,10 @@ std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator,
   navigator.itinerary.reset();
   navigation::catch_up(seen, navigator, rejoin.position);
   if (!navigator.manoeuvre) {
-    if (!navigation::is_stuck(seen, navigator.headway, rejoin)) return std::nullopt;
+    if (!navigation::is_stuck(seen, navigator.headway, rejoin) &&
+        !navigation::is_lost(seen, rejoin)) {
+      return std::nullopt;
+    }
     navigator.manoeuvre = navigation::manoeuvre_toward(seen, rejoin);
   }
   navigation::reconsider(seen, *navigator.manoeuvre, rejoin);

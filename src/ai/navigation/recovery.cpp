@@ -153,6 +153,18 @@ bool is_stuck(const Situation& seen, Headway& headway, const Target& aim) {
           !straight_run_to(seen, aim.position, half_width_m(seen), Blocking::wrecks));
 }
 
+bool is_lost(const Situation& seen, const Target& rejoin) {
+  constexpr double far_m = 26;
+  constexpr double far_aside_m = 12;
+  const Vec2 apart = seen.self.position() - rejoin.position;
+  if (length_squared(apart) < square(far_m) || !rejoin.heading ||
+      std::abs(cross(direction(*rejoin.heading), apart)) < far_aside_m) {
+    return false;
+  }
+  return seen.self.speed() < slow_speed ||
+         !seen.setting.terrain.clear_between(seen.self.position(), rejoin.position);
+}
+
 std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator) {
   Manoeuvre& manoeuvre = *navigator.manoeuvre;
   if (manoeuvre.whole && manoeuvre.route.arcs.empty() && manoeuvre.onward) {

@@ -11,6 +11,9 @@ void catch_up(const Situation& seen, Navigator& navigator, Vec2 destination);
 /// Whether the car needs a manoeuvre to get to `aim`, which is a little way along its path.
 bool is_stuck(const Situation& seen, Headway& headway, const Target& aim);
 
+/// Whether the car is so far to one side of its path that steering for the path will not do.
+bool is_lost(const Situation& seen, const Target& rejoin);
+
 bool has_arrived(const Situation& seen, const Target& target);
 
 /// A turn of the navigator's manoeuvre. It gives no move, and ends the manoeuvre, once ordinary

@@ -106,6 +106,7 @@ std::vector<CoursePoint> course_through(const Situation& seen, std::span<const V
   constexpr double grip_share = 0.6;
   constexpr double slowest_corner_speed = 4;
   std::vector<CoursePoint> course;
+  course.reserve(corners.size());
   for (const Vec2 corner : corners) course.push_back({corner});
   for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
     const double cosine = dot(unit(corners[i] - corners[i - 1]), unit(corners[i + 1] - corners[i]));

@@ -12,6 +12,7 @@ constexpr double largest_car_m = 50;
 constexpr double widest_turn_m = 200;
 constexpr double heaviest_weight = 100;
 constexpr double largest_heading = 1e6;
+constexpr double farthest_apart_m = 50'000;
 
 End read_end(const Field& field) {
   if (!field.expect(content::Json::Kind::array, "[x, y] or [x, y, heading]")) return {};
@@ -28,6 +29,7 @@ End read_end(const Field& field) {
 nav::CarShape read_car(const Field& field, const Defaults& defaults) {
   if (field.is(content::Json::Kind::string)) {
     std::vector<std::string> names;
+    names.reserve(defaults.catalogue.chassis.size());
     for (const content::Chassis& chassis : defaults.catalogue.chassis)
       names.push_back(chassis.name);
     return nav::shape_of(defaults.catalogue.chassis[field.one_of(names)]);
@@ -48,6 +50,11 @@ Query read_query(std::string_view json, const Defaults& defaults) {
   Query query{read_end(root["from"]), read_end(root["to"]), read_car(root["car"], defaults)};
   if (query.to.heading && !query.from.heading && reader.problems().empty()) {
     root["from"].complain(R"(needs a heading, since "to" has one)");
+  }
+
+  if (distance(query.from.position, query.to.position) > farthest_apart_m &&
+      reader.problems().empty()) {
+    root["to"].complain("is more than 50 km from the start");
   }
 
   const bool counts_cells = defaults.in_cells && !query.is_for_a_car();

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "fields/sectors.hpp"
 #include "wreckon/nav/fields.hpp"
 #include "wreckon/nav/trace.hpp"
@@ -12,8 +14,6 @@ constexpr double least_radius_m = 0.625;
 /// How far an end that is close to a wall may lie from a cell with room.
 constexpr double snap_reach_m = 3;
 constexpr double widest_reach_m = 16;
-/// A way that has been pulled taut may not skip more cells than this at once.
-constexpr std::size_t longest_pull = 256;
 
 /// Finds one way, in the repetition of the map whose sectors are cached.
 class Wayfinder {
@@ -94,7 +94,9 @@ class Wayfinder {
       search_regions(sectors_, from, to, aim, room_, query_.budget, &trace_->searched);
     }
 
-    const Verdict verdict = goal ? chain->verdict : Verdict::unreachable;
+    const bool hopeless =
+        !goal || (chain->verdict == Verdict::partial && is_shut_in(*goal, chain->regions.back()));
+    const Verdict verdict = hopeless ? Verdict::unreachable : chain->verdict;
     for (std::span<const RegionId> left = chain->regions;;) {
       const std::size_t leg = longest_leg(left);
       if (leg + 1 == left.size()) break;
@@ -105,6 +107,20 @@ class Wayfinder {
     descend_to(std::ranges::min(sectors_.points_of(chain->regions.back(), room_), {},
                                 [aim](Vec2 point) { return length_squared(point - aim); }));
     return {verdict};
+  }
+
+  /// The search has come close, and the goal's own field leads neither there nor out to its edge.
+  /// On an endless map, nothing else would end the search.
+  bool is_shut_in(Vec2 goal, RegionId closest) const {
+    if (!closest.sector.within_flow_of(sector_at(goal))) return false;
+    const auto flow = sectors_.flow_to(goal, room_);
+    const int last = flow->frame.columns - 1;
+    for (int i = 0; i <= last; ++i) {
+      for (const Cell edge : {Cell{i, 0}, Cell{i, last}, Cell{0, i}, Cell{last, i}}) {
+        if (flow->field.reaches(edge)) return false;
+      }
+    }
+    return !flow->field.reaches(flow->frame.cell_at(sectors_.points_of(closest, room_).front()));
   }
 
   /// The farthest region whose flow field covers all those before it.
@@ -119,17 +135,39 @@ class Wayfinder {
     return leg;
   }
 
-  std::vector<Vec2> pulled_taut() const {
-    std::vector<Vec2> corners{points_.front()};
-    for (std::size_t at = 0; at + 1 < points_.size();) {
+  /// Goes from each point to the farthest that a binary search finds in clear view.
+  std::vector<Vec2> with_shortcuts(std::span<const Vec2> points) const {
+    std::vector<Vec2> corners{points.front()};
+    for (std::size_t at = 0; at + 1 < points.size();) {
       std::size_t next = at + 1;
-      for (std::size_t stride = longest_pull / 2; stride > 0; stride /= 2) {
-        const std::size_t farther = std::min(next + stride, points_.size() - 1);
-        if (farther > next && fields_.clear_along({points_[at], points_[farther]}, query_.radius_m))
+      for (std::size_t stride = std::bit_floor(points.size() - at); stride > 0; stride /= 2) {
+        const std::size_t farther = std::min(next + stride, points.size() - 1);
+        if (farther > next && fields_.clear_along({points[at], points[farther]}, query_.radius_m))
           next = farther;
       }
       at = next;
-      if (points_[at] != corners.back()) corners.push_back(points_[at]);
+      if (points[at] != corners.back()) corners.push_back(points[at]);
+    }
+    return corners;
+  }
+
+  /// A shortcut overshoots the corner that it rounds. Cutting again from the other end takes up
+  /// that slack.
+  std::vector<Vec2> pulled_taut() const {
+    constexpr int pulls = 2;  // even, so that the way ends up the right way round
+    constexpr int points_per_leg = 32;
+    std::vector<Vec2> corners = with_shortcuts(points_);
+    for (int pull = 0; pull < pulls; ++pull) {
+      std::vector<Vec2> backward{corners.back()};
+      for (std::size_t leg = corners.size() - 1; leg > 0; --leg) {
+        const bool divisible =
+            fields_.clear_along({corners[leg], corners[leg - 1]}, query_.radius_m);
+        for (int i = 1; divisible && i < points_per_leg; ++i) {
+          backward.push_back(lerp(corners[leg], corners[leg - 1], 1.0 * i / points_per_leg));
+        }
+        backward.push_back(corners[leg - 1]);
+      }
+      corners = with_shortcuts(backward);
     }
     return corners;
   }
