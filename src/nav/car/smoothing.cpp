@@ -38,7 +38,10 @@ class Smoother {
   }
 
   Route run(const Pose& start) && {
-    const int tries = std::min(most_tries, tries_per_piece * static_cast<int>(pieces_.size()));
+    const int tries =
+        is_near_ideal(start)
+            ? 0
+            : std::min(most_tries, tries_per_piece * static_cast<int>(pieces_.size()));
     Scatter scatter;
     for (int attempt = 0; attempt < tries && pieces_.size() > 1; ++attempt) {
       scatter.advance();
@@ -73,6 +76,14 @@ class Smoother {
     Arc arc;
     double crowding = 0;
   };
+
+  /// Where bends are free, no route beats the best curve over open ground.
+  bool is_near_ideal(const Pose& start) const {
+    constexpr double near_ideal = 1.01;
+    const Offers ideal =
+        cheapest_of(curves_between(start, end_, radius_m()), query_.tariff, gears_);
+    return query_.tariff.bend == 0 && price_of(pieces_, gears_) < near_ideal * ideal.front().price;
+  }
 
   double radius_m() const { return query_.car.turn_radius_m; }
   Pose pose_at(std::size_t piece) const {
