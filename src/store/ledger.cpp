@@ -131,13 +131,9 @@ void Ledger::keep(std::vector<Content> content) {
   }
 }
 
-void Ledger::renew(std::int64_t time_s) {
+void Ledger::renew() {
   while (!held_.empty() && held_.front().restated_in < renewed_in_) restate(held_.begin());
   renewed_in_ = commit_.entry;
-  for (const Held& held : held_) {
-    const bool is_claimed = is_settled(held.id);  // or it may be a bid that will lose
-    if (is_claimed && held.record.created_s < time_s) commit_.relisted[held.id] = held.record;
-  }
   insist_on_entry();
 }
 

@@ -40,9 +40,8 @@ class Ledger {
   void change(TokenChange token) { commit_.tokens.push_back(std::move(token)); }
   /// Gives the commit a log entry even if it has no records.
   void insist_on_entry() { needs_entry_ = true; }
-  /// Restates the matches that have been idle since the last call, and lists again those that were
-  /// created before `time_s`.
-  void renew(std::int64_t time_s);
+  /// Restates the matches that have been idle since the last call.
+  void renew();
 
   /// Ends the commit, which must be durable before the next change is made.
   Commit cut();

@@ -8,9 +8,9 @@ namespace wreckon::store::test {
 namespace {
 
 template <class T = void, class Method, class... Arguments>
-T call(Journal& journal, Method method, Arguments... arguments) {
+T call(Journal& journal, Method method, Arguments&&... arguments) {
   const Reply<T> reply;
-  (journal.*method)(std::move(arguments)..., reply);
+  (journal.*method)(std::forward<Arguments>(arguments)..., reply);
   return reply.get();
 }
 

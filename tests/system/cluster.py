@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import http.client
+import json
 import os
 import shutil
 import socket
@@ -73,6 +74,15 @@ class Nats:
             return 0, b""
         finally:
             connection.close()
+
+    def replicas_agree(self) -> bool:
+        """Whether every server numbers each stream's messages alike."""
+        def extents(number: int) -> dict[str, tuple[int, int]]:
+            (account,) = json.loads(self.get(number, "/jsz?streams=true")[1])["account_details"]
+            return {stream["name"]: (stream["state"]["last_seq"], stream["state"]["messages"])
+                    for stream in account["stream_detail"]}
+
+        return all(extents(number) == extents(0) for number in self.processes)
 
     def wait_until_healthy(self) -> None:
         for number in self.processes:

@@ -75,5 +75,8 @@ def disturb_fleet(folder: Path, rounds: int, tables: int) -> dict[str, float]:
                     nats.start(victim)
                     nats.wait_until_healthy()
         crowd.testimony.check_against_journal("--nats", nats.url)
+        harness.wait_until(nats.replicas_agree, "the replicas to agree")
+        for log in folder.glob("node-*/*.log"):
+            assert "not in its owner's log" not in log.read_text(), log.read_text()
     return {"rounds": rounds, "longest_takeover_s": round(max(takeovers_s), 2),
             "longest_nats_outage_s": round(max(nats_outages_s), 2)} | totals(crowd.testimony)

@@ -62,13 +62,13 @@ class Tables {
   }
 
   void seat() {
-    each(tables_seated_at_once, [](Table& table, auto done) { table.play_to(0, done); });
+    each(tables_seated_at_once, [](Table& table, const auto& done) { table.play_to(0, done); });
   }
   void play_to(int turns) {
-    each(tables_.size(), [=](Table& table, auto done) { table.play_to(turns, done); });
+    each(tables_.size(), [=](Table& table, const auto& done) { table.play_to(turns, done); });
   }
   void check() {
-    each(tables_.size(), [](Table& table, auto done) { table.check(done); });
+    each(tables_.size(), [](Table& table, const auto& done) { table.check(done); });
   }
 
   std::uint64_t turns_played() const {

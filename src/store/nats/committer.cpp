@@ -17,6 +17,7 @@ void Committer::write(Commit& commit) {
   write_tokens(fleet_.streams.tokens, commit.tokens);
   settle_bids(commit.bids);
   std::vector<Message> listings;
+  listings.reserve(commit.relisted.size());
   for (const auto& [match, record] : commit.relisted) {
     listings.push_back(as_message(claim_on(match, record)));
   }
@@ -73,15 +74,8 @@ void Committer::settle_bids(std::vector<Bid>& bids) const {
     bidding.push_back(&bids[i]);
     claims.push_back(as_message(claim_on(bids[i].match, bids[i].record)));
   }
-  const auto sequences = fleet_.streams.directory.create(claims);
-  for (std::size_t i = 0; i < bidding.size(); ++i) {
-    bidding[i]->won = sequences[i] != 0;
-    if (bidding[i]->won) continue;
-    // What stands in the way may be our own earlier try, whose answer never came.
-    const auto there = fleet_.streams.directory.last(claims[i].key);
-    if (!there) throw Unreachable("its leader is catching up");
-    bidding[i]->won = decode<Claim>(there->body).node == log_.node();
-  }
+  const auto sequences = fleet_.streams.directory.race(claims);
+  for (std::size_t i = 0; i < bidding.size(); ++i) bidding[i]->won = sequences[i] != 0;
 }
 
 void Committer::close_matches(const MatchRecords& closed) const {
@@ -92,7 +86,7 @@ void Committer::close_matches(const MatchRecords& closed) const {
     claims.push_back(closing_claim(match, record.tenure, record.content));
   }
   fleet_.streams.archive.put(std::move(records));
-  fleet_.streams.directory.create(std::move(claims));
+  fleet_.streams.directory.race(claims);
 }
 
 Claim Committer::claim_on(const std::string& match, const MatchRecord& record) const {

@@ -187,13 +187,8 @@ void Connection::request_at_once(std::span<const Request> requests,
 }
 
 void Connection::send(const Request& request, const std::string& reply_to) {
-  natsMsg* message = nullptr;
-  natsMsg_Create(&message, request.subject.c_str(), reply_to.c_str(), request.body.data(),
-                 static_cast<int>(request.body.size()));
-  // With any other number, a cluster checks too early and lets racing writers both through.
-  if (request.create_only) natsMsgHeader_Set(message, "Nats-Expected-Last-Subject-Sequence", "0");
-  natsConnection_PublishMsg(connection_.get(), message);
-  natsMsg_Destroy(message);
+  natsConnection_PublishRequest(connection_.get(), request.subject.c_str(), reply_to.c_str(),
+                                request.body.data(), static_cast<int>(request.body.size()));
 }
 
 void Connection::take_reply(std::string_view subject, std::string_view body) {

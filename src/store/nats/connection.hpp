@@ -26,7 +26,6 @@ class Unreachable : public std::runtime_error {
 struct Request {
   std::string subject;
   std::string body;
-  bool create_only = false;  ///< a stream refuses it if it has a message on the subject
 };
 
 /// Calls its handler, on a thread of the NATS client's, until it is destroyed.

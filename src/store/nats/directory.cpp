@@ -103,15 +103,17 @@ std::vector<std::uint64_t> Directory::forget_before(std::int64_t time_s) {
   std::vector<std::uint64_t> sequences;
   std::erase_if(copy_.closed, [&](const auto& item) {
     if (item.second.claim.closed_s >= time_s) return false;
-    for (const auto& [tenure, sequence] : item.second.sequences) sequences.push_back(sequence);
+    sequences.insert(sequences.end(), item.second.sequences.begin(), item.second.sequences.end());
     return true;
   });
-  std::erase_if(copy_.nodes, [&](const auto& item) {
-    const Node& node = item.second;
-    if (node.sealed_s == 0 || node.sealed_s >= time_s || node.matches > 0) return false;
-    sequences.push_back(node.sequence);
-    return true;
-  });
+  for (auto at = copy_.nodes.begin(); at != copy_.nodes.end();) {
+    Node& node = at->second;
+    const bool is_gone = node.sealed_s != 0 && node.sealed_s < time_s && node.matches == 0;
+    const auto kept = node.sequences.end() - (is_gone || node.sequences.empty() ? 0 : 1);
+    sequences.insert(sequences.end(), node.sequences.begin(), kept);
+    node.sequences.erase(node.sequences.begin(), kept);
+    at = is_gone ? copy_.nodes.erase(at) : std::next(at);
+  }
   return sequences;
 }
 
@@ -120,7 +122,7 @@ void Directory::Copy::apply(const Message& message) {
   if (key_part(message.key, 0) == "node") {
     Node& node = nodes[key_part(message.key, 1)];
     node.sealed_s = decode<std::int64_t>(message.body);
-    node.sequence = message.sequence;
+    node.sequences.push_back(message.sequence);
     return;
   }
   auto claim = decode<Claim>(message.body);
@@ -131,9 +133,9 @@ void Directory::Copy::apply(const Message& message) {
     was = closed.extract(claim.match);
   }
   Known known = was ? std::move(was.mapped()) : Known{};
-  known.sequences[claim.tenure] = message.sequence;
-  // A holder that was frozen may still rewrite its own, earlier claim.
-  if (claim.tenure >= known.claim.tenure) known.claim = std::move(claim);
+  known.sequences.push_back(message.sequence);
+  const bool is_rewrite = claim.tenure == known.claim.tenure && claim.node == known.claim.node;
+  if (!was || claim.tenure > known.claim.tenure || is_rewrite) known.claim = std::move(claim);
   const bool is_open = known.claim.closed_s == 0;
   if (is_open) count(known.claim, true);
   (is_open ? open : closed).emplace(known.claim.match, known);

@@ -8,8 +8,9 @@
 
 namespace wreckon::store::nats {
 
-/// Who holds a match for one tenure. It is written create-only, so each tenure has one holder, and
-/// the match is whatever that node's log says. A match is closed by a last claim that has no node.
+/// Who holds a match for one tenure. The first claim on a tenure wins, and its node may write it
+/// again with a new listing. The match is whatever that node's log says, until a claim that has no
+/// node closes it.
 struct Claim {
   std::string match;
   std::uint32_t tenure = 0;
@@ -33,7 +34,7 @@ class Directory {
  public:
   struct Node {
     std::int64_t sealed_s = 0;
-    std::uint64_t sequence = 0;  ///< of its notice
+    std::vector<std::uint64_t> sequences;  ///< of its notices
     std::size_t matches = 0;
   };
 
@@ -51,7 +52,7 @@ class Directory {
   /// By open and lately closed matches.
   std::set<std::string> content_in_use() const;
 
-  /// Drops what was closed or sealed before `time_s`, and returns the sequences that held it.
+  /// Drops old notices and what was closed or sealed before `time_s`, and returns their sequences.
   std::vector<std::uint64_t> forget_before(std::int64_t time_s);
 
   /// How long news of a closing must stay in the stream. A copy that falls further behind than
@@ -61,7 +62,7 @@ class Directory {
  private:
   struct Known {
     Claim claim;
-    std::map<std::uint32_t, std::uint64_t> sequences;  ///< by tenure
+    std::vector<std::uint64_t> sequences;
   };
   struct Copy {
     std::uint64_t next_sequence = 1;

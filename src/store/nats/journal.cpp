@@ -34,7 +34,13 @@ class FleetJournal final : public DurableJournal {
       : DurableJournal(outage_before_pause), fleet_(options) {
     fleet_.streams.establish(options);
   }
-  ~FleetJournal() override { stop(); }
+  ~FleetJournal() override {
+    try {
+      stop();
+    } catch (const std::exception& error) {
+      std::fputs(error.what(), stderr);
+    }
+  }
 
   void start(Address self, Events events) override {
     events_ = std::move(events);
@@ -115,7 +121,8 @@ class FleetJournal final : public DurableJournal {
   void write(Commit& commit) override { committer_.write(commit); }
 
   template <class T>
-  std::unique_ptr<Subscription> listen(const std::string& name, std::function<void(T)> handle) {
+  std::unique_ptr<Subscription> listen(const std::string& name,
+                                       const std::function<void(T)>& handle) {
     const auto receive = [handle](std::string_view subject, std::string_view body) {
       try {
         handle(decode<T>(body));
@@ -157,7 +164,7 @@ class FleetJournal final : public DurableJournal {
   void renew() {
     change([this](Ledger& ledger) {
       committer_.announce_again();
-      ledger.renew(unix_seconds() - std::chrono::seconds(renewal_interval).count());
+      ledger.renew();
     });
   }
 

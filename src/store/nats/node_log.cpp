@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "durable_journal.hpp"
@@ -17,50 +18,57 @@ struct LogMessage {
   std::uint64_t oldest_number = 1;  ///< where a reader starts
   std::string piece;                ///< of an entry
   bool ends_entry = false;
-  std::optional<std::uint64_t> seals_after;  ///< in a seal: the sequence of the message before it
+  bool is_seal = false;
 };
-BOOST_DESCRIBE_STRUCT(LogMessage, (), (oldest_number, piece, ends_entry, seals_after))
+BOOST_DESCRIBE_STRUCT(LogMessage, (), (oldest_number, piece, ends_entry, is_seal))
+
+/// The message with the highest number. A seal with a lower one lost its race, or came so late that
+/// its number had been used and trimmed.
+struct LogEnd {
+  std::uint64_t number = 0;  ///< 0 for an empty log
+  LogMessage message;
+  bool is_alone = true;
+};
 
 std::string log_key(const std::string& node, std::uint64_t number) {
   return fmt::format("{}.{}", node, number);
 }
 
 std::string whole_log(const std::string& node) { return node + ".*"; }
-std::uint64_t number_of(const Message& message) { return std::stoull(key_part(message.key, 1)); }
 
-std::optional<Message> find_or_write_seal(const Stream& logs, const std::string& node) {
+LogEnd end_of_log(const Stream& logs, const std::string& node) {
+  const std::vector<std::string> keys = logs.keys(whole_log(node));
+  LogEnd end{.is_alone = keys.size() <= 1};
+  for (const std::string& key : keys) {
+    end.number = std::max<std::uint64_t>(end.number, std::stoull(key_part(key, 1)));
+  }
+  if (keys.empty()) return end;
+  const auto found = logs.next(log_key(node, end.number), 1);
+  if (!found) throw Unreachable("its leader is catching up");
+  end.message = decode<LogMessage>(found->body);
+  return end;
+}
+
+std::optional<LogEnd> find_or_write_seal(const Stream& logs, const std::string& node) {
   for (int attempt = 0; attempt < most_seal_attempts; ++attempt) {
-    auto last = logs.last(whole_log(node));
-    const auto message = last ? decode<LogMessage>(last->body) : LogMessage{};
-    if (!message.seals_after) {
-      const LogMessage seal{.oldest_number = message.oldest_number,
-                            .seals_after = last ? last->sequence : 0};
-      logs.create({{log_key(node, last ? number_of(*last) + 1 : 1), encode(seal)}});
-      continue;
-    }
-    // A sealer that stalled may have filled a number that the node had used and trimmed since.
-    // Such a seal stops nothing, and is known by the messages between it and the one it follows.
-    const auto following = logs.next(whole_log(node), *message.seals_after + 1);
-    if (following && following->key == last->key) return last;
-    if (following && following->sequence < last->sequence) logs.erase({last->sequence});
+    LogEnd end = end_of_log(logs, node);
+    if (end.message.is_seal) return end;
+    const LogMessage seal{.oldest_number = end.message.oldest_number, .is_seal = true};
+    logs.race({{log_key(node, end.number + 1), encode(seal)}});
   }
   return std::nullopt;
 }
 
-MatchRecords read_log_to(const Stream& logs, const std::string& node, const Message& last) {
+MatchRecords read_log_to(const Stream& logs, const std::string& node, const LogEnd& end) {
   MatchRecords matches;
-  const auto ending = decode<LogMessage>(last.body);
-  if (ending.seals_after) {
-    const auto first = logs.next(whole_log(node), 1);
-    if (first && first->key == last.key) return matches;
-  }
+  if (end.message.is_seal && end.is_alone) return matches;
   std::string entry;
-  for (std::uint64_t number = ending.oldest_number; number <= number_of(last);) {
+  for (std::uint64_t number = end.message.oldest_number; number <= end.number;) {
     std::vector<std::string> keys;
-    while (keys.size() < log_messages_read_at_once && number <= number_of(last)) {
+    while (keys.size() < log_messages_read_at_once && number <= end.number) {
       keys.push_back(log_key(node, number++));
     }
-    for (const auto& found : logs.last(keys)) {
+    for (const auto& found : logs.first(keys)) {
       if (!found) throw Unreachable("part of the log of node " + node + " is not there");
       const auto message = decode<LogMessage>(found->body);
       entry += message.piece;
@@ -91,13 +99,9 @@ void LogWriter::append(const Commit& commit) {
 }
 
 std::uint64_t LogWriter::write_next(std::string body) {
-  const std::string key = log_key(node_, next_number_);
-  if (const auto sequence = logs_->create({{key, std::move(body)}}).front()) return sequence;
-  // It is a seal, or our own earlier try, whose answer never came.
-  const auto there = logs_->last(key);
-  if (!there) throw Unreachable("its leader is catching up");
-  if (decode<LogMessage>(there->body).seals_after) throw Sealed();
-  return there->sequence;
+  const auto sequence = logs_->race({{log_key(node_, next_number_), std::move(body)}}).front();
+  if (sequence == 0) throw Sealed();
+  return sequence;
 }
 
 bool seal_log(const Stream& logs, const std::string& node) {
@@ -111,24 +115,25 @@ MatchRecords read_sealed_log(const Stream& logs, const std::string& node) {
 }
 
 MatchRecords read_log_so_far(const Stream& logs, const std::string& node) {
-  const auto last = logs.last(whole_log(node));
-  return last ? read_log_to(logs, node, *last) : MatchRecords{};
+  return read_log_to(logs, node, end_of_log(logs, node));
 }
 
 void erase_log(const Stream& logs, const std::string& node) {
-  if (const auto seal = logs.last(whole_log(node))) {
-    logs.erase_before(whole_log(node), seal->sequence);
-  }
+  const LogEnd end = end_of_log(logs, node);
+  if (!end.message.is_seal) return;
+  // The old seal goes only after whatever lost to it, so the first on its key is always a seal.
+  const auto copy = logs.put({{log_key(node, end.number), encode(end.message)}}).front();
+  logs.erase_before(whole_log(node), copy);
 }
 
 void bring_seals_forward(const Stream& logs, std::uint64_t most_behind) {
   const auto last = logs.last(">");
   if (!last) return;
   for (auto first = logs.next(">", 1); first && first->sequence + most_behind < last->sequence &&
-                                       decode<LogMessage>(first->body).seals_after;
+                                       decode<LogMessage>(first->body).is_seal;
        first = logs.next(">", first->sequence + 1)) {
-    logs.put({*first});
-    logs.erase({first->sequence});
+    const std::string node = key_part(first->key, 0);
+    if (end_of_log(logs, node).is_alone) erase_log(logs, node);
   }
 }
 

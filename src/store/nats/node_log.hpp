@@ -8,9 +8,10 @@
 
 // A node's log, and the fence round it.
 //
-// The log's messages are numbered, and each is written create-only under NODE.NUMBER. To take over,
-// another node writes a seal under the next number. JetStream lets only one of the two through, so
-// either the commit is in the log that the heirs read, or its writer learns that it never will be.
+// The log's messages are numbered, and the first to be written under NODE.NUMBER is the one that
+// counts. To take over, another node writes a seal under the next number. Only one of the two can
+// be first, so either a commit is in the log that the heirs read, or its writer learns that it is
+// not.
 namespace wreckon::store::nats {
 
 class LogWriter {

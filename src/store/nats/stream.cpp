@@ -18,7 +18,6 @@ using Json = nlohmann::json;
 // JetStream's error codes.
 constexpr int no_such_message = 10037;
 constexpr int no_such_stream = 10059;
-constexpr int key_has_a_message = 10071;
 constexpr int not_a_cluster = 10074;
 constexpr int status_unavailable = 503;
 
@@ -76,7 +75,7 @@ std::optional<Json> configuration_of(Connection& connection, const std::string& 
   return info->at("config");
 }
 
-const std::string& checked_fleet_name(const std::string& fleet) {
+std::string checked_fleet_name(const std::string& fleet) {
   if (is_plain_name(fleet)) return fleet;
   throw std::runtime_error("a fleet's name may have only letters, digits, '-' and '_'");
 }
@@ -113,24 +112,41 @@ void Stream::establish(const StreamLimits& limits, int replicas) const {
   establish(limits, 1);
 }
 
-void Stream::put(std::vector<Message> messages) const { publish(std::move(messages), false); }
-
-std::vector<std::uint64_t> Stream::create(std::vector<Message> messages) const {
-  return publish(std::move(messages), true);
-}
-
-std::vector<std::uint64_t> Stream::publish(std::vector<Message> messages, bool create_only) const {
+std::vector<std::uint64_t> Stream::put(std::vector<Message> messages) const {
   std::vector<Request> requests;
   requests.reserve(messages.size());
   for (Message& message : messages) {
-    requests.push_back({prefix_ + message.key, std::move(message.body), create_only});
+    requests.push_back({prefix_ + message.key, std::move(message.body)});
   }
   std::vector<std::uint64_t> sequences;
+  sequences.reserve(requests.size());
   for (const std::string& text : connection_.request(requests)) {
-    const auto reply = read_reply(text, key_has_a_message);
-    sequences.push_back(reply ? reply->at("seq").get<std::uint64_t>() : 0);
+    sequences.push_back(read_reply(text)->at("seq"));
   }
   return sequences;
+}
+
+std::vector<std::uint64_t> Stream::race(const std::vector<Message>& messages) const {
+  std::vector<std::string> keys(messages.size());
+  std::ranges::transform(messages, keys.begin(), &Message::key);
+  std::vector<std::uint64_t> sequences = put(messages);
+  // Every replica holds a prefix of the stream, so even one that lags names the winner or nobody.
+  const auto winners = first(keys);
+  std::vector<std::uint64_t> needless;
+  for (std::size_t i = 0; i < messages.size(); ++i) {
+    if (!winners[i]) throw Unreachable("its leader is catching up");
+    if (winners[i]->sequence < sequences[i]) needless.push_back(sequences[i]);
+    sequences[i] = winners[i]->body == messages[i].body ? winners[i]->sequence : 0;
+  }
+  erase(needless);
+  return sequences;
+}
+
+std::vector<std::optional<Message>> Stream::first(const std::vector<std::string>& keys) const {
+  std::vector<Request> requests;
+  requests.reserve(keys.size());
+  for (const std::string& key : keys) requests.push_back(next_request(key, 1));
+  return get(requests);
 }
 
 std::vector<std::optional<Message>> Stream::last(const std::vector<std::string>& keys) const {
@@ -196,10 +212,12 @@ void Stream::erase(const std::vector<std::uint64_t>& sequences) const {
 }
 
 void Stream::erase_before(const std::string& pattern, std::uint64_t sequence) const {
+  std::vector<std::uint64_t> found;
   for (auto message = next(pattern, 1); message && message->sequence < sequence;
        message = next(pattern, message->sequence + 1)) {
-    erase({message->sequence});
+    found.push_back(message->sequence);
   }
+  for (; !found.empty(); found.pop_back()) erase({found.back()});
 }
 
 void Stream::add_pieces(std::vector<Message>& messages, const std::string& key,
@@ -266,7 +284,7 @@ void Streams::establish(const Options& options) const {
   for (const auto deadline = std::chrono::steady_clock::now() + leader_patience;;) {
     try {
       logs.establish({}, replicas);
-      directory.establish({.latest_only = true}, replicas);
+      directory.establish({}, replicas);
       archive.establish({.age = age(retention.closed_match_age), .bytes = archive_bytes}, replicas);
       content.establish({.latest_only = true}, replicas);
       tokens.establish({.latest_only = true, .age = age(retention.unused_token_age)}, replicas);

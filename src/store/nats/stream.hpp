@@ -29,10 +29,16 @@ class Stream {
   /// Makes it, or gives it these limits. `replicas` is as in NatsOptions.
   void establish(const StreamLimits& limits, int replicas) const;
 
-  void put(std::vector<Message> messages) const;
-  /// Stores each only if its key has no message. Returns their sequences, with 0 for the refused.
-  std::vector<std::uint64_t> create(std::vector<Message> messages) const;
+  /// Returns their sequences.
+  std::vector<std::uint64_t> put(std::vector<Message> messages) const;
+  /// Writes each, and reads back whether it, or an earlier try of it, is the first on its key.
+  /// Returns the sequences of those that are, and 0 for the others. Readers must use `first`.
+  ///
+  /// JetStream's conditional writes would be shorter. But once a 2.9.10 cluster has refused one, a
+  /// replica that restarts numbers messages differently, and then erasing hits the wrong ones.
+  std::vector<std::uint64_t> race(const std::vector<Message>& messages) const;
 
+  std::vector<std::optional<Message>> first(const std::vector<std::string>& keys) const;
   /// The last message on each key. Keys here and below may have wildcards.
   std::vector<std::optional<Message>> last(const std::vector<std::string>& keys) const;
   std::optional<Message> last(const std::string& key) const;
@@ -45,6 +51,7 @@ class Stream {
   // These go message by message. NATS 2.9.10, when it restarts, replays the purge of one
   // subject as a purge of the whole stream.
   void erase(const std::vector<std::uint64_t>& sequences) const;
+  /// Erases the newest first.
   void erase_before(const std::string& pattern, std::uint64_t sequence) const;
 
   /// Adds messages that hold `bytes`, of any size, under `key`.0, `key`.1 and so on.
@@ -55,7 +62,6 @@ class Stream {
   std::size_t piece_bytes() const { return connection_.piece_bytes(); }
 
  private:
-  std::vector<std::uint64_t> publish(std::vector<Message> messages, bool create_only) const;
   std::vector<std::optional<Message>> get(const std::vector<Request>& requests) const;
   Request next_request(const std::string& key, std::uint64_t sequence) const;
 

@@ -65,7 +65,7 @@ void Succession::bid_for(const Claim& claim, const MatchRecords& log) {
   const auto found = log.find(claim.match);
   if (found == log.end() || found->second.tenure != claim.tenure) {
     spdlog::warn("match {} is not in its owner's log, so it is closed", claim.match);
-    fleet_.streams.directory.create({closing_claim(claim.match, claim.tenure, claim.content)});
+    fleet_.streams.directory.race({closing_claim(claim.match, claim.tenure, claim.content)});
     return;
   }
   Bid bid{.match = claim.match, .record = found->second};
