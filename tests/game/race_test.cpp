@@ -166,6 +166,21 @@ TEST_CASE("any rough loop gives a quick, clean lap in any chassis, and a race th
   }
 }
 
+TEST_CASE("odd circuits still give a race that ends with laps done") {
+  const auto [waypoints, road, more] = GENERATE(table<const char*, const char*, const char*>({
+      {"[0, 0], [20, 0], [20, 20], [0, 20]", R"("width": 10)", ""},
+      {"[0, 0], [90, 0], [45, 70]", R"("width": 60, "walls": true)", ""},
+      {"[4500000, 5500000], [4500200, 5500000], [4500100, 5500150]",
+       R"("width": 12, "walls": true)", ""},
+      {"[50, 50], [250, 50], [250, 150], [50, 150]", R"("width": 12)", R"(, "repeat": [300, 200])"},
+      {"[0, 0], [200, 0], [200, 100], [0, 100]", R"("width": 12)",
+       R"(, "obstacles": [{"rectangle": [90, -9, 100, 9]}])"},
+  }));
+  CAPTURE(waypoints, road, more);
+  const auto setup = test::unarmed_race({"ace", "rookie", "regular"});
+  CHECK(test::run_race(loop_through(waypoints, road, more), setup, 1).finished == 3);
+}
+
 TEST_CASE("an ace overtakes a field of rookies") {
   std::vector<std::string> drivers(8, "rookie");
   drivers.back() = "ace";

@@ -13,6 +13,7 @@ constexpr double contested_cost = 140;
 constexpr double baulking_cost = 70;
 constexpr double skid_cost = 40;
 constexpr double graze_cost = 8;
+constexpr double speeding_cost = 10;
 constexpr double tie_m = 0.05;
 
 constexpr double worrying_contest = 0.03;
@@ -30,7 +31,7 @@ double cost_of_crash(const Threat& crash) {
 
 /// What the plan gives up for nothing, before any trouble.
 double base_cost(const Intent& intent, const Plan& plan) {
-  return intent.reluctance_m - plan.progress_m +
+  return intent.reluctance_m - plan.progress_m + speeding_cost * std::max(0.0, plan.excess_speed) +
          skid_cost * std::max(0.0, plan.skid_speed - safe_skid_speed);
 }
 
@@ -54,7 +55,8 @@ bool is_doomed(const Threats& threats) { return threats.mirrors || threats.crash
 }  // namespace
 
 bool Choice::troubled() const {
-  return in_danger() || threats.contested > worrying_contest || plan.skid_speed > safe_skid_speed;
+  return in_danger() || threats.grazes || threats.contested > worrying_contest ||
+         plan.skid_speed > safe_skid_speed;
 }
 
 bool Choice::in_danger() const {
@@ -110,6 +112,19 @@ void Lookout::evade(Choice& best) const {
                       variant(lane_m, infinity), variant(-lane_m, infinity),
                       variant(out_m, -chassis.brake)},
            best);
+
+  if (best.threats.crash && best.threats.crash->obstacle == nullptr) {
+    std::vector<Intent> clawing;
+    clawing.reserve(sim::flights_at_once);
+    for (const double shift_m : {-lane_m / 2, -lane_m / 6, lane_m / 6, lane_m / 2}) {
+      for (const double most_acceleration : {0.0, -chassis.brake}) {
+        Intent& intent = clawing.emplace_back(variant(shift_m, most_acceleration));
+        intent.steering_first = true;
+        intent.swerve = 1;
+      }
+    }
+    consider(clawing, best);
+  }
 
   const bool held_up = best.plan.progress_m < chassis.length_m;
   if (!is_doomed(best.threats) && !held_up) return;

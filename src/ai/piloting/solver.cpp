@@ -25,7 +25,7 @@ constexpr double yaw_agility = 1.3;
 // A car that points away from its way slows until it can turn back in about this long.
 constexpr double turn_back_s = 1.6;
 // Braking lightens the rear, so that cornering takes this much more of its grip.
-constexpr double trail_braking_load = 1.05;
+constexpr double trail_braking_load = 1.02;
 // Beyond this the way is no guide to the fit, and the car simply turns toward it.
 constexpr double lost_rad = 1;
 constexpr double at_rest_speed = 0.15;
@@ -94,7 +94,7 @@ class Planner {
         const auto [offset_m, slope] = approach_.at(place.distance_m - way_.start().distance_m);
         fit.add(slopes, place.offset_m - offset_m, turn_weights[turn]);
         if (stride + 1 == strides_per_turn) {
-          if (flown) car = take_over(*flight);
+          if (flown) car = take_over(*flight, place);
           fit.add(swing, cross(place.tangent, car.course) - slope,
                   turn_weights[turn] * strides_per_turn *
                       square(std::max(heading_lever_m, heading_lever_s * car.speed)));
@@ -180,11 +180,15 @@ class Planner {
     if (car.speed + acceleration < at_rest_speed) acceleration -= at_rest_speed;
     const double mean_speed = std::max(car.speed + acceleration / 2, 0.5);
     const double full_lateral = vehicle_.full_steer_curvature(mean_speed) * square(mean_speed);
-    limits_[turn] = std::min(1.0, grip / full_lateral);
+    // More lock than the tyres can hold still turns the car in sooner.
+    limits_[turn] = intent_.steering_first ? 1 : std::min(1.0, grip / full_lateral);
     if (!guessed_ || lost_) steers_[turn] = guess_steer(car, place, mean_speed);
     const double steer = steers_[turn] = std::clamp(steers_[turn], -limits_[turn], limits_[turn]);
     const double lateral = steer * full_lateral;
-    if (acceleration >= 0) return {steer, std::min(acceleration, nav::spare_grip(grip, lateral))};
+    if (acceleration >= 0 || intent_.steering_first) {
+      const double spare = nav::spare_grip(grip, lateral);
+      return {steer, std::clamp(acceleration, -spare, spare)};
+    }
     const double share = std::min(1.0, grip / length({acceleration, lateral * trail_braking_load}));
     return {steer * share, acceleration * share};
   }
@@ -225,7 +229,8 @@ class Planner {
     plan_.trace[slice] = {car.position, facing};
   }
 
-  Sketch take_over(const sim::Flight& flight) {
+  Sketch take_over(const sim::Flight& flight, const Place& end) {
+    plan_.excess_speed = length(flight.end.velocity) - way_.marks()[end.mark].speed;
     for (std::size_t i = 0; i < slices; ++i) {
       plan_.trace[i + 1] = {flight.samples[i].position, flight.samples[i].facing};
     }

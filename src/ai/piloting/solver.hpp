@@ -14,6 +14,7 @@ struct Intent {
   double swerve = 0.45;                 ///< the share of grip with which to get there
   double pace = 1;                      ///< the share of the way's speeds to keep to
   double most_acceleration = infinity;  ///< negative to brake
+  bool steering_first = false;          ///< the brakes get only the grip that steering leaves
   const Obstacle* behind = nullptr;     ///< something to stay behind
   double gap_m = 0;                     ///< and how far, bumper to bumper
 
@@ -22,9 +23,10 @@ struct Intent {
 
 struct Plan {
   sim::Move move;
-  Trace trace;            ///< its first turn is exactly what the vehicle model gives
-  double skid_speed = 0;  ///< of the rear axle, sideways, after the first turn
-  double progress_m = 0;  ///< along the way, over the whole trace
+  Trace trace;              ///< its first turn is exactly what the vehicle model gives
+  double skid_speed = 0;    ///< of the rear axle, sideways, after the first turn
+  double excess_speed = 0;  ///< over the way's, after the first turn
+  double progress_m = 0;    ///< along the way, over the whole trace
 };
 
 /// Fills one plan for each intent, of which there are at most `sim::flights_at_once`.

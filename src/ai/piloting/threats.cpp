@@ -5,7 +5,7 @@
 namespace wreckon::ai::piloting {
 namespace {
 
-constexpr double graze_m = 0.25;
+constexpr double graze_m = 0.3;
 // Space that is contested in the second turn can still be given up.
 constexpr double second_turn_share = 0.45;
 // Each metre of tailgating counts as this much contested space.

@@ -16,7 +16,7 @@ namespace {
 
 // Shares of a perfect lap's speeds, for drivers of no skill and of full skill.
 constexpr double timid_pace = 0.85;
-constexpr double skilled_pace = 0.98;
+constexpr double skilled_pace = 0.985;
 constexpr double timid_top_speed = 0.93;
 // In a lane there is traffic, for which a driver keeps some braking in hand.
 constexpr double traffic_braking_s = 0.25;

@@ -27,6 +27,8 @@ constexpr double dodging_swerve = 0.35;
 // Shares of its usual speeds.
 constexpr double lifting_pace = 0.95;
 constexpr double side_by_side_pace = 0.96;
+// How far a driver moves over when its plan passes too near a wall.
+constexpr double nudge_m = 0.35;
 // The gap left when going round the outside of a car that is in its lane.
 constexpr double passing_gap_m = 1.4;
 
@@ -48,10 +50,12 @@ class Racer {
     const Intent wish = first_wish();
     Choice choice = lookout_.weigh(wish);
     const auto threat = choice.threats.worst();
-    if (choice.troubled()) find_a_way_past(choice);
+    if (choice.troubled() && choice.in_the_way() == nullptr) leave_more_room(choice);
+    if (choice.in_the_way() != nullptr && choice.troubled()) find_a_way_past(choice);
     if (choice.in_danger()) lookout_.evade(choice);
 
-    lookout_.explain(choice, choice.intent.name == wish.name ? std::nullopt : threat);
+    lookout_.explain(
+        choice, choice.intent.name == wish.name && !choice.in_danger() ? std::nullopt : threat);
     if (seen_.explanation != nullptr) {
       std::string& why = seen_.explanation->why;
       why += fmt::format("; aggression {:.2f}", self_.aggression());
@@ -96,6 +100,23 @@ class Racer {
       intent.pace *= lifting_pace;
     }
     return intent;
+  }
+
+  /// Tries the same line a little slower, and a little to either side.
+  void leave_more_room(Choice& choice) const {
+    std::vector<Intent> intents;
+    intents.reserve(sim::flights_at_once);
+    for (const double pace : {1.0, (1 + lifting_pace) / 2, lifting_pace}) {
+      for (const double shift_m : {0.0, -nudge_m, nudge_m}) {
+        if (pace == 1 && shift_m == 0) continue;
+        Intent& intent = intents.emplace_back(choice.intent);
+        intent.pace *= pace;
+        intent.shift_m += shift_m;
+        intent.reluctance_m += std::abs(shift_m);
+        if (pace < 1) intent.name = "lift";
+      }
+    }
+    lookout_.consider(intents, choice);
   }
 
   /// Tries waiting, holding its line, the other lanes, and going round outside them.

@@ -12,7 +12,8 @@ namespace {
 // The weights of bending and of length, found by trial against perfect lap times.
 constexpr double usual_speed = 25;
 constexpr double least_weighted_speed = 10;
-constexpr double tension_weight = 0.002;
+constexpr double bend_tension = 1;
+constexpr double tension_weight = 0.001;
 
 constexpr double least_span_m = 0.05;
 // A step stops this far along the way to the corridor's edge.
@@ -44,7 +45,8 @@ class Strip {
   }
 
   /// One Newton step, with the corridor's edges pushing back as hard as `barrier` says.
-  void relax(double barrier, Aim aim) {
+  /// Gives the share of the step that there was room to take.
+  double relax(double barrier, Aim aim) {
     measure_edges();
     matrix_.clear();
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -63,7 +65,7 @@ class Strip {
       }
     }
     matrix_.solve(step_);
-    take_step(barrier);
+    return take_step(barrier);
   }
 
   /// Brings the weights, and the room that the body's swing takes, up to date with the shape.
@@ -82,10 +84,15 @@ class Strip {
       const double inside_m = square(rear_m) / 2 * bend;
       const bool left = node.curvature > 0;
       const double squeeze = std::min(1.0, corridor_[i].width() / (outside_m + inside_m + 1e-9));
-      const double share = (node.offset_m - node.room.low) / node.room.width();
+      const double low_gap_m = node.offset_m - node.room.low;
+      const double high_gap_m = node.room.high - node.offset_m;
       node.room = at_least_minimal({corridor_[i].low + squeeze * (left ? outside_m : inside_m),
                                     corridor_[i].high - squeeze * (left ? inside_m : outside_m)});
-      node.offset_m = node.room.low + share * node.room.width();
+      // Only a node that an edge has moved in on is moved, so that the line gets no kinks.
+      const double most_gap_m = std::min(least_span_m, node.room.width()) / 2;
+      node.offset_m = std::clamp(
+          node.offset_m, node.room.low + std::min(low_gap_m, most_gap_m),
+          std::max(node.room.high - std::min(high_gap_m, most_gap_m), node.room.middle()));
     }
     settle_speeds();
   }
@@ -170,7 +177,10 @@ class Strip {
 
   void add_length(std::size_t i) {
     const Edge& edge = edges_[i];
-    const double tension = tension_weight / nodes_[i].speed;
+    // Bending alone would take the long way round a steady bend, where the short way is quicker.
+    const Node& node = nodes_[i];
+    const double tension =
+        tension_weight / node.speed + bend_tension * node.stiffness * square(node.curvature);
     step_[i] -= tension * edge.stretch_by_start;
     step_[after(i)] -= tension * edge.stretch_by_end;
     const double weight = tension * edge.length_m;
@@ -179,7 +189,7 @@ class Strip {
     matrix_.add(after(i), after(i), weight * square(edge.turn_by_end));
   }
 
-  void take_step(double barrier) {
+  double take_step(double barrier) {
     double share = 1;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
@@ -196,6 +206,7 @@ class Strip {
       update(node.high_force, node.room.high - node.offset_m, -step_[i]);
       node.offset_m += share * step_[i];
     }
+    return share;
   }
 
   /// Bending matters most where a car is fast, and length where it is slow.
@@ -230,16 +241,19 @@ class Strip {
 std::vector<Vec2> bend_through(std::span<const Section> sections, std::span<const Span> corridor,
                                const content::Chassis& chassis) {
   constexpr int smoothing_steps = 12;
-  constexpr int steps = 24;
+  constexpr int most_steps = 100;
+  constexpr double whole_steps = 16;
   constexpr int steps_per_review = 4;
   constexpr double first_barrier = 1e-3;
   constexpr double last_barrier = 1e-7;
   Strip strip(sections, corridor, chassis, first_barrier);
   for (int step = 0; step < smoothing_steps; ++step) strip.relax(first_barrier, Aim::follow_road);
-  for (int step = 0; step < steps; ++step) {
-    if (step % steps_per_review == 0 && step > 0 && step + steps_per_review < steps) strip.review();
-    strip.relax(first_barrier * std::pow(last_barrier / first_barrier, step / (steps - 1.0)),
-                Aim::go_fast);
+  // The barrier falls only as fast as the strip keeps up with it.
+  double done = 0;
+  for (int step = 1; step <= most_steps && done < whole_steps; ++step) {
+    done += strip.relax(first_barrier * std::pow(last_barrier / first_barrier, done / whole_steps),
+                        Aim::go_fast);
+    if (step % steps_per_review == 0 && done + steps_per_review < whole_steps) strip.review();
   }
   std::vector<Vec2> line(sections.size());
   for (std::size_t i = 0; i < line.size(); ++i) line[i] = strip.position(i);
