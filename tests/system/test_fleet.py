@@ -1,12 +1,11 @@
 """Nodes on NATS JetStream."""
 
 import json
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
 import trials
-from cluster import Fleet, Nats
+from cluster import Fleet, Nats, new_certificate
 
 
 def seat(fleet, node, match, **hello):
@@ -98,11 +97,7 @@ class OnThreeNatsServers(harness.ServerTest):
 
 class Security(harness.ServerTest):
     def test_nats_may_ask_for_a_password_and_for_tls(self):
-        key, certificate = self.folder / "key.pem", self.folder / "certificate.pem"
-        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                        "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=localhost", "-addext",
-                        "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate],
-                       check=True, capture_output=True)
+        certificate, key = new_certificate(self.folder)
         nats = self.enterContext(Nats(self.folder, 1, "--user=node", "--pass=sesame", "--tlsverify",
                                       f"--tlscert={certificate}", f"--tlskey={key}",
                                       f"--tlscacert={certificate}"))

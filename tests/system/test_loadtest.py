@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
-from cluster import free_ports
+from cluster import free_ports, new_certificate
 
 
 def loadtest(*arguments):
@@ -29,6 +29,15 @@ class Loadtest(harness.ServerTest):
             self.assertTrue(0 < report["latency_ms"]["p50"] <= report["latency_ms"]["p99"])
             self.assertTrue(500 < report["bytes_per_client_turn"] < 5000)
             self.assertGreater(report["server_cpu_us_per_turn"], 0)
+
+    def test_it_speaks_tls_and_checks_the_certificate(self):
+        certificate, key = new_certificate(self.folder)
+        server = self.serve("--tls-cert", certificate, "--tls-key", key)
+        for url in (f"tls://localhost:{server.ports['tcp']}",
+                    f"wss://localhost:{server.ports['http']}"):
+            self.assertEqual(self.report(url, "--ca", certificate, "--matches", 1, "--turns", 2,
+                                         "--no-damage")["turns"], 2)
+            self.assertIn("certificate verify failed", loadtest(url).stderr)
 
     def test_a_match_that_ends_early_is_replaced(self):
         (self.folder / "setup.json").write_text('{"turns": 5, "cars_per_player": 2}')
