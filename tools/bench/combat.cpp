@@ -121,27 +121,6 @@ void mirror(const Trial& trial) {
   }
 }
 
-void ramming(const Trial& trial) {
-  for (const auto& [name, stance] : {std::pair{"always", &ai::ram}, {"never", &ai::gun_run}}) {
-    const test::Bot fixed = [move = stance](const ai::Situation& seen) -> std::optional<sim::Move> {
-      const sim::Car* quarry = ai::choose_quarry(seen);
-      return quarry != nullptr ? std::optional(move(seen, *quarry)) : std::nullopt;
-    };
-    // Also a bot, so that the two differ in nothing but the decision.
-    const test::Bot judging = [](const ai::Situation& seen) -> std::optional<sim::Move> {
-      const sim::Car* quarry = ai::choose_quarry(seen);
-      return quarry != nullptr ? std::optional(ai::attack(seen, *quarry)) : std::nullopt;
-    };
-    const Pairing mixed = [&](int round) {
-      return std::pair(Duellist{"ace", all_chassis[round % 4], judging},
-                       Duellist{"ace", all_chassis[round / 4 % 4], fixed});
-    };
-    for (const Venue& venue : trial.venues(Mode::arena)) {
-      series(trial, venue, Mode::arena, mixed).print(fmt::format("judging v {} ram", name), venue);
-    }
-  }
-}
-
 void chances(const Trial& trial) {
   struct Decile {
     int shots = 0;
@@ -175,7 +154,7 @@ void chances(const Trial& trial) {
 }
 
 // Bots of the kind that a client's author might write first. They leave searching for
-// an enemy, and tight spots, to a rookie.
+// an enemy, and tight spots, to the driver.
 
 double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
   const Vec2 from = seen.self.position();
@@ -205,6 +184,28 @@ test::Bot pursuer(double speed, double keep_off_m) {
     const double steer = heading_of(offset) / lock * (wanted < 0 && now < 0.1 ? -1 : 1);
     return sim::Move{std::clamp(steer, -1.0, 1.0), std::clamp((wanted - now) / 5, -1.0, 1.0)};
   };
+}
+
+/// Chases with `move`, so that two such bots differ in nothing else.
+test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::Car&)) {
+  return [move](const ai::Situation& seen) -> std::optional<sim::Move> {
+    const sim::Car* quarry = ai::choose_quarry(seen);
+    return quarry != nullptr ? std::optional(move(seen, *quarry)) : std::nullopt;
+  };
+}
+
+void ramming(const Trial& trial) {
+  // The planner in its ramming stance still shuns a blow that would cost it dearly. The blind
+  // rammer does not.
+  const std::array<std::pair<const char*, test::Bot>, 3> rivals{{{"judging v never ram", chaser(ai::gun_run)},
+      {"judging v always ram", chaser(ai::ram)}, {"judging v blind ram", pursuer(25, 0)}}};
+  for (const auto& rival : rivals) {
+    const Pairing mixed = [&](int round) {
+      return std::pair(Duellist{"ace", all_chassis[round % 4], chaser(ai::attack)},
+                       Duellist{"ace", all_chassis[round / 4 % 4], rival.second});
+    };
+    for (const Venue& venue : trial.venues(Mode::arena)) series(trial, venue, Mode::arena, mixed).print(rival.first, venue);
+  }
 }
 
 void bots(const Trial& trial) {
