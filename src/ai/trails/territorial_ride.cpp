@@ -27,9 +27,9 @@ constexpr double plan_reach_m = 125;
 constexpr double step_reach_m = 24;
 
 /// What it stakes, as a share of the ground in play, by being within an enemy's reach in each turn.
-constexpr std::array<double, Threats::turns> stakes{1, 0.3, 0.1};
+constexpr std::array<double, Threats::turns> stakes{1, 0.5, 0.2};
 constexpr double least_ground_in_play_m2 = 100;
-constexpr double worth_of_denying_ground = 0.35;
+constexpr double worth_of_denying_ground = 0.5;
 constexpr double least_slip_m2 = 3;
 constexpr double slip_without_skill_m2 = 200;
 

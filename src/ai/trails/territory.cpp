@@ -4,10 +4,10 @@ namespace wreckon::ai::trails {
 namespace {
 
 constexpr double u_turn_m = 14;
-// Under its top speed, since a flood turns more sharply than a car can.
-constexpr double enemy_pace_m = 8;
+// Well under its speed, since a flood goes every way at once and a car must choose.
+constexpr double enemy_pace_m = 6.5;
 constexpr int close_by_cells = 4;
-constexpr double worth_of_a_hope = 0.35;
+constexpr double worth_of_a_hope = 0.15;
 
 /// Ground counts for more the further it lies from any wall, because that is where a car can turn.
 double worth_of(Cells ground, double cell_m) {
