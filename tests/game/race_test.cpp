@@ -218,6 +218,19 @@ TEST_CASE("drivers overtake, defend and race side by side") {
     CHECK(decisions.contains(decision));
 }
 
+TEST_CASE("a bold driver leans on or rams its rivals, but never a team-mate") {
+  const bool one_team = GENERATE(false, true);
+  const nav::AtlasPtr atlas = test::atlas_named("knot");
+  game::Setup setup = test::unarmed_race(std::vector<std::string>(8, "ace"));
+  setup.laps = 2;
+  setup.chassis = {"light", "heavy"};
+  if (one_team) setup.teams = 1;
+  int chosen = 0;
+  for (int seed = 1; seed <= 3; ++seed)
+    chosen += test::run_race(atlas, setup, seed).chosen_contacts;
+  CHECK((chosen == 0) == one_team);
+}
+
 TEST_CASE("aggression rises down the field, and falls with wounds") {
   const content::Driver driver{.aggression = 0.5};
   sim::Car car;

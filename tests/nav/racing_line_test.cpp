@@ -64,8 +64,8 @@ TEST_CASE("each chassis has its own speeds") {
   CHECK(lanes_of(atlas).fastest.lap_s < lanes_of(atlas, "reference", "offroad").fastest.lap_s);
 }
 
-TEST_CASE("two cars fit side by side in the lanes") {
-  const nav::AtlasPtr atlas = rectangle_circuit();
+TEST_CASE("two cars fit side by side in the lanes, even where a waypoint sets the offset") {
+  const nav::AtlasPtr atlas = rectangle_circuit(R"({"x": 150, "y": 0, "offset": 8})");
   const nav::Lanes& lanes = lanes_of(atlas);
   for (std::size_t i = 0; i < lanes.left.points.size(); ++i) {
     REQUIRE(distance(lanes.left.points[i].position, lanes.right.points[i].position) > 3);

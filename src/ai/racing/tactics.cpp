@@ -21,27 +21,30 @@ Dice mood(const Situation& seen, std::string_view purpose) {
 
 double lane_away_from(const Rival& rival) { return rival.left_m > 0 ? right_lane : left_lane; }
 
-/// Leaning on a rival beside the car, or shunting one just ahead of it.
-std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, const Rival& rival) {
-  constexpr double chance_when_boldest = 0.12;
-  constexpr double reach_m = 4;
-  const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
-  if (rival.gap_m > reach_m || std::abs(rival.left_m) > reach_m || rival.ahead_m < -1 ||
-      !mood(seen, "rough").chance(boldness * chance_when_boldest) || !self.is_on_a_straight() ||
-      !worth_ramming(seen, rival.runner.car())) {
-    return std::nullopt;
-  }
-  if (rival.gap_m > 0) {
-    if (std::abs(rival.left_m) > 1) return std::nullopt;
-    return Tactic{"ram", rival.runner.lane(), 0, &rival, false, true};
-  }
-  const double touching_m = std::copysign(0.8 * seen.vehicle.chassis->width_m, rival.left_m);
-  return Tactic{"lean", rival.runner.lane() - touching_m / self.metres_per_lane(), 0, &rival, false,
-                true};
-}
-
 bool is_in_line(const Runner& self, const Rival& rival) {
   return std::abs(rival.left_m) < self.vehicle().chassis->width_m / 2;
+}
+
+/// Leaning on a rival beside the car, or shunting one just ahead of it.
+std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, const Rival& rival) {
+  constexpr double chance_when_boldest = 0.35;
+  constexpr double leaning_reach_m = 5;
+  constexpr double ramming_reach_m = 10;
+  const bool beside = rival.gap_m < 0 && std::abs(rival.left_m) < leaning_reach_m;
+  const bool in_front =
+      rival.ahead_m > 0 && rival.gap_m < ramming_reach_m && is_in_line(self, rival);
+  const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
+  if ((!beside && !in_front) || !mood(seen, "rough").chance(boldness * chance_when_boldest) ||
+      !self.is_on_a_straight() || !worth_ramming(seen, rival.runner.car())) {
+    return std::nullopt;
+  }
+  // It aims for a little overlap with the side of a car that it leans on.
+  const double aside_m =
+      in_front ? 0 : std::copysign(0.8 * seen.vehicle.chassis->width_m, rival.left_m);
+  return Tactic{.name = in_front ? "ram" : "lean",
+                .lane = rival.runner.lane() - aside_m / self.metres_per_lane(),
+                .rival = &rival,
+                .contact = true};
 }
 
 std::optional<Tactic> overtaking(const Runner& self, const Rival& rival) {

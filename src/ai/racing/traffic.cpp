@@ -76,7 +76,9 @@ Traffic traffic_around(const Situation& seen, const Runner& self,
                               std::abs(ahead_m) - lengths_m / 2, ahead_m > 0 ? faster : -faster,
                               left_m});
   }
-  std::ranges::stable_sort(traffic.rivals, {}, &Rival::gap_m);
+  std::ranges::sort(traffic.rivals, {}, [](const Rival& rival) {
+    return std::pair(rival.gap_m, rival.runner.car().id);
+  });
   traffic.on_left = rival_beside(traffic.rivals, left_lane, seen.vehicle.chassis->width_m);
   traffic.on_right = rival_beside(traffic.rivals, right_lane, seen.vehicle.chassis->width_m);
   add_hazards(seen, traffic.obstacles);

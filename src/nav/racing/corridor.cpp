@@ -87,10 +87,8 @@ std::vector<Span> openings_in(const content::Terrain& terrain, const Section& se
     const auto within = [&](Span span) {
       return std::clamp(*advice.offset_m, span.low, span.high);
     };
-    const Span nearest =
-        std::ranges::min(open, {}, [&](Span s) { return std::abs(within(s) - *advice.offset_m); });
-    return {{std::max(nearest.low, within(nearest) - pinned_m),
-             std::min(nearest.high, within(nearest) + pinned_m)}};
+    return {
+        std::ranges::min(open, {}, [&](Span s) { return std::abs(within(s) - *advice.offset_m); })};
   }
   if (advice.poor_ground.empty()) return open;
   std::vector<Span> good = open;
@@ -255,6 +253,16 @@ std::vector<Span> corridor_of(const content::Map& map, std::span<const Section> 
     openings[i] = openings_in(map.terrain, sections[i], road, advice[i], radius_m);
   }
   return best_chain(openings);
+}
+
+std::vector<Span> pinned(std::vector<Span> corridor, std::span<const Advice> advice) {
+  for (std::size_t i = 0; i < corridor.size(); ++i) {
+    if (!advice[i].offset_m) continue;
+    Span& span = corridor[i];
+    const double offset_m = std::min(std::max(*advice[i].offset_m, span.low), span.high);
+    span = {std::max(span.low, offset_m - pinned_m), std::min(span.high, offset_m + pinned_m)};
+  }
+  return corridor;
 }
 
 }  // namespace wreckon::nav::racing

@@ -44,8 +44,11 @@ std::vector<Advice> advice_for(const content::Map& map, std::span<const Section>
                                const content::Tyres& tyres);
 
 /// One span on each section, each leading on to the next, in which a car keeps `radius_m` from
-/// walls and obstacles and follows the advice.
+/// walls and obstacles and off poor ground.
 std::vector<Span> corridor_of(const content::Map& map, std::span<const Section> sections,
                               std::span<const Advice> advice, double radius_m);
+
+/// Narrows the corridor to the designer's offsets, or as near to them as it reaches.
+std::vector<Span> pinned(std::vector<Span> corridor, std::span<const Advice> advice);
 
 }  // namespace wreckon::nav::racing

@@ -55,7 +55,7 @@ Shapes shapes_for(const content::Map& map, std::span<const Section> sections,
                   std::span<const Advice> advice, const content::Chassis& chassis) {
   std::vector<Span> corridor =
       corridor_of(map, sections, advice, chassis.width_m / 2 + wall_margin_m);
-  Shapes shapes{.fastest = bend_through(sections, corridor, chassis)};
+  Shapes shapes{.fastest = bend_through(sections, pinned(corridor, advice), chassis)};
 
   // The lanes lie either side of the fastest line for something two cars wide.
   const std::vector<double> half_m = lane_offsets(sections, corridor, chassis.width_m);
@@ -63,7 +63,7 @@ Shapes shapes_for(const content::Map& map, std::span<const Section> sections,
   for (std::size_t i = 0; i < count; ++i) {
     corridor[i] = {corridor[i].low + half_m[i], corridor[i].high - half_m[i]};
   }
-  const std::vector<Vec2> middle = bend_through(sections, corridor, chassis);
+  const std::vector<Vec2> middle = bend_through(sections, pinned(corridor, advice), chassis);
   for (std::size_t i = 0; i < count; ++i) {
     const Vec2 in = middle[i] - middle[(i + count - 1) % count];
     const Vec2 out = middle[(i + 1) % count] - middle[i];

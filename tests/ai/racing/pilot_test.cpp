@@ -13,16 +13,15 @@ struct Errand {
   double speed = infinity;
 };
 
-struct Journey {
+struct ErrandLog {
   int impacts = 0;
-  int hits = 0;
   double nearest_m = infinity;  ///< that the first errand's car came to its point
 };
 
 /// Sends cars on their errands. The others coast.
-Journey run_errands(test::Scene& scene, const std::vector<Errand>& errands, int turns,
-                    const ai::Caution& caution = {}) {
-  Journey journey;
+ErrandLog run_errands(test::Scene& scene, const std::vector<Errand>& errands, int turns,
+                      const ai::Caution& caution = {}) {
+  ErrandLog log;
   for (int turn = 0; turn < turns; ++turn) {
     std::vector<sim::Orders> orders(scene.world.cars.size());
     for (const Errand& errand : errands) {
@@ -31,18 +30,17 @@ Journey run_errands(test::Scene& scene, const std::vector<Errand>& errands, int 
     }
     const sim::Outcome outcome = scene.play(orders);
     for (const sim::Event& event : outcome.events) {
-      journey.impacts += event.type == sim::EventType::impact ? 1 : 0;
-      journey.hits += event.type == sim::EventType::hit ? 1 : 0;
+      log.impacts += event.type == sim::EventType::impact ? 1 : 0;
     }
     if (const sim::Track* track = outcome.track_of(errands.front().car)) {
       Vec2 last = track->start.position;
       for (const Pose& pose : track->poses) {
         const Segment step{std::exchange(last, pose.position), pose.position};
-        journey.nearest_m = std::min(journey.nearest_m, distance(step, errands.front().point));
+        log.nearest_m = std::min(log.nearest_m, distance(step, errands.front().point));
       }
     }
   }
-  return journey;
+  return log;
 }
 
 void lay_hazard(test::Scene& scene, const char* weapon_name, Vec2 position) {
