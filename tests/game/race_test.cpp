@@ -166,6 +166,21 @@ TEST_CASE("any rough loop gives a quick, clean lap in any chassis, and a race th
   }
 }
 
+TEST_CASE("odd circuits still give a race that ends with laps done") {
+  const auto [waypoints, road, more] = GENERATE(table<const char*, const char*, const char*>({
+      {"[0, 0], [20, 0], [20, 20], [0, 20]", R"("width": 10)", ""},
+      {"[0, 0], [90, 0], [45, 70]", R"("width": 60, "walls": true)", ""},
+      {"[4500000, 5500000], [4500200, 5500000], [4500100, 5500150]",
+       R"("width": 12, "walls": true)", ""},
+      {"[50, 50], [250, 50], [250, 150], [50, 150]", R"("width": 12)", R"(, "repeat": [300, 200])"},
+      {"[0, 0], [200, 0], [200, 100], [0, 100]", R"("width": 12)",
+       R"(, "obstacles": [{"rectangle": [90, -9, 100, 9]}])"},
+  }));
+  CAPTURE(waypoints, road, more);
+  const auto setup = test::unarmed_race({"ace", "rookie", "regular"});
+  CHECK(test::run_race(loop_through(waypoints, road, more), setup, 1).finished == 3);
+}
+
 TEST_CASE("an ace overtakes a field of rookies") {
   std::vector<std::string> drivers(8, "rookie");
   drivers.back() = "ace";
@@ -201,6 +216,19 @@ TEST_CASE("drivers overtake, defend and race side by side") {
   }
   for (const char* decision : {"follow", "overtake", "defend", "side by side"})
     CHECK(decisions.contains(decision));
+}
+
+TEST_CASE("a bold driver leans on or rams its rivals, but never a team-mate") {
+  const bool one_team = GENERATE(false, true);
+  const nav::AtlasPtr atlas = test::atlas_named("knot");
+  game::Setup setup = test::unarmed_race(std::vector<std::string>(8, "ace"));
+  setup.laps = 2;
+  setup.chassis = {"light", "heavy"};
+  if (one_team) setup.teams = 1;
+  int chosen = 0;
+  for (int seed = 1; seed <= 3; ++seed)
+    chosen += test::run_race(atlas, setup, seed).chosen_contacts;
+  CHECK((chosen == 0) == one_team);
 }
 
 TEST_CASE("aggression rises down the field, and falls with wounds") {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import http.client
+import json
 import os
 import shutil
 import socket
@@ -20,6 +21,15 @@ def free_ports(count: int) -> list[int]:
     with contextlib.ExitStack() as held:
         sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
         return [listener.getsockname()[1] for listener in sockets]
+
+
+def new_certificate(folder: Path) -> tuple[Path, Path]:
+    """A self-signed certificate for localhost, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                    "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", key,
+                    "-out", certificate], check=True, capture_output=True)
+    return certificate, key
 
 
 class Nats:
@@ -73,6 +83,15 @@ class Nats:
             return 0, b""
         finally:
             connection.close()
+
+    def replicas_agree(self) -> bool:
+        """Whether every server numbers each stream's messages alike."""
+        def extents(number: int) -> dict[str, tuple[int, int]]:
+            (account,) = json.loads(self.get(number, "/jsz?streams=true")[1])["account_details"]
+            return {stream["name"]: (stream["state"]["last_seq"], stream["state"]["messages"])
+                    for stream in account["stream_detail"]}
+
+        return all(extents(number) == extents(0) for number in self.processes)
 
     def wait_until_healthy(self) -> None:
         for number in self.processes:
