@@ -20,8 +20,9 @@ constexpr std::array<sim::Move, sim::flights_at_once> plain_moves{{
     {0, -1},   {-0.8, -0.7},  {0.8, -0.7}}};
 // clang-format on
 
-// At close quarters the best few moves are followed into a second turn.
+// At close quarters a skilled driver follows its best few moves into a second turn.
 constexpr double close_quarters_m = 50;
+constexpr double skill_to_look_further = 0.8;
 constexpr std::size_t moves_looked_into = 5;
 
 using ByMove = std::array<double, own_moves.size()>;
@@ -78,10 +79,10 @@ class Planner {
 
   /// The best move, and what it is worth.
   std::pair<const Option&, double> best() {
-    const bool close = distance(seen_.self.position(), enemy_.position()) < close_quarters_m;
-    std::vector<Leader> leaders(close ? moves_looked_into : 1);
+    const bool further = seen_.driver.skill >= skill_to_look_further && distance(seen_.self.position(), enemy_.position()) < close_quarters_m;
+    std::vector<Leader> leaders(further ? moves_looked_into : 1);
     std::ranges::generate(leaders, [&] { return take_leader(); });
-    if (close) weigh_second_turn(leaders);
+    if (further) weigh_second_turn(leaders);
     const auto [move, value] = std::ranges::max(leaders, {}, &Leader::value);
     return {ours_.options[move], value};
   }
@@ -116,7 +117,7 @@ class Planner {
   void weigh_first_turn() {
     constexpr double halving_regret = 0.06;
     constexpr double least_slip = 0.002;
-    constexpr double slip_without_skill = 0.4;
+    constexpr double slip_without_skill = 0.27;
     std::array<ByReply, own_moves.size()> payoffs{};
     ByReply costs{};
     for (std::size_t r = 0; r < plain_moves.size(); ++r) {

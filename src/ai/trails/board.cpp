@@ -15,6 +15,9 @@ Board::Board(const Situation& seen) {
   origin_ = holds_the_map
                 ? corner
                 : Vec2{std::round(corner.x / cell_m_), std::round(corner.y / cell_m_)} * cell_m_;
+  // Each driver's cells lie differently, so that how they fall on a map favours neither start.
+  Dice habit = seen.habit("board");
+  origin_ += Vec2{habit.uniform(-0.5, 0.5), habit.uniform(-0.5, 0.5)} * cell_m_;
   std::fill_n(free_.begin() + 1, board_side, ~std::uint64_t{0});
   for_each_barrier(seen, {origin_, origin_ + half * 2}, [&](const Segment& wall) { block(wall); });
 }
