@@ -173,7 +173,7 @@ class Search {
     }
     for (const Segment& piece : maze_.trail_of(option)) step.board.block(piece);
     // The enemies' flood starts from where they could be after the first turn.
-    if (from.turns > 0) advance_enemies(step.board, step.enemies);
+    if (from.turns > 0) advance_enemies(step.board, step.enemies, from.turns);
 
     step.territory = territory_of(step.board, walls, maze_.head_after(option), step.enemies);
     const auto [ours, theirs] = step.territory;

@@ -4,8 +4,11 @@ namespace wreckon::ai::trails {
 namespace {
 
 constexpr double u_turn_m = 14;
-// Well under its speed, since a flood goes every way at once and a car must choose.
-constexpr double enemy_pace_m = 6.5;
+// What an enemy could do soon is taken in full. Further ahead it is given less than its speed,
+// since a flood goes every way at once and a car must choose.
+constexpr std::size_t soon_turns = 2;
+constexpr double pace_soon_m = 10.5;
+constexpr double pace_later_m = 5.5;
 constexpr int close_by_cells = 4;
 constexpr double worth_of_a_hope = 0.15;
 
@@ -33,10 +36,11 @@ void bar_the_way_back(Board& board, std::span<const Segment> walls, const Head& 
 
 }  // namespace
 
-void advance_enemies(const Board& board, Flood& enemies) {
+void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead) {
   if (enemies.front == Cells{}) return;
   Cells open = without(two_wide(board.free()), enemies.ground);
-  const auto steps = std::lround(enemy_pace_m / board.cell_m());
+  const auto steps =
+      std::lround((turns_ahead <= soon_turns ? pace_soon_m : pace_later_m) / board.cell_m());
   for (int step = 0; step < steps; ++step) enemies.spread(open, step);
 }
 

@@ -11,8 +11,8 @@ struct Territory {
   double theirs = 0;
 };
 
-/// Lets the enemies' flood spread as far as they drive in a turn.
-void advance_enemies(const Board& board, Flood& enemies);
+/// Lets the enemies' flood spread as far as they drive in the turn that is `turns_ahead`.
+void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead);
 
 /// Races a flood from `head` against the enemies'. `walls` holds those near the head.
 Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
