@@ -16,7 +16,7 @@ class Approach {
     const double seconds =
         std::sqrt(6 * std::abs(error_m) / (intent.swerve * intent.way->marks()[start.mark].grip));
     length_m_ = std::max({seconds * (speed + run_up_speed),
-                          steepest_run * std::abs(error_m) / intent.swerve, shortest_approach_m});
+                          steepest_run * std::abs(error_m) / intent.swerve, intent.approach_m});
     const double slope = cross(start.tangent, course);
     if (slope * error_m < 0) drift_m_ = slope * length_m_ * excess_m_ / error_m;
     drift_m_ = std::clamp(drift_m_, -3 * std::abs(excess_m_), 3 * std::abs(excess_m_));
@@ -39,7 +39,6 @@ class Approach {
   static constexpr double run_up_speed = 3;
   // Its length over its width is at least this, over the share of grip that it may use.
   static constexpr double steepest_run = 0.9;
-  static constexpr double shortest_approach_m = 6;
 
   double shift_m_;
   double excess_m_ = 0;

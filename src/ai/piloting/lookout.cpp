@@ -91,6 +91,7 @@ void Lookout::evade(Choice& best) const {
     intent.name = shift_m > 0 ? "swerve left" : shift_m < 0 ? "swerve right" : "brake";
     intent.shift_m += shift_m;
     intent.swerve = Intent{}.swerve;
+    intent.approach_m = Intent{}.approach_m;
     intent.most_acceleration = most_acceleration;
     intent.reluctance_m += (1 + std::abs(shift_m)) / 2;
     return intent;

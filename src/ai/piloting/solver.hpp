@@ -12,6 +12,7 @@ struct Intent {
   const Way* way = nullptr;
   double shift_m = 0;                   ///< to the left of the way
   double swerve = 0.45;                 ///< the share of grip with which to get there
+  double approach_m = 6;                ///< and the least distance over which
   double pace = 1;                      ///< the share of the way's speeds to keep to
   double most_acceleration = infinity;  ///< negative to brake
   bool steering_first = false;          ///< the brakes get only the grip that steering leaves

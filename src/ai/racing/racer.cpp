@@ -24,6 +24,8 @@ constexpr double misjudged_pace = 0.03;
 // The share of grip for a change of lane that is chosen, and for one that is forced.
 constexpr double easy_swerve = 0.26;
 constexpr double dodging_swerve = 0.35;
+// Off the grid, a car drifts over to its lane rather than darting there.
+constexpr double easy_approach_m = 25;
 // Shares of its usual speeds.
 constexpr double lifting_pace = 0.95;
 constexpr double side_by_side_pace = 0.96;
@@ -83,6 +85,7 @@ class Racer {
     Dice slips = seen_.dice("precision");
     const double sloppiness = 1 - seen_.driver.skill;
     Intent wish = along(tactic_.name, line_, sloppiness * wander_m * slips.uniform(-1, 1));
+    wish.approach_m = easy_approach_m;
     wish.pace += sloppiness * misjudged_pace * slips.uniform(-1, 1);
     if (tactic_.yields) wish.behind = tactic_.rival->obstacle;
     if (tactic_.contact) wish.swerve = dodging_swerve;

@@ -28,14 +28,16 @@ bool is_in_line(const Runner& self, const Rival& rival) {
 /// Leaning on a rival beside the car, or shunting one just ahead of it.
 std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, const Rival& rival) {
   constexpr double chance_when_boldest = 0.35;
+  constexpr double gentle_speed = 4;
   constexpr double leaning_reach_m = 5;
   constexpr double ramming_reach_m = 10;
   const bool beside = rival.gap_m < 0 && std::abs(rival.left_m) < leaning_reach_m;
   const bool in_front =
       rival.ahead_m > 0 && rival.gap_m < ramming_reach_m && is_in_line(self, rival);
   const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
-  if ((!beside && !in_front) || !mood(seen, "rough").chance(boldness * chance_when_boldest) ||
-      !self.is_on_a_straight() || !worth_ramming(seen, rival.runner.car())) {
+  if ((!beside && !in_front) || rival.closing_speed > gentle_speed ||
+      !mood(seen, "rough").chance(boldness * chance_when_boldest) || !self.is_on_a_straight() ||
+      !worth_ramming(seen, rival.runner.car())) {
     return std::nullopt;
   }
   // It aims for a little overlap with the side of a car that it leans on.
@@ -89,8 +91,11 @@ Tactic choose_tactic(const Situation& seen, const Runner& self, const Traffic& t
     return found != traffic.rivals.end() ? &*found : nullptr;
   };
 
-  if (!traffic.rivals.empty()) {
-    if (const auto rough = rough_tactic(seen, self, traffic.rivals.front())) return *rough;
+  // In a pack, a nudge becomes a pile-up.
+  constexpr double duel_room_m = 10;
+  const std::vector<Rival>& rivals = traffic.rivals;
+  if (rivals.size() == 1 || (rivals.size() > 1 && rivals[1].gap_m > duel_room_m)) {
+    if (const auto rough = rough_tactic(seen, self, rivals.front())) return *rough;
   }
   if (traffic.on_left != nullptr && traffic.on_right != nullptr)
     return {"hold", self.lane(), 0, traffic.on_left};

@@ -9,6 +9,7 @@ constexpr double gap_to_line_m = 2;
 constexpr double gap_along_m = 2.5;
 constexpr double gap_to_edge_m = 0.6;
 constexpr double widest_column_m = 2.5;
+constexpr double two_column_road_m = 9;
 // A spawn counts as behind the line unless it is in the first part of the lap.
 constexpr double ahead_of_line_laps = 0.5;
 
@@ -35,13 +36,18 @@ std::vector<double> form_grid(const Table& table) {
     const double along_m = -back_m - chassis.length_m / 2;
     const content::PathPoint row = circuit.at(along_m);
     const double half_road_m = (row.left_m + row.right_m) / 2;
+    // On a narrow road cars start in single file, unless they need the room.
+    const double share_m = circuit.length_m / static_cast<double>(cars.size() + 1);
+    const bool two_columns =
+        2 * half_road_m >= two_column_road_m || share_m < chassis.length_m + gap_along_m;
     const double column_m =
-        std::clamp(half_road_m - chassis.width_m / 2 - gap_to_edge_m, 0.0, widest_column_m);
+        two_columns
+            ? std::clamp(half_road_m - chassis.width_m / 2 - gap_to_edge_m, 0.0, widest_column_m)
+            : 0;
     poses.push_back({row.beside(row.left_m - half_road_m + (i % 2 == 0 ? column_m : -column_m)),
                      heading_of(row.tangent)});
     laps.push_back(along_m / circuit.length_m);
     // A crowd closes up, two abreast, to fit within the lap.
-    const double share_m = circuit.length_m / static_cast<double>(cars.size() + 1);
     back_m += std::min(chassis.length_m + gap_along_m, share_m);
   }
   place_cars(table, poses);
