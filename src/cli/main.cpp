@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <exception>
@@ -33,6 +35,9 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // A turn with contacts borrows some 200 KB. By default the allocator would hand that back to the
+  // system after each turn, and fault it in again for the next.
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   try {
     return run(argc, argv);
   } catch (const std::exception& error) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "wreckon/core/by_id.hpp"
+
 namespace wreckon::sim {
 namespace {
 
@@ -127,8 +129,8 @@ std::optional<Event> seen_part_of(Event event, const View& view, const Lookout& 
 }  // namespace
 
 const Car* View::find(CarId id) const {
-  const auto at = std::ranges::lower_bound(cars, id, {}, &Car::id);
-  return at != cars.end() && (*at)->id == id ? *at : nullptr;
+  const Car* const* found = find_by_id(cars, id, &Car::id);
+  return found != nullptr ? *found : nullptr;
 }
 
 Sight::Sight(const World& world, const Rules& rules)

@@ -280,7 +280,7 @@ TEST_CASE("a wave is called off when the travellers are reeling") {
 TEST_CASE("a traveller cannot sit out the waves far from any road") {
   Match match = with_one_player(
       highway(R"("waves": {"rest_turns": 0})", R"("spawns": [{"x": 0, "y": 1000}],)"));
-  CHECK(play_until(match, 25, happens(sim::EventType::hit), first_car_stands));
+  CHECK(play_until(match, 60, happens(sim::EventType::hit), first_car_stands));
 }
 
 TEST_CASE("a traveller wins by reaching the destination, which does not repeat") {

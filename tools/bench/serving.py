@@ -45,12 +45,15 @@ def load(matches: int, *flags: object, journal: bool = True, websocket: bool = F
         folder = Path(name)
         (folder / "paths").mkdir()
         (folder / "paths/square.json").write_text(peers_square())
+        # No match ends while it is measured, as none of the peer's does.
+        (folder / "setup.json").write_text('{"turns": 100000}')
         with harness.Server(folder, *([] if journal else ["--state", "none"])) as server:
             address = (f"ws://127.0.0.1:{server.ports['http']}/ws" if websocket
                        else f"127.0.0.1:{server.ports['tcp']}")
             command = [harness.PROGRAM, "loadtest", address, "--map", "square", "--no-damage",
                        "--matches", matches, "--players", PLAYERS, "--cars", PLAYERS,
-                       "--server-pid", server.process.pid, "--json", *flags]
+                       "--setup", folder / "setup.json", "--server-pid", server.process.pid,
+                       "--json", *flags]
             return json.loads(subprocess.check_output([str(part) for part in command]))
 
 

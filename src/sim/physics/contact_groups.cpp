@@ -14,8 +14,8 @@ constexpr int most_redos = 4;
 constexpr double neighbourhood_m = 2.0 * steps_per_slice;
 
 // A car that presses on something may keep its pace for this far, if the pace is all but constant.
-constexpr double steady_reach_m = 0.04;
-constexpr double steady_speed_change = 0.004;
+constexpr double steady_reach_m = 0.06;
+constexpr double steady_speed_change = 0.01;
 
 int steady_slices_of(const Mover& mover) {
   constexpr std::size_t end = steps_per_slice;
