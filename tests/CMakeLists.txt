@@ -1,4 +1,7 @@
+find_package(box2d REQUIRED)
 find_package(Catch2 REQUIRED)
+# The system's Python is the one that has the system's jsonschema.
+set(Python3_ROOT_DIR /usr)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
@@ -15,7 +18,6 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wreckon_test_support STATIC ${sources})
 target_include_directories(wreckon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/game)
 target_link_libraries(wreckon_test_support PUBLIC wreckon::game PRIVATE box2d::box2d)
-find_package(box2d REQUIRED)
 
 # tests/<module>/*.cpp make the program test_<module>.
 foreach(module IN LISTS modules)

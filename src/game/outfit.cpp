@@ -6,7 +6,8 @@ namespace {
 void lay_over(content::Entry& entry, const content::Entry& wish) {
   content::Loadout& loadout = entry.loadout;
   // Tyres and weapons that were chosen for one chassis may not suit another.
-  if (wish.loadout.chassis && loadout.chassis && wish.loadout.chassis != loadout.chassis) loadout = {};
+  if (wish.loadout.chassis && loadout.chassis && wish.loadout.chassis != loadout.chassis)
+    loadout = {};
   if (wish.loadout.chassis) loadout.chassis = wish.loadout.chassis;
   if (wish.loadout.tyres) loadout.tyres = wish.loadout.tyres;
   if (wish.loadout.weapons) loadout.weapons = wish.loadout.weapons;

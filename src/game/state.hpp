@@ -46,7 +46,9 @@ struct State {
   ModeState mode;
   std::optional<Result> result;
 
-  Table table(const nav::Atlas& atlas) { return {atlas, setup, seats, rules, world, team_names, seed, turn}; }
+  Table table(const nav::Atlas& atlas) {
+    return {atlas, setup, seats, rules, world, team_names, seed, turn};
+  }
   /// Adds and removes records to match the world's cars.
   void sync_records();
   /// The seat that drives the car, or null if the AI does.

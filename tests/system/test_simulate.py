@@ -20,7 +20,8 @@ class Simulate(unittest.TestCase):
         return [json.loads(line) for line in self.output("--json", *arguments).splitlines()]
 
     def test_a_race_reports_each_cars_place_and_laps(self):
-        [race] = self.results("--driver", "ace,rookie", "oval", "--cars", 3, "--laps", 2, "--unarmed")
+        [race] = self.results("--driver", "ace,rookie", "oval", "--cars", 3, "--laps", 2,
+                              "--unarmed")
         cars = race["cars"]
         self.assertEqual([car["driver"] for car in cars.values()], ["ace", "rookie", "ace"])
         self.assertEqual(sorted(car["place"] for car in cars.values()), [1, 2, 3])

@@ -197,14 +197,17 @@ test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::Car&)) {
 void ramming(const Trial& trial) {
   // The planner in its ramming stance still shuns a blow that would cost it dearly. The blind
   // rammer does not.
-  const std::array<std::pair<const char*, test::Bot>, 3> rivals{{{"judging v never ram", chaser(ai::gun_run)},
-      {"judging v always ram", chaser(ai::ram)}, {"judging v blind ram", pursuer(25, 0)}}};
+  const std::array<std::pair<const char*, test::Bot>, 3> rivals{
+      {{"judging v never ram", chaser(ai::gun_run)},
+       {"judging v always ram", chaser(ai::ram)},
+       {"judging v blind ram", pursuer(25, 0)}}};
   for (const auto& rival : rivals) {
     const Pairing mixed = [&](int round) {
       return std::pair(Duellist{"ace", all_chassis[round % 4], chaser(ai::attack)},
                        Duellist{"ace", all_chassis[round / 4 % 4], rival.second});
     };
-    for (const Venue& venue : trial.venues(Mode::arena)) series(trial, venue, Mode::arena, mixed).print(rival.first, venue);
+    for (const Venue& venue : trial.venues(Mode::arena))
+      series(trial, venue, Mode::arena, mixed).print(rival.first, venue);
   }
 }
 

@@ -44,7 +44,8 @@ void measure(test::Scene scene, const Drive& drive, Dice& dice, Totals& totals) 
     }
     sim::move_cars(scene.setting(), scene.world, next.moves);
     for (int i = 0; i < cars; ++i) {
-      if (distance(scene.world.cars[i].position(), free_ends[i].position) > 0.01) ++totals.cars_touching;
+      if (distance(scene.world.cars[i].position(), free_ends[i].position) > 0.01)
+        ++totals.cars_touching;
     }
   }
 
@@ -60,7 +61,8 @@ void measure(test::Scene scene, const Drive& drive, Dice& dice, Totals& totals) 
   totals.turns += turns;
 }
 
-void report(std::string_view name, const std::function<test::Scene(Dice&)>& set_up, const Drive& drive) {
+void report(std::string_view name, const std::function<test::Scene(Dice&)>& set_up,
+            const Drive& drive) {
   Totals totals;
   for (int seed = 0; seed < matches; ++seed) {
     Dice dice(seed);
@@ -108,11 +110,13 @@ void run(const std::string& circuit_name) {
     return scene;
   };
 
-  fmt::print("{:<34} {:>9} {:>8} {:>11} {:>7}\n", "8 cars", "touching", "ours us", "lasting us", "ratio");
+  fmt::print("{:<34} {:>9} {:>8} {:>11} {:>7}\n", "8 cars", "touching", "ours us", "lasting us",
+             "ratio");
   report("circuit, running clear", round_the_circuit,
          [](test::Scene& scene, CarId id, Dice&) { return cruise(scene, id, 0); });
-  report("circuit, half steering at the wall", round_the_circuit,
-         [](test::Scene& scene, CarId id, Dice&) { return cruise(scene, id, id % 2 == 0 ? 0 : 8); });
+  report(
+      "circuit, half steering at the wall", round_the_circuit,
+      [](test::Scene& scene, CarId id, Dice&) { return cruise(scene, id, id % 2 == 0 ? 0 : 8); });
   report("square, random orders", facing_inward, [](test::Scene&, CarId, Dice& dice) {
     return sim::Move{dice.uniform(-0.3, 0.3), dice.chance(1.0 / 7) ? -1.0 : 1.0};
   });

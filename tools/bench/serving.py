@@ -70,7 +70,8 @@ def compare(matches: int, rounds: int) -> None:
              "websocket": play_ours(matches, websocket=True)} for _ in range(rounds)]
 
     def row(title: str, figure: str, ours: str, beside: str, target: str) -> None:
-        mine, other = (statistics.median(run[who][figure] for run in runs) for who in (ours, beside))
+        mine, other = (statistics.median(run[who][figure] for run in runs)
+                       for who in (ours, beside))
         print(f"{title:<52}{mine:>8.0f}{other:>8.0f}{mine / other:>8.2f}  {target}")
 
     print(f"{f'{matches} matches of {PLAYERS} players':<52}    ours  beside   ratio  target")

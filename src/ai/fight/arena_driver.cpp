@@ -116,12 +116,14 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   const sim::Car* enemy = nearest_enemy(seen);
   const double apart_m = enemy ? distance(enemy->position(), seen.self.position()) : infinity;
   const bool hunt_is_over = memory.task == ArenaTask::hunt && memory.turns >= hunt_turns &&
-      (enemy == nullptr || !seen.setting.terrain.clear_between(seen.self.position(), enemy->position()));
+                            (enemy == nullptr || !seen.setting.terrain.clear_between(
+                                                     seen.self.position(), enemy->position()));
   if (memory.task == ArenaTask::chase || hunt_is_over) {
     memory = choose_patrol(seen, enemy);
   }
   if (memory.task == ArenaTask::patrol && patrol_is_over(seen, memory, enemy)) {
-    const bool a_long_way_round = seen.atlas.map().paths[memory.path].walls && apart_m > hunting_range_m;
+    const bool a_long_way_round =
+        seen.atlas.map().paths[memory.path].walls && apart_m > hunting_range_m;
     memory = enemy == nullptr || a_long_way_round ? choose_patrol(seen, enemy)
                                                   : ArenaMemory{ArenaTask::hunt};
   }

@@ -67,7 +67,8 @@ double Duel::value(const Prospect& we, const Prospect& they, std::span<const Seg
   const double guns =
       hidden ? weight::later_guns_behind_cover * later : next_exchange(we.next, they.next) + later;
   const double our_ram = stance_ == Stance::ram ? us_.ram_promise(we.next, them_, they.next) : 0;
-  return guns + weight::our_later_ram * our_ram - weight::a_crash_in_the_making * looming_loss(we.next, they.next) -
+  return guns + weight::our_later_ram * our_ram -
+         weight::a_crash_in_the_making * looming_loss(we.next, they.next) -
          weight::their_later_ram * them_.ram_promise(they.next, us_, we.next) -
          weight::each_metre_apart * distance(we.later.body.centre, they.later.body.centre);
 }
@@ -80,8 +81,10 @@ double Duel::looming_loss(const Posture& we, const Posture& they) const {
   if (dot(offset, closing) <= 0) return 0;
   const double speed = length(closing);
   const Vec2 passing = unrotate(offset, closing / speed);
-  const double loss = us_.loss_in_impact(speed, sim::side_facing(we.body, they.body.centre), them_.mass_kg());
-  return square(loss) * fading(passing.x / speed, too_late_to_swerve_s) * fading(passing.y, near_miss_m);
+  const double loss =
+      us_.loss_in_impact(speed, sim::side_facing(we.body, they.body.centre), them_.mass_kg());
+  return square(loss) * fading(passing.x / speed, too_late_to_swerve_s) *
+         fading(passing.y, near_miss_m);
 }
 
 double Duel::next_exchange(const Posture& we, const Posture& they) const {
@@ -103,8 +106,10 @@ double Duel::contact_value(const Option& ours, const Option& theirs, int slice) 
   const double loss = us_.loss_in_impact(closing_speed, sim::side_facing(we.body, they.body.centre),
                                          them_.mass_kg());
   // A rammer shrugs off a dent, but a kill is no use if it is wrecked as well.
-  const double recoil = weight::our_ram_recoiling * loss + weight::our_ram_wrecking_us * loss * loss * loss;
-  const double blow = stance_ == Stance::ram ? weight::our_ram_landing * gain - recoil : -weight::any_unwanted_touch - loss;
+  const double recoil =
+      weight::our_ram_recoiling * loss + weight::our_ram_wrecking_us * loss * loss * loss;
+  const double blow = stance_ == Stance::ram ? weight::our_ram_landing * gain - recoil
+                                             : -weight::any_unwanted_touch - loss;
   return blow + next_exchange(we, they) + later_exchanges(we, they);
 }
 

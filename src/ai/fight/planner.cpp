@@ -79,7 +79,8 @@ class Planner {
 
   /// The best move, and what it is worth.
   std::pair<const Option&, double> best() {
-    const bool further = seen_.driver.skill >= skill_to_look_further && distance(seen_.self.position(), enemy_.position()) < close_quarters_m;
+    const bool further = seen_.driver.skill >= skill_to_look_further &&
+                         distance(seen_.self.position(), enemy_.position()) < close_quarters_m;
     std::vector<Leader> leaders(further ? moves_looked_into : 1);
     std::ranges::generate(leaders, [&] { return take_leader(); });
     if (further) weigh_second_turn(leaders);

@@ -33,6 +33,7 @@ constexpr double side_by_side_pace = 0.96;
 constexpr double nudge_m = 0.35;
 // The gap left when going round the outside of a car that is in its lane.
 constexpr double passing_gap_m = 1.4;
+constexpr double queueing_reach_m = 7;
 
 /// One racing driver's thinking in one turn.
 class Racer {
@@ -163,6 +164,18 @@ class Racer {
   std::optional<piloting::Way> right_;
 };
 
+/// Whether a car that can still drive off is just ahead. Only the head of a queue needs a route.
+bool is_in_a_queue(const Situation& seen) {
+  const Box body = sim::body_of(seen.setting.catalogue, seen.self);
+  const Box ahead{body.centre + body.facing * (body.half_length + queueing_reach_m / 2),
+                  body.facing, queueing_reach_m / 2, body.half_width};
+  return std::ranges::any_of(seen.view.cars, [&](const sim::Car* other) {
+    return other != &seen.self && other->drivable() &&
+           distance(other->position(), ahead.centre) < 2 * queueing_reach_m &&
+           overlaps(ahead, sim::body_of(seen.setting.catalogue, *other));
+  });
+}
+
 }  // namespace
 }  // namespace racing
 
@@ -171,8 +184,11 @@ sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
   const racing::Runner self(seen, seen.self, field);
   // A car that is slow but getting on, as on the grid or in a hairpin, needs no rescue.
   constexpr int worrying_turns = 3;
-  if (navigator.manoeuvre || !self.is_on_course() ||
-      field[seen.self.id - 1].stalled_turns >= worrying_turns) {
+  constexpr int longest_queueing_turns = 25;
+  const int stalled_turns = field[seen.self.id - 1].stalled_turns;
+  const bool stalled = stalled_turns >= worrying_turns &&
+                       (stalled_turns >= longest_queueing_turns || !racing::is_in_a_queue(seen));
+  if (navigator.manoeuvre || !self.is_on_course() || stalled) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
   return racing::Racer(seen, self, field).drive();

@@ -119,6 +119,7 @@ void run(const Job& job) {
       job.matches, job.threads, [&](int index) { return play_match(job, index, progress); },
       [&](const game::Match& match) {
         fmt::print("{}", report(match));
+        std::fflush(stdout);
         table.add(match);
       });
   if (job.matches > 1 && !job.json) fmt::print("{}", table.text());
