@@ -8,6 +8,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These fire inside the standard library on correct code once g++ 12 optimises it.
   target_compile_options(wreckon_options INTERFACE
     -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow)
+else()
+  # clang 19 blames callers of stable_sort for what libstdc++ 12 uses inside it.
+  target_compile_options(wreckon_options INTERFACE -Wno-deprecated-declarations)
 endif()
 
 # Makes the calling folder into the library wreckon::<name>.

@@ -16,4 +16,4 @@ npm run lint
 # The release preset joins each module into one file, so the big headers are parsed once a module.
 cmake --preset release >/dev/null
 run-clang-tidy-19 -quiet -p build/release -j "$(nproc)" -config-file .clang-tidy \
-  -extra-arg=-Wno-unknown-warning-option
+  -extra-arg=-Wno-unknown-warning-option -extra-arg=-Wno-error

@@ -159,6 +159,7 @@ Field parse_object(std::string_view text) {
   if (parser.max_depth() != most_depth && parser.allocate(0, most_depth) != simdjson::SUCCESS) {
     throw std::bad_alloc();
   }
+  if (text.empty()) throw Refusal("bad_json", "not JSON: the request is empty");
   simdjson::dom::element root;
   const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root);
   if (error == simdjson::DEPTH_ERROR) {

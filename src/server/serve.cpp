@@ -48,7 +48,13 @@ class Daemon {
 
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
-  ~Daemon() { stop(); }
+  ~Daemon() {
+    try {
+      stop();
+    } catch (const std::exception& error) {
+      std::fputs(error.what(), stderr);
+    }
+  }
 
   void run() {
     control_.on_signals({SIGTERM, SIGINT, SIGHUP},

@@ -145,11 +145,14 @@ Session::Resume Session::suspend() {
 
 void Session::delegate(net::Loop& loop, std::function<net::Task()> work) {
   loop.post([go_on = suspend(), work = std::move(work)] {
+    net::Task next;
     try {
-      go_on(work());
+      next = work();
     } catch (const std::exception&) {
-      go_on([error = std::current_exception()] { std::rethrow_exception(error); });
+      next = [error = std::current_exception()] { std::rethrow_exception(error); };
     }
+    // Only now, so that this thread has let go of any exception before the other takes it up.
+    go_on(std::move(next));
   });
 }
 

@@ -33,8 +33,10 @@ std::vector<Mover> movers_of(const Setting& setting, const World& world,
     hazards.for_each_in(around(car.position(), turn_reach_m),
                         [&](std::size_t near) { mover.ground.add(world.hazards[near]); });
     mover.path.back() = physics::body_at(car.motion);
-    mover.handling = physics::handling_of(mover.vehicle, mover.path.back(),
-                                          car.drivable() ? moves[i] : locked_wheels);
+    // Box2D would abort the whole process on a number that is not one.
+    const bool obeys = car.drivable() && std::isfinite(moves[i].steer + moves[i].throttle);
+    mover.handling =
+        physics::handling_of(mover.vehicle, mover.path.back(), obeys ? moves[i] : locked_wheels);
   }
   return movers;
 }

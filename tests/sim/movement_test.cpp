@@ -126,6 +126,13 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("a move that is not a number brakes the car") {
+  test::Scene scene;
+  const CarId id = scene.add({}, 5);
+  drive_all(scene, {std::nan(""), 1});
+  CHECK(scene.car(id).motion.velocity == Vec2{});
+}
+
 TEST_CASE("a crash goes the same way 1,000 km from the origin") {
   const auto crash_at = [](Vec2 place) {
     test::Scene scene(
@@ -177,9 +184,9 @@ TEST_CASE("a turn agrees with stepping everything in Box2D") {
       const std::vector<Move> moves = any_moves(dice, 8);
       World stepped = scene.world;
       test::LastingWorld(scene.setting(), stepped).move_cars(stepped, moves);
-      std::vector<Pose> free_ends;
+      std::vector<Pose> free_ends(8);
       for (std::size_t i = 0; i < 8; ++i) {
-        free_ends.push_back(scene.seen_by(scene.world.cars[i].id).fly(moves[i]).end.pose);
+        free_ends[i] = scene.seen_by(scene.world.cars[i].id).fly(moves[i]).end.pose;
       }
       move_cars(scene.setting(), scene.world, moves);
       for (std::size_t i = 0; i < 8; ++i) {

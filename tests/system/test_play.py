@@ -1,8 +1,10 @@
 """Playing matches through `wreckon serve`."""
 
 import json
+import os
 import socket
 import time
+import unittest
 
 import harness
 
@@ -123,6 +125,7 @@ class Turns(harness.ServerTest):
         alone = harness.run("simulate", "oval", "--cars", 8, "--laps", 1, "--seed", 1, "--json")
         self.assertEqual(json.loads(alone.stdout)["winners"], followed["result"]["winners"])
 
+    @unittest.skipIf("TSAN_OPTIONS" in os.environ, "ThreadSanitizer has a busy thread of its own")
     def test_an_idle_server_uses_no_cpu(self):
         server = self.serve()
         _, (ann, _) = server.table(2)

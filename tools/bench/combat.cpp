@@ -39,6 +39,7 @@ struct Trial {
     if (maps.size() == 1 && maps[0] == "random") {
       return {{"random", mode == Mode::trails ? test::random_grid : test::random_arena}};
     }
+    named.reserve(maps.size());
     for (const std::string& map : maps)
       named.push_back({map.substr(map.rfind('/') + 1), in_turn({map})});
     if (!named.empty()) return named;

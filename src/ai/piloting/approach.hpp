@@ -24,8 +24,9 @@ class Approach {
 
   /// The offset, and its slope, `along_m` from the start.
   std::pair<double, double> at(double along_m) const {
+    along_m = std::max(along_m, 0.0);
     if (along_m >= length_m_) return {shift_m_, 0};
-    const double done = std::max(along_m, 0.0) / length_m_;
+    const double done = along_m / length_m_;
     const double left = 1 - done;
     return {shift_m_ + square(left) * (excess_m_ * (1 + 2 * done) + drift_m_ * done),
             left * (drift_m_ * (1 - 3 * done) - 6 * excess_m_ * done) / length_m_};

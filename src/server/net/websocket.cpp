@@ -50,6 +50,7 @@ struct Pipe {
 
 struct Executor {
   /// Beast wants a context for its timers, which are never set. Nothing runs it.
+  // NOLINTNEXTLINE(bugprone-exception-escape): Asio requires noexcept here.
   static asio::execution_context& query(asio::execution::context_t /*property*/) noexcept {
     static asio::io_context unused;
     return unused;
