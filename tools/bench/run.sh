@@ -21,5 +21,6 @@ run build/release/bench_physics ${data:+"$data/circuits/tracks/Monza.csv"}
 if [[ -n $data ]]; then
   run build/release/bench_racing "$data/circuits"
   run build/release/bench_grids "$data/grids"
+  run build/release/bench_parking "$data/parking"
   run tools/bench/ompl/run.sh "$data/parking"
 fi
