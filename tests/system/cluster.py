@@ -119,7 +119,7 @@ class Fleet:
 
     def __exit__(self, *_: object) -> None:
         for node in self.nodes:
-            node.process.terminate()  # together, so that none waits for an heir
+            node.terminate()  # together, so that none waits for an heir
         self.running.close()
 
     def start(self, number: int, port: int = 0) -> harness.Server:

@@ -217,6 +217,7 @@ class Server:
                     "--admin-key": ADMIN_KEY, "--state": folder / "state", "--paths": self.paths}
         flags = [str(part) for pair in defaults.items() if pair[0] not in given for part in pair]
         self.clients: list[Client] = []
+        self.terminated = False
         with tempfile.NamedTemporaryFile(dir=folder, suffix=".log", delete=False) as log:
             self.log_file = Path(log.name)
             self.process = subprocess.Popen([*wrapper, PROGRAM, "serve", *flags, *given],
@@ -243,11 +244,17 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def terminate(self) -> None:
+        """Only once: a second SIGTERM could catch the process between its handler and its exit."""
+        if not self.terminated:
+            self.terminated = True
+            self.process.terminate()
+
     def stop(self) -> None:
         """Unless it was killed, the server must exit cleanly on SIGTERM."""
         for client in self.clients:
             client.close()
-        self.process.terminate()
+        self.terminate()
         try:
             status = self.process.wait(TIME_OUT_S)
         finally:

@@ -138,7 +138,7 @@ class Tls(harness.ServerTest):
             self.assertEqual(player.reply()["type"], "catalogue")
         for player in players:
             player.order(1)
-        server.process.terminate()
+        server.terminate()
         for player in players:
             self.assertEqual([push["type"] for push in player.until_closed()[-2:]],
                              ["turn", "notice"])

@@ -68,7 +68,7 @@ class Lifetime(harness.ServerTest):
         server = self.serve()
         match, (ann, bob) = server.table(2)
         ann.order(1)
-        server.process.terminate()
+        server.terminate()
         farewell = bob.until_closed()[-1]
         self.assertEqual((farewell["code"], farewell["retry_ms"]), ("shutdown", 2000))
         self.assertEqual(server.process.wait(harness.TIME_OUT_S), 0)
@@ -84,7 +84,7 @@ class Lifetime(harness.ServerTest):
         server = self.serve(env={"NOTIFY_SOCKET": manager.getsockname(), "WATCHDOG_USEC": "90000"})
         self.assertEqual([manager.recv(100) for _ in range(3)],
                          [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"])
-        server.process.terminate()
+        server.terminate()
         while manager.recv(100) != b"STOPPING=1":
             pass
         manager.close()
