@@ -31,4 +31,12 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
 sim::Move drive_toward(const Situation& seen, Vec2 point, double speed,
                        const Caution& caution = {});
 
+/// Negative in reverse.
+inline double forward_speed(const sim::Motion& motion) {
+  return dot(motion.velocity, direction(motion.pose.heading));
+}
+
+/// Brings the car to rest, whichever way it is rolling, and keeps it there.
+sim::Move halt(const Situation& seen);
+
 }  // namespace wreckon::ai

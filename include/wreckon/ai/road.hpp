@@ -78,8 +78,6 @@ sim::Move drive(const Situation& seen, Navigator& navigator, const Journey& jour
 /// The same for a car that is about to stop on purpose, and so is never taken to be stuck.
 sim::Move pull_up(const Situation& seen, const Journey& journey, double along_m, double speed,
                   const Lane& lane);
-/// Stops, and stays stopped.
-sim::Move halt(const Situation& seen);
 
 /// One turn of a lone driver's journey at `speed`.
 sim::Move travel(const Situation& seen, Navigator& navigator, Journey& journey, const Aim& aim,

@@ -2,6 +2,7 @@
 
 #include "formation.hpp"
 #include "wreckon/ai/chase.hpp"
+#include "wreckon/ai/pilot.hpp"
 
 // How one member drives under its gang's plan.
 namespace wreckon::ai::gang {
@@ -94,7 +95,7 @@ sim::Move visit(const Situation& seen, Navigator& navigator, const Gang& gang) {
   if (station && room_m > std::min(errand.radius_m / 4, 2.0) &&
       seen.self.speed() < crawling_speed) {
     navigator = {};
-    return explained(seen, road::halt(seen), "wait", [] { return "standing at the station"; });
+    return explained(seen, halt(seen), "wait", [] { return "standing at the station"; });
   }
   const Target stop{.position = errand.position, .radius_m = errand.radius_m / 2, .stop = station};
   return explained(seen, navigate(seen, navigator, stop), "visit",
@@ -105,7 +106,7 @@ sim::Move lurk(const Situation& seen, const Gang& gang, std::size_t rank) {
   constexpr double gentle_braking = 2;
   const Slot slot = slot_of(gang, rank);
   const auto along_m = place_on_route(seen.atlas.roads(), gang, rank, seen.self.position());
-  sim::Move move = road::halt(seen);
+  sim::Move move = halt(seen);
   if (along_m) {
     const double room_m = gang.route.along_m - slot.behind_m - *along_m - seen.self.speed() - 2;
     const double speed = std::sqrt(2 * gentle_braking * std::max(0.0, room_m));

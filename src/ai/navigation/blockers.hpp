@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "wreckon/ai/situation.hpp"
+#include "wreckon/ai/pilot.hpp"
 
 namespace wreckon::ai::navigation {
 
@@ -24,13 +24,5 @@ bool straight_run_to(const Situation& seen, Vec2 point, double radius_m, Blockin
 double bearing_of(const Situation& seen, Vec2 point);
 
 inline double half_width_m(const Situation& seen) { return seen.vehicle.chassis->width_m / 2; }
-
-/// Negative in reverse.
-inline double forward_speed(const sim::Motion& motion) {
-  return dot(motion.velocity, direction(motion.pose.heading));
-}
-
-/// Brings the car to rest, whichever way it is rolling, and keeps it there.
-sim::Move halt(const Situation& seen);
 
 }  // namespace wreckon::ai::navigation

@@ -116,7 +116,7 @@ sim::Move follow_via(const Situation& seen, Navigator& navigator) {
   while (via.size() > 1 && navigation::has_passed(seen, navigator, via.front())) {
     navigator = {.via = std::vector(via.begin() + 1, via.end())};
   }
-  if (via.empty()) return navigation::halt(seen);
+  if (via.empty()) return halt(seen);
   const sim::Move move =
       via.size() > 1
           ? navigation::travel(seen, navigator, {via[0], {}, navigation::via_radius_m}, via[1])

@@ -29,4 +29,13 @@ sim::Move drive_toward(const Situation& seen, Vec2 point, double speed, const Ca
   return drive_course(seen, piloting::course_toward(seen, point, speed), on_open_ground);
 }
 
+sim::Move halt(const Situation& seen) {
+  // Any slower, and braking would count as asking for reverse. Rolling drag does the rest.
+  constexpr double creeping_speed = 0.15;
+  const double speed = forward_speed(seen.self.motion);
+  if (speed > creeping_speed || speed < -seen.vehicle.chassis->reverse_speed - 1) return {0, -1};
+  if (speed > -creeping_speed) return {};
+  return {0, std::min(1.0, -speed / seen.vehicle.chassis->brake)};
+}
+
 }  // namespace wreckon::ai

@@ -62,13 +62,6 @@ Vec2 lane_position(const nav::Atlas& atlas, const content::PathPoint& section, c
   return section.beside(-std::min(right_lane_m, section.right_m / 2));
 }
 
-sim::Move halt(const Situation& seen) {
-  constexpr double rolling = 0.05;
-  const double forward = dot(seen.self.motion.velocity, direction(seen.self.motion.pose.heading));
-  if (forward > rolling) return {0, -1};
-  return {0, forward < -rolling ? seen.vehicle.throttle_for(-forward, forward) : 0};
-}
-
 sim::Move drive(const Situation& seen, Navigator& navigator, const Journey& journey, double along_m,
                 double speed, const Lane& lane) {
   const nav::RoadGraph& graph = seen.atlas.roads();

@@ -5,6 +5,7 @@
 #include "dormancy.hpp"
 #include "muster.hpp"
 #include "stations.hpp"
+#include "wreckon/ai/pilot.hpp"
 #include "wreckon/core/refusal.hpp"
 
 namespace wreckon::game {
@@ -81,7 +82,7 @@ sim::Move Wilderness::drive(const ai::Situation& seen, ai::Navigator& navigator)
   wild::Band* band = population.band_of(seen.self.id);
   if (band != nullptr) return ai::gang::drive(seen, navigator, band->gang);
   seen.explain("wait", [] { return "it has arrived"; });
-  return ai::road::halt(seen);
+  return ai::halt(seen);
 }
 
 void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
