@@ -17,11 +17,14 @@ constexpr double turn_reach_m = 2.0 * steps_per_turn;
 
 std::vector<Mover> movers_of(const Setting& setting, const World& world,
                              std::span<const Move> moves) {
+  std::vector<const Hazard*> slicks;
   std::vector<Aabb> spots;
-  spots.reserve(world.hazards.size());
-  for (const Hazard& hazard : world.hazards)
+  for (const Hazard& hazard : world.hazards) {
+    if (hazard.kind != content::WeaponKind::oil) continue;
+    slicks.push_back(&hazard);
     spots.push_back(around(hazard.position, hazard.radius_m));
-  const SpatialIndex hazards(spots);
+  }
+  const SpatialIndex slick_index(spots);
 
   std::vector<Mover> movers;
   movers.reserve(world.cars.size());
@@ -30,8 +33,8 @@ std::vector<Mover> movers_of(const Setting& setting, const World& world,
     if (car.dormant) continue;
     Mover& mover =
         movers.emplace_back(Mover{&car, vehicle_of(setting, car), Ground(setting.terrain)});
-    hazards.for_each_in(around(car.position(), turn_reach_m),
-                        [&](std::size_t near) { mover.ground.add(world.hazards[near]); });
+    slick_index.for_each_in(around(car.position(), turn_reach_m),
+                            [&](std::size_t near) { mover.ground.add(*slicks[near]); });
     mover.path.back() = physics::body_at(car.motion);
     // Box2D would abort the whole process on a number that is not one.
     const bool obeys = car.drivable() && std::isfinite(moves[i].steer + moves[i].throttle);
@@ -63,12 +66,11 @@ void fly_freely(std::span<Mover> movers) {
     squadron.set_handling(handling);
     squadron.fly_slice(footing);
     for (std::size_t i = 0; i < some.size(); ++i) {
-      auto& path = some[i].path;
       for (std::size_t step = 0; step < steps_per_slice; ++step) {
         if (some[i].steady_slices > 0) {
-          physics::coast(path[step + 1] = path[step]);
+          some[i].keep_pace(step);
         } else {
-          path[step + 1] = squadron.body(i, step);
+          some[i].path[step + 1] = squadron.body(i, step);
         }
       }
     }

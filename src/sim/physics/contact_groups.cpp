@@ -13,19 +13,6 @@ namespace {
 constexpr int most_redos = 4;
 constexpr double neighbourhood_m = 2.0 * steps_per_slice;
 
-// A car that presses on something may keep its pace for this far, if the pace is all but constant.
-constexpr double steady_reach_m = 0.06;
-constexpr double steady_speed_change = 0.01;
-
-int steady_slices_of(const Mover& mover) {
-  constexpr std::size_t end = steps_per_slice;
-  const double change = distance(mover.velocity_at(0), mover.velocity_at(end)) +
-                        std::abs(mover.whirl_at(0) - mover.whirl_at(end));
-  if (change > steady_speed_change) return 0;
-  const double slice_m = (length(mover.velocity_at(end)) + mover.whirl_at(end)) * slice_s;
-  return static_cast<int>(std::min<double>(steady_reach_m / slice_m, slices_per_turn));
-}
-
 }  // namespace
 
 ContactGroups::ContactGroups(const content::Terrain& terrain, std::span<Mover> movers)
@@ -52,10 +39,6 @@ void ContactGroups::resolve_slice(double start_s, std::vector<Impact>& impacts) 
   if (round == 0) return;
 
   for (Node& group : nodes_) {
-    int steady_slices = slices_per_turn;
-    for (const Mover* m : group.members)
-      steady_slices = std::min(steady_slices, steady_slices_of(*m));
-    for (Mover* mover : group.members) mover->steady_slices = steady_slices;
     for (Impact impact : group.impacts) {
       impact.t += start_s;
       impacts.push_back(impact);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "model.hpp"
 
 namespace wreckon::sim::physics {
@@ -29,8 +27,16 @@ struct Mover {
     return std::abs(path[step].spin) *
            length({vehicle.chassis->length_m, vehicle.chassis->width_m}) / 2;
   }
+  Slice<float> slice() const { return begin_slice(path.front(), handling, footing); }
   Box box_at(std::size_t step) const {
     return body_of(*vehicle.chassis, sample_of(path[step], car->motion.pose));
+  }
+
+  // Each writes the path's next step.
+  void keep_pace(std::size_t step) { coast(path[step + 1] = path[step]); }
+  void fly(std::size_t step) {
+    apply_tyres(path[step + 1] = path[step], handling, slice());
+    coast(path[step + 1]);
   }
 };
 

@@ -7,6 +7,8 @@
 #include "mover.hpp"
 #include "wreckon/sim/movement.hpp"
 
+class b2Body;
+class b2ContactListener;
 class b2World;
 
 namespace wreckon::sim::physics {
@@ -24,7 +26,14 @@ class ScratchWorld {
                                        std::span<const content::Wall> faces);
 
  private:
+  void fill(std::span<Mover* const> group, std::span<const content::Wall> faces, std::size_t step,
+            b2ContactListener& listener);
+  void advance(std::span<Mover* const> group, std::size_t step, int velocity_iterations);
+  void empty();
+
   std::unique_ptr<b2World> world_;  ///< made on first use
+  std::vector<b2Body*> bodies_;     ///< of the group's cars, while anything touches
+  Vec2 origin_;
 };
 
 }  // namespace wreckon::sim::physics

@@ -5,16 +5,21 @@
 namespace wreckon::sim::physics {
 namespace {
 
+// Bodies that close more slowly than this sink 3 cm into each other at most before a plain step
+// parts them, so Box2D can skip its search for times of impact, which is half its work.
+constexpr double gentle_closing_speed = 2;
+
 bool in_front(Vec2 a, Vec2 b, Vec2 point) { return cross(b - a, point - a) <= 0; }
 
 // Round a corner, a point can be before a face's line and yet on the other side of the wall.
 bool faces_toward(const content::Wall& face, Vec2 point) {
   const auto [a, b] = face.segment;
+  if (!in_front(a, b, point)) return false;
   const bool hidden_at_a = dot(point - a, b - a) < 0 && cross(a - face.before, b - a) < 0 &&
                            !in_front(face.before, a, point);
   const bool hidden_at_b = dot(point - b, b - a) > 0 && cross(b - a, face.after - b) < 0 &&
                            !in_front(b, face.after, point);
-  return in_front(a, b, point) && !hidden_at_a && !hidden_at_b;
+  return !hidden_at_a && !hidden_at_b;
 }
 
 }  // namespace
@@ -57,6 +62,36 @@ bool may_touch(const Mover& a, const Mover& b, double margin_m) {
   return false;
 }
 
+Closeness closeness_of(std::span<Mover* const> group, std::span<const content::Wall> faces,
+                       std::size_t step) {
+  bool touching = false;
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    const Box box = group[i]->box_at(step);
+    const Vec2 velocity = group[i]->velocity_at(step);
+    const double whirl = group[i]->whirl_at(step);
+    for (const content::Wall& face : faces) {
+      const Vec2 along = face.segment.b - face.segment.a;
+      const bool free_end = face.before == face.segment.b || face.after == face.segment.a;
+      const double closing = whirl + (free_end ? length(velocity) : cross(unit(along), velocity));
+      if (closing > gentle_closing_speed &&
+          overlaps(box.grown((length(velocity) + whirl) * step_s + touching_m), face.segment)) {
+        return Closeness::colliding;
+      }
+      touching = touching || overlaps(box.grown(touching_m), face.segment);
+    }
+    for (const Mover* other : group.first(i)) {
+      const double gap = separation(box, other->box_at(step));
+      const double closing =
+          distance(velocity, other->velocity_at(step)) + whirl + other->whirl_at(step);
+      if (closing > gentle_closing_speed && gap < closing * step_s + touching_m) {
+        return Closeness::colliding;
+      }
+      touching = touching || gap < touching_m;
+    }
+  }
+  return touching ? Closeness::touching : Closeness::apart;
+}
+
 void add_once(const content::Wall& face, std::vector<content::Wall>& faces) {
   const auto same = [&](const content::Wall& other) {
     return face.segment.a == other.segment.a && face.segment.b == other.segment.b;
@@ -67,14 +102,18 @@ void add_once(const content::Wall& face, std::vector<content::Wall>& faces) {
 bool add_faces_met(const Mover& mover, const content::Wall& wall,
                    std::vector<content::Wall>& faces) {
   const std::size_t known = faces.size();
+  const content::Wall back = reversed(wall);
+  bool meets_front = false;
+  bool meets_back = false;
   for (std::size_t step = 0; step <= steps_per_slice; ++step) {
     const Box box = mover.box_at(step);
-    for (const content::Wall& face : {wall, reversed(wall)}) {
-      if (faces_toward(face, box.centre)) add_once(face, faces);
-    }
+    meets_front = meets_front || faces_toward(wall, box.centre);
+    meets_back = meets_back || faces_toward(back, box.centre);
     // From here on, a path that has not been stopped by this wall goes where no car can.
     if (overlaps(box, wall.segment)) break;
   }
+  if (meets_front) add_once(wall, faces);
+  if (meets_back) add_once(back, faces);
   return faces.size() > known;
 }
 

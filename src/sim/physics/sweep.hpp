@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "mover.hpp"
 
 // Whether cars may touch anything along their paths. These err only toward yes.
@@ -13,6 +16,15 @@ inline content::Wall reversed(const content::Wall& wall) {
 Box sweep_of(const Mover& mover);
 
 bool may_touch(const Mover& a, const Mover& b, double margin_m);
+
+enum class Closeness {
+  apart,
+  touching,
+  colliding,  ///< something may run into something else at speed
+};
+/// The closest that any two of these come in the step that follows `step`.
+Closeness closeness_of(std::span<Mover* const> group, std::span<const content::Wall> faces,
+                       std::size_t step);
 
 /// Adds to `faces` each side of `wall` that the car could meet and that is not yet there.
 /// Returns whether it added any.
