@@ -6,6 +6,11 @@
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::server {
+namespace {
+
+constexpr std::size_t spare_notes = 64;
+
+}  // namespace
 
 Room::Room(Worker& worker, RestoredMatch restored)
     : worker_(worker),
@@ -88,12 +93,20 @@ store::Journal::Done Room::begin_write() {
 
 void Room::save_orders() {
   if (unsaved_orders_.empty()) return;
+  // A player may replace an order without end, and only a checkpoint lets the journal drop notes.
+  if (notes_ > spare_notes + match_.world().cars.size()) return checkpoint(false);
+  note_orders();
+}
+
+void Room::note_orders() {
   if (!scribe_) return void(begin_write());
+  ++notes_;
   std::string note = encode(unsaved_orders_);
   services_.journal.note(lease_, std::move(note), begin_write());
 }
 
 void Room::checkpoint(bool with_listing) {
+  notes_ = 0;
   std::optional<Row> row;
   if (with_listing) {
     row = row_of(id(), header_, match_, seating_.holders());

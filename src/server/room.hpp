@@ -102,6 +102,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void publish(Change change, const Session* except = nullptr);
   void tell_members(const protocol::Broadcast& broadcast, const Session* except = nullptr);
   protocol::Room surroundings() const;
+  void note_orders();
   void checkpoint(bool with_listing);
   store::Journal::Done begin_write();
   void review_expiry();
@@ -121,6 +122,7 @@ class Room : public std::enable_shared_from_this<Room> {
   std::optional<Scribe> scribe_;  ///< absent where nothing is stored
 
   OpenOrders unsaved_orders_;
+  std::size_t notes_ = 0;  ///< of orders, since the last checkpoint
   int gather_from_turn_ = 0;
   std::optional<Time> opened_at_;  ///< absent until clients have been told of the open turn
   Time last_turn_at_;

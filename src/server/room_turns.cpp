@@ -205,7 +205,7 @@ void Room::fail(const std::string& cause, int turn, const game::Inputs& inputs) 
   services_.metrics.match_failed();
   // Its state may be half changed, so none of that is sent or stored. The orders are.
   unsaved_orders_ = inputs.orders;
-  save_orders();
+  note_orders();
   announce({"match_failed", "this match was ended by a fault in the server, which has logged it"});
   close();
 }

@@ -29,6 +29,19 @@ class Journal(harness.ServerTest):
         self.assertEqual(again.ask("map")["version"], before["state"]["map"]["version"])
         self.assertGreater(after["remaining_ms"], 590_000)
 
+    def test_orders_survive_a_kill_however_often_one_was_replaced(self):
+        server = self.serve()
+        match, players = server.table(3, deadline_ms=0)
+        players[0].order(1, steer=-1)
+        for hundredths in range(101):
+            players[1].order(1, steer=hundredths / 100)
+        server.kill()
+
+        server = self.serve()
+        for player, steer in zip(players, (-1, 1)):
+            snapshot = server.player(token=player.welcome["token"]).ask("join", match=match)
+            self.assertEqual(snapshot["orders"][0]["move"]["steer"], steer)
+
     def test_a_full_disk_pauses_play_until_there_is_room(self):
         server = self.serve()
         match, (ann,) = server.table(1)
