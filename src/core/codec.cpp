@@ -3,24 +3,23 @@
 namespace wreckon::codec {
 namespace {
 
-// Numbers take seven bits a byte, lowest first; the top bit says that more follow.
-constexpr unsigned more_follows = 0x80;
 constexpr unsigned bits_per_byte = 7;
 
 [[noreturn]] void damaged() { throw std::runtime_error("stored data is damaged or cut short"); }
 
 }  // namespace
 
-void Writer::write_number(std::uint64_t number) {
+void Writer::grow() { bytes_.resize(3 * used_ + 1000); }
+
+void Writer::write_long_number(std::uint64_t number) {
   for (; number >= more_follows; number >>= bits_per_byte) {
     *extend(1) = static_cast<char>(number | more_follows);
   }
   *extend(1) = static_cast<char>(number);
 }
 
-void Writer::fill_in_size(std::size_t size_at) {
-  std::size_t size = used_ - size_at - 1;
-  // One byte was left for the size, which nearly always suffices.
+void Writer::fill_in_long_size(std::size_t size_at, std::size_t size) {
+  // Only one byte was left for it.
   for (; size >= more_follows; size >>= bits_per_byte, ++size_at) {
     extend(1);
     std::memmove(&bytes_[size_at + 1], &bytes_[size_at], used_ - size_at - 1);

@@ -48,6 +48,9 @@ constexpr bool tags_differ(List<Member...> /*members*/) {
   return boost::mp11::mp_is_set<mp_list<std::integral_constant<Tag, tag_of<Member>>...>>::value;
 }
 
+// Numbers take seven bits a byte, lowest first; the top bit says that more follow.
+inline constexpr unsigned more_follows = 0x80;
+
 class Writer {
  public:
   template <class T>
@@ -99,14 +102,26 @@ class Writer {
     std::memcpy(extend(sizeof value), &value, sizeof value);
   }
 
-  char* extend(std::size_t size) {
+  [[gnu::always_inline]] char* extend(std::size_t size) {
     used_ += size;
-    if (used_ > bytes_.size()) bytes_.resize(2 * used_ + 1024);
+    if (used_ > bytes_.size()) grow();
     return bytes_.data() + used_ - size;
   }
 
-  void write_number(std::uint64_t number);
-  void fill_in_size(std::size_t size_at);
+  // Nearly all numbers and sizes fit in one byte.
+  [[gnu::always_inline]] void write_number(std::uint64_t number) {
+    if (number >= more_follows) return write_long_number(number);
+    *extend(1) = static_cast<char>(number);
+  }
+  [[gnu::always_inline]] void fill_in_size(std::size_t size_at) {
+    const std::size_t size = used_ - size_at - 1;
+    if (size >= more_follows) return fill_in_long_size(size_at, size);
+    bytes_[size_at] = static_cast<char>(size);
+  }
+
+  void grow();
+  void write_long_number(std::uint64_t number);
+  void fill_in_long_size(std::size_t size_at, std::size_t size);
 
   std::string bytes_;
   std::size_t used_ = 0;

@@ -5,6 +5,9 @@
 namespace wreckon::server::net {
 namespace {
 
+// A buffer that only ever held usual requests is worth keeping for the next.
+constexpr std::size_t most_idle_bytes = 256;
+
 class LineFraming final : public Framing {
  public:
   LineFraming(std::size_t most_bytes, std::string& output)
@@ -41,7 +44,7 @@ class LineFraming final : public Framing {
       skipped_ += input_.size();
       input_.clear();
     }
-    if (input_.empty()) input_.shrink_to_fit();
+    if (input_.empty() && input_.capacity() > most_idle_bytes) input_.shrink_to_fit();
     searched_ = input_.size();
     if (newly_too_long) return Oversized{};
     if (skipped_ > most_skipped_bytes) return Ended{};

@@ -48,7 +48,8 @@ struct Loop::Parts {
     pass_will_end = false;
   }
 
-  asio::io_context io{1};
+  // Other threads only post, so sockets need no locks.
+  asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   std::optional<asio::signal_set> signals;
   std::function<void(int)> on_signal;
   std::deque<Task> deferred;
