@@ -17,5 +17,7 @@ void add_route(CLI::App& app);
 void add_replay(CLI::App& app);
 void add_loadtest(CLI::App& app);
 void add_admin(CLI::App& app);
+void add_backup(CLI::App& app);
+void add_restore(CLI::App& app);
 
 }  // namespace wreckon::cli

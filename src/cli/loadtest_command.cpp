@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "wreckon/content/json.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/game/setup.hpp"
 #include "wreckon/protocol/requests.hpp"
@@ -29,7 +30,7 @@ std::string load_setup(const LoadtestOptions& options) {
   if (!options.setup_file.empty()) {
     const std::string text = content::read_file(options.setup_file);
     protocol::parse_create(text);  // for its messages
-    setup.update(nlohmann::json::parse(text, nullptr, true, true));
+    setup.update(nlohmann::json::parse(content::compact_json(content::parse_json(text, ""))));
   }
   if (!options.map.empty()) setup["map"] = options.map;
   if (!options.mode.empty()) setup["mode"] = options.mode;

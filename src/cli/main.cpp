@@ -17,7 +17,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", WRECKON_VERSION);
   app.require_subcommand(1);
   for (const auto add : {add_serve, add_simulate, add_check, add_convert, add_route, add_replay,
-                         add_loadtest, add_admin}) {
+                         add_loadtest, add_admin, add_backup, add_restore}) {
     add(app);
   }
   try {

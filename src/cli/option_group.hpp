@@ -5,8 +5,6 @@
 #include <limits>
 #include <string>
 
-#include "wreckon/store/options.hpp"
-
 namespace wreckon::cli {
 
 /// Declares options that are also read from WRECKON_* variables.
@@ -25,6 +23,11 @@ class OptionGroup {
     add(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
   }
 
+  void choice(const std::string& name, std::string& value, const std::string& help,
+              const std::vector<std::string>& choices) {
+    add(name, value, help)->transform(CLI::IsMember(choices, CLI::ignore_case));
+  }
+
   void flag(const std::string& name, bool& value, const std::string& help) {
     label(command_.add_flag("--" + name, value, help), name);
   }
@@ -40,14 +43,5 @@ class OptionGroup {
   CLI::App& command_;
   std::string title_;
 };
-
-/// How to reach a fleet's NATS servers, apart from their URL.
-inline void declare_nats_access(OptionGroup& group, store::NatsOptions& nats) {
-  group.add("nats-fleet", nats.fleet, "The fleet's name");
-  group.add("nats-credentials", nats.credentials, "A NATS credentials file")->type_name("FILE");
-  group.add("nats-ca", nats.ca, "Trust this authority, and insist on TLS")->type_name("FILE");
-  group.add("nats-cert", nats.certificate, "A client certificate for NATS")->type_name("FILE");
-  group.add("nats-key", nats.key, "Its key")->type_name("FILE");
-}
 
 }  // namespace wreckon::cli

@@ -1,14 +1,14 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "commands.hpp"
-#include "option_group.hpp"
+#include "journal_options.hpp"
 #include "wreckon/server/replay.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace {
@@ -17,8 +17,7 @@ using ReplayJson = nlohmann::ordered_json;
 
 struct ReplayOptions {
   std::string match;
-  std::string state;
-  store::Options journal;
+  JournalOptions journal;
   std::filesystem::path output;
   bool verify = false;
   bool json = false;
@@ -73,12 +72,9 @@ void list_replays(server::Replays& replays, bool as_json) {
 void export_replay(server::Replays& replays, const ReplayOptions& options) {
   if (options.output.empty()) return replays.write_recording(options.match, std::cout);
   // Gathered first, so that a match that cannot be read leaves the file as it was.
-  std::stringstream recording;
+  std::ostringstream recording;
   replays.write_recording(options.match, recording);
-  if (!(std::ofstream(options.output, std::ios::binary) << recording.rdbuf() << std::flush)) {
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot write " + options.output.string());
-  }
+  write_file(options.output, recording.view());
 }
 
 bool verify_replay(server::Replays& replays, const std::string& match, bool as_json) {
@@ -116,9 +112,8 @@ bool verify_every_replay(server::Replays& replays, bool as_json) {
   return all_same;
 }
 
-void run_replay(ReplayOptions& options) {
-  if (options.journal.nats.url.empty()) options.journal.folder = store::state_folder(options.state);
-  server::Replays replays(options.journal);
+void run_replay(CLI::App& command, ReplayOptions& options) {
+  server::Replays replays(options.journal.chosen_for_tool(command));
   if (options.match.empty()) {
     if (!options.verify) return list_replays(replays, options.json);
     if (!verify_every_replay(replays, options.json)) throw CLI::RuntimeError();
@@ -146,12 +141,8 @@ void add_replay(CLI::App& app) {
       "Simulate the match, or every match, again and name the first turn that differs");
   command.add_flag("--json", options->json, "List or verify as a line of JSON for each match");
 
-  OptionGroup group(command, "Journal");
-  group.add("state", options->state, "The server's folder, or a backup [~/.local/state/wreckon]")
-      ->type_name("DIR");
-  group.add("nats", options->journal.nats.url, "Read a fleet's journal")->type_name("URL,...");
-  declare_nats_access(group, options->journal.nats);
-  command.callback([options] { run_replay(*options); });
+  options->journal.declare_for_tool(command, "The server's folder, or a backup");
+  command.callback([options, &command] { run_replay(command, *options); });
 }
 
 }  // namespace wreckon::cli

@@ -9,7 +9,6 @@
 #include "secrets.hpp"
 #include "website.hpp"
 #include "wreckon/core/codec.hpp"
-#include "wreckon/server/admin.hpp"
 
 namespace wreckon::server {
 namespace admin {
@@ -79,7 +78,7 @@ struct Action {
           reply(json_response(200, {{"matches", matches}}));
         };
     if (!services.is_fleet() || !services.health.is_ready()) return Answers(add_others)({});
-    services.journal.list_elsewhere({.limit = all}, add_others);
+    services.journal.list_elsewhere({.limit = all, .with_hidden = true}, add_others);
   }
 
   void decree(const Decree& decided, const Json& result) const {
@@ -136,6 +135,15 @@ struct Action {
     });
   }
 
+  void rebalance() const {
+    if (!services.is_fleet()) return answer(failure(409, "this server is not in a fleet"));
+    log::info("the operator rebalances the fleet");
+    services.journal.rebalance();
+    Json nodes = Json::array();
+    for (const store::Address& node : services.journal.nodes()) nodes.push_back(node.tcp);
+    answer(json_response(200, {{"rebalancing", nodes}}));
+  }
+
   using Answers = store::Journal::Answer<std::vector<store::ListedMatch>>;
 
   Services& services;
@@ -155,8 +163,9 @@ Arguments read_arguments(const std::string& body) {
 
 class Call final : public net::Connection {
  public:
-  Call(Services& services, net::Loop& loop, net::Descriptor descriptor)
-      : Connection(loop, descriptor, {true, nullptr, most_body_bytes, most_body_bytes}),
+  Call(Services& services, net::Loop& loop, net::Descriptor descriptor,
+       const net::Certificate* certificate)
+      : Connection(loop, descriptor, {true, certificate, most_body_bytes, most_body_bytes}),
         services_(services),
         loop_(loop) {
     time_out_.emplace(loop, [this] { close(); });
@@ -186,8 +195,10 @@ class Call final : public net::Connection {
 
   void act(const net::HttpRequest& request) {
     const std::map<std::string, void (Action::*)() const> actions{
-        {"/list", &Action::list},   {"/end", &Action::end},       {"/kick", &Action::kick},
-        {"/token", &Action::token}, {"/revoke", &Action::revoke}, {"/backup", &Action::backup}};
+        {"/list", &Action::list},          {"/end", &Action::end},
+        {"/kick", &Action::kick},          {"/token", &Action::token},
+        {"/revoke", &Action::revoke},      {"/backup", &Action::backup},
+        {"/rebalance", &Action::rebalance}};
     const auto action = actions.find(request.path);
     const std::string& key = services_.settings.access.admin_key;
     if (action == actions.end()) return respond(failure(404, "there is no such action"));
@@ -204,6 +215,10 @@ class Call final : public net::Connection {
     pause();
     time_out_->set_after(longest_action);
     const auto answer = [this, self = shared_from_this()](const net::HttpResponse& response) {
+      if (response.status != 200) {
+        log::warn("the operator's action failed: {}",
+                  response.body.substr(0, response.body.find('\n')));
+      }
       loop_.post([this, self, response] { respond(response); });
     };
     (Action{services_, read_arguments(request.body), answer}.*action->second)();
@@ -217,23 +232,11 @@ class Call final : public net::Connection {
 }  // namespace admin
 
 std::shared_ptr<net::Connection> accept_admin(Services& services, net::Loop& loop,
-                                              net::Descriptor descriptor) {
-  auto call = std::make_shared<admin::Call>(services, loop, descriptor);
+                                              net::Descriptor descriptor,
+                                              const net::Certificate* certificate) {
+  auto call = std::make_shared<admin::Call>(services, loop, descriptor, certificate);
   call->start();
   return call;
-}
-
-std::string call_admin(const std::string& address, const std::string& key,
-                       const std::string& action,
-                       const std::map<std::string, std::string>& arguments) {
-  const net::HttpResponse response = net::call(
-      address,
-      {"POST", '/' + action, {{"Authorization", "Bearer " + key}}, admin::text_of(arguments)},
-      admin::longest_action);
-  if (response.status == 200) return response.body;
-  const auto body = nlohmann::json::parse(response.body, nullptr, false);
-  throw std::runtime_error(body.contains("error") ? body["error"].get<std::string>()
-                                                  : address + " is not a server's --admin address");
 }
 
 }  // namespace wreckon::server

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstdio>
 
+#include "admin_address.hpp"
 #include "admin_port.hpp"
 #include "log.hpp"
 #include "net/address.hpp"
@@ -40,6 +41,11 @@ void check_access(const Settings& settings) {
   if (!access.admin_key.empty() && access.admin_key == access.key) {
     throw std::runtime_error("--admin-key must differ from --key, which players know");
   }
+  for (const std::string& origin : access.origins) {
+    if (origin == "*" || origin == "null" || origin.find("://") != std::string::npos) continue;
+    throw std::runtime_error("--allow-origin needs a URL such as https://games.example, not \"" +
+                             origin + '"');
+  }
   const auto require_guard = [&](const std::string& address, const std::string& key,
                                  const char* option) {
     if (access.is_public || !key.empty() || net::is_loopback(address)) return;
@@ -48,7 +54,12 @@ void check_access(const Settings& settings) {
   };
   require_guard(settings.listen, access.key, "--key");
   if (settings.http != "none") require_guard(settings.http, access.key, "--key");
-  if (!settings.admin.empty()) require_guard(settings.admin, access.admin_key, "--admin-key");
+  if (settings.admin.empty()) return;
+  const AdminAddress admin(settings.admin);
+  require_guard(admin.host_and_port, access.admin_key, "--admin-key");
+  if (admin.is_tls && access.certificate.empty()) {
+    throw std::runtime_error("an https:// --admin needs --tls-cert and --tls-key");
+  }
 }
 
 Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(loop) {
@@ -59,10 +70,12 @@ Doors::Doors(Services& services, net::Loop& loop) : services_(services), loop_(l
   listen(tcp_, settings.listen, false);
   if (settings.http != "none") listen(http_, settings.http, true);
   if (!settings.admin.empty()) {
-    admin_.emplace(loop, settings.admin, dead_after(settings),
-                   [this](net::Descriptor descriptor, const net::Peer& /*peer*/) {
-                     admit_operator(descriptor);
-                   });
+    const AdminAddress admin(settings.admin);
+    admin_.emplace(
+        loop, admin.host_and_port, dead_after(settings),
+        [this, is_tls = admin.is_tls](net::Descriptor descriptor, const net::Peer& /*peer*/) {
+          admit_operator(descriptor, is_tls);
+        });
   }
   advertised_ = work_out_address();
 }
@@ -82,10 +95,10 @@ void Doors::listen(std::optional<net::Listener>& listener, const std::string& ad
                    });
 }
 
-void Doors::admit_operator(net::Descriptor descriptor) {
+void Doors::admit_operator(net::Descriptor descriptor, bool is_tls) {
   constexpr std::size_t most_admin_calls = 32;
   std::erase_if(admin_calls_, [](const auto& call) { return call.expired(); });
-  const auto call = accept_admin(services_, loop_, descriptor);
+  const auto call = accept_admin(services_, loop_, descriptor, is_tls ? &*certificate_ : nullptr);
   if (admin_calls_.size() >= most_admin_calls) return call->abort();
   admin_calls_.push_back(call);
 }
@@ -109,6 +122,11 @@ void Doors::log_addresses() const {
   if (advertised_.url.starts_with("ws")) {
     const std::string& url = advertised_.url;
     log::info("open http{}/ in a browser", url.substr(2, url.rfind("/ws") - 2));
+  }
+  if (admin_) {
+    const AdminAddress admin(services_.settings.admin);
+    log::info("metrics are at {}://{}:{}/metrics", admin.is_tls ? "https" : "http",
+              reachable_host(admin.host_and_port), admin_->port());
   }
 }
 

@@ -26,7 +26,7 @@ class Doors {
 
  private:
   void listen(std::optional<net::Listener>& listener, const std::string& address, bool is_http);
-  void admit_operator(net::Descriptor descriptor);
+  void admit_operator(net::Descriptor descriptor, bool is_tls);
   store::Address work_out_address() const;
 
   Services& services_;

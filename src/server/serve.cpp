@@ -106,7 +106,7 @@ class Daemon {
     const auto counts = services_.directory.counts();
     if (const int resumed = counts[game::Phase::waiting] + counts[game::Phase::running];
         resumed > 0 && !settings_.demo) {
-      log::info("resumed {} matches", resumed);
+      log::info("resumed {} {}", resumed, resumed == 1 ? "match" : "matches");
     }
     doors_->log_addresses();
     if (settings_.demo) log_demo_directions(doors_->advertised());
@@ -207,6 +207,12 @@ class Daemon {
   bool has_started_ = false;
 };
 
+std::string describe_journal(const store::Options& journal) {
+  if (!journal.nats.url.empty()) return "its journal on NATS";
+  if (journal.folder.empty()) return "no journal";
+  return "its journal in " + absolute(journal.folder).string();
+}
+
 /// Takes all the descriptors that the system allows, and keeps some back for the journal and maps.
 int most_connections(const Settings& settings) {
   rlimit files{};
@@ -220,13 +226,18 @@ int most_connections(const Settings& settings) {
 
 }  // namespace
 
-void serve(const Settings& settings) {
+void serve(const Settings& settings, const std::string& release) {
   log::set_up(settings.log_level, settings.log_as_json);
+  log::info("Wreckon {}, build {}, with {}", release, this_build(),
+            describe_journal(settings.journal));
   // A reader of the log that goes away, or a file size limit, is an error and not the end.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   Settings in_force = settings;
   in_force.limits.connections = most_connections(settings);
+  if (in_force.limits.connections < settings.limits.connections) {
+    log::info("the limit on open files allows {} connections", in_force.limits.connections);
+  }
   Daemon(in_force).run();
 }
 

@@ -1,6 +1,7 @@
 #include "website.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fstream>
 #include <iterator>
 
@@ -9,16 +10,9 @@
 namespace wreckon::server {
 namespace {
 
-std::string in_lower_case(std::string text) {
-  for (char& letter : text) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return text;
-}
-
 /// "https://Example.com:8443/play" gives "https://example.com:8443".
 std::string origin_of(const std::string& url) {
-  return in_lower_case(url.substr(0, url.find('/', url.find("//") + 2)));
+  return boost::to_lower_copy(url.substr(0, url.find('/', url.find("//") + 2)));
 }
 
 /// True of names that no other site's DNS can point at this machine.
@@ -69,8 +63,8 @@ void Website::trust_page_of(const std::string& websocket_url) {
 
 bool Website::allows_origin(const net::HttpRequest& request, bool is_unguarded) const {
   if (!request.fields.contains("origin")) return true;  // not a browser
-  const std::string origin = in_lower_case(request.field("origin"));
-  const std::string host = in_lower_case(request.field("host"));
+  const std::string origin = boost::to_lower_copy(request.field("origin"));
+  const std::string host = boost::to_lower_copy(request.field("host"));
   const bool is_own = origin == "http://" + host || origin == "https://" + host;
   if (is_own && (!is_unguarded || is_literal_host(host))) return true;
   const std::scoped_lock lock(mutex_);
@@ -83,7 +77,7 @@ std::optional<net::HttpResponse> Website::answer(const net::HttpRequest& request
   if (request.method != "GET" && request.method != "HEAD") {
     return Response{.status = 405, .body = "use GET\n", .fields = {{"Allow", "GET, HEAD"}}};
   }
-  if (in_lower_case(request.field("upgrade")) == "websocket") {
+  if (boost::to_lower_copy(request.field("upgrade")) == "websocket") {
     const Access& access = services.settings.access;
     if (allows_origin(request, access.key.empty() && !access.is_public)) return std::nullopt;
     return Response{403, "pages of that origin may not connect; see --allow-origin\n"};

@@ -19,6 +19,7 @@ struct TokenChange {
   Kind kind = Kind::add;
   std::string hash;
   Player player;
+  std::int64_t used_s = unix_seconds();
 };
 
 /// One group of writes.
@@ -30,6 +31,7 @@ struct Commit {
   std::vector<Chapter> chapters;  ///< these hold only what earlier commits made durable
   MatchRecords relisted;          ///< their listing or their content changed
   MatchRecords closed;
+  MatchRecords released;  ///< for other nodes to take
   std::vector<Bid> bids;
   std::vector<TokenChange> tokens;
 };

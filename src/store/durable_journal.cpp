@@ -4,6 +4,7 @@
 
 #include "compression.hpp"
 #include "notify.hpp"
+#include "wreckon/store/backup.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -33,7 +34,7 @@ void DurableJournal::change_match(const Lease& lease, Done done, Change change) 
 }
 
 void DurableJournal::create(std::string match, Checkpoint first, Answer<bool> created) {
-  bid({std::move(match), first_record(first), first.content, true, std::move(created)});
+  bid(first_bid(std::move(match), std::move(first), std::move(created)));
 }
 
 void DurableJournal::note(const Lease& lease, std::string bytes, Done done) {
@@ -43,7 +44,9 @@ void DurableJournal::note(const Lease& lease, std::string bytes, Done done) {
 }
 
 void DurableJournal::checkpoint(const Lease& lease, Checkpoint checkpoint, Done done) {
-  change_match(lease, std::move(done), [this, next = std::move(checkpoint)](auto& match) mutable {
+  // On the caller's thread, whose cache holds the bytes, and of which there are several.
+  PackedCheckpoint packed(std::move(checkpoint));
+  change_match(lease, std::move(done), [this, next = std::move(packed)](auto& match) mutable {
     ledger_.checkpoint(match, std::move(next));
   });
 }
@@ -72,6 +75,18 @@ void DurableJournal::revoke_tokens(std::string player, Done done) {
   change([token = std::move(token)](Ledger& ledger) { ledger.change(token); }, std::move(done));
 }
 
+void DurableJournal::back_up(std::filesystem::path file,
+                             Answer<std::optional<std::string>> answer) {
+  copier_.post([this, file = std::move(file), answer = std::move(answer)] {
+    try {
+      store::back_up(options_, file);
+    } catch (const std::exception& error) {
+      return answer(error.what());
+    }
+    answer(std::nullopt);
+  });
+}
+
 void DurableJournal::resume(MatchRecords matches, const LogExtent& log,
                             const std::function<Content(const std::string&)>& load_content) {
   ledger_ = Ledger(std::move(matches), log);
@@ -90,6 +105,7 @@ void DurableJournal::resume(MatchRecords matches, const LogExtent& log,
 void DurableJournal::start_writing(Worker::Task tick, Clock::duration interval) {
   writer_.post([] {});  // commits whatever `resume` set aside
   writer_.start("journal", {[this] { commit_and_gather(); }, std::move(tick), interval});
+  copier_.start("journal-backup", {});
 }
 
 void DurableJournal::bid(Bid bid) {
@@ -98,6 +114,16 @@ void DurableJournal::bid(Bid bid) {
     if (ledger_.holds(bid.match) && !has_adopted(bid.match)) commit();
     if (ledger_.holds(bid.match)) return notify(bid.answer, false);
     ledger_.bid(std::move(bid));
+  });
+}
+
+void DurableJournal::release(std::vector<std::string> matches) {
+  writer_.post([this, matches = std::move(matches)] {
+    for (const std::string& match : matches) {
+      if (std::unique_lock lock(adopted_mutex_); adopted_.erase(match) == 0) continue;
+      notify(events_.lost, Lease{match, ledger_.record(match).tenure});
+      ledger_.release(match);
+    }
   });
 }
 
@@ -116,6 +142,11 @@ bool DurableJournal::has_adopted(const std::string& match) const {
 std::size_t DurableJournal::adopted_count() const {
   const std::lock_guard lock(adopted_mutex_);
   return adopted_.size();
+}
+
+std::vector<std::string> DurableJournal::adopted_matches() const {
+  const std::lock_guard lock(adopted_mutex_);
+  return {adopted_.begin(), adopted_.end()};
 }
 
 void DurableJournal::close_now(const std::string& match, bool set_aside) {

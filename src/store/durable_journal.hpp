@@ -25,10 +25,12 @@ class DurableJournal : public Journal {
   void blame(const Lease& lease, Done done) final;
   void add_token(std::string token_hash, Player player, Done done) final;
   void revoke_tokens(std::string player, Done done) final;
+  void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) final;
 
  protected:
   /// Writes may fail for as long as `patience` before the server is told to pause.
-  explicit DurableJournal(Clock::duration patience) : patience_(patience) {}
+  DurableJournal(Options options, Clock::duration patience)
+      : options_(std::move(options)), patience_(patience) {}
 
   /// Makes the commit durable, and marks the bids that won. After Sealed, the next commit starts a
   /// new log. After any other exception, whose text players see, it is given the same one again.
@@ -40,13 +42,18 @@ class DurableJournal : public Journal {
   /// `tick` runs on the writing thread.
   void start_writing(Worker::Task tick = {}, Clock::duration interval = std::chrono::hours(1));
   void stop_writing() { writer_.stop(); }
+  /// Waits for any backup that is being taken.
+  void stop_copying() { copier_.stop(); }
 
   void bid(Bid bid);
+  /// Takes the matches from the server, for the next commit to leave to other nodes.
+  void release(std::vector<std::string> matches);
   /// Makes any other change, on the writing thread.
   void change(std::function<void(Ledger&)> change, Done done = {});
   /// Whether the server has been given the match, and still has it.
   bool has_adopted(const std::string& match) const;
   std::size_t adopted_count() const;
+  std::vector<std::string> adopted_matches() const;
 
   Events events_;
 
@@ -68,6 +75,7 @@ class DurableJournal : public Journal {
   void lose_every_match(Commit& unwritten);
   void set_paused(const std::optional<std::string>& why);
 
+  const Options options_;
   const Clock::duration patience_;
   Ledger ledger_;
   std::vector<Waiter> waiters_;
@@ -78,6 +86,7 @@ class DurableJournal : public Journal {
   std::unordered_set<std::string> adopted_;
 
   Worker writer_;
+  Worker copier_;
 };
 
 }  // namespace wreckon::store

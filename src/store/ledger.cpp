@@ -18,12 +18,7 @@ constexpr std::uint64_t least_log_weight = 2 * 1024 * 1024;
 constexpr std::uint64_t log_growth = 6;
 constexpr int most_restated_for_age = 32;  // in one commit, so that none is slow
 
-Advanced compressed(const Checkpoint& checkpoint) {
-  return {compress(checkpoint.state, Effort::brief),
-          checkpoint.history.empty() ? "" : compress(checkpoint.history, Effort::lasting)};
-}
-
-void describe_match(MatchRecord& record, const Checkpoint& checkpoint) {
+void describe_match(MatchRecord& record, const PackedCheckpoint& checkpoint) {
   if (checkpoint.listing) record.listing = *checkpoint.listing;
   for (const Content& content : checkpoint.content) {
     if (std::ranges::count(record.content, content.hash) == 0) {
@@ -40,11 +35,18 @@ bool fills_a_chapter(const std::vector<std::string>& history) {
 
 }  // namespace
 
-MatchRecord first_record(const Checkpoint& first) {
+PackedCheckpoint::PackedCheckpoint(Checkpoint checkpoint)
+    : advanced{compress(checkpoint.state, Effort::brief),
+               checkpoint.history.empty() ? "" : compress(checkpoint.history, Effort::lasting)},
+      listing(std::move(checkpoint.listing)),
+      content(std::move(checkpoint.content)) {}
+
+Bid first_bid(std::string match, Checkpoint first, Journal::Answer<bool> answer) {
+  PackedCheckpoint packed(std::move(first));
   MatchRecord record{.created_s = unix_seconds()};
-  apply_change(record, compressed(first));
-  describe_match(record, first);
-  return record;
+  describe_match(record, packed);
+  apply_change(record, std::move(packed.advanced));
+  return {std::move(match), std::move(record), std::move(packed.content), true, std::move(answer)};
 }
 
 Ledger::Ledger(MatchRecords resumed, const LogExtent& log)
@@ -78,13 +80,12 @@ void Ledger::note(const std::string& match, std::string bytes) {
   records_.push_back({match, Noted{std::move(bytes)}});
 }
 
-void Ledger::checkpoint(const std::string& match, Checkpoint checkpoint) {
+void Ledger::checkpoint(const std::string& match, PackedCheckpoint checkpoint) {
   const auto held = by_id_.at(match);
   const bool archives = is_settled(match) && fills_a_chapter(held->record.history);
   const bool relists = checkpoint.listing || !checkpoint.content.empty();
   if (archives) archive_history(*held);
-  Advanced advanced = compressed(checkpoint);
-  apply_change(held->record, advanced);
+  apply_change(held->record, checkpoint.advanced);
   held->checkpointed_in = commit_.entry;
   if (relists) {
     describe_match(held->record, checkpoint);
@@ -94,7 +95,7 @@ void Ledger::checkpoint(const std::string& match, Checkpoint checkpoint) {
   if (archives || relists) {
     restate(held);
   } else {
-    records_.push_back({match, std::move(advanced)});
+    records_.push_back({match, std::move(checkpoint.advanced)});
   }
 }
 
@@ -113,6 +114,12 @@ void Ledger::close(const std::string& match, bool set_aside) {
   archive_history(held);
   held.record.set_aside = set_aside;
   commit_.closed[match] = std::move(held.record);
+  insist_on_entry();
+  forget(match);
+}
+
+void Ledger::release(const std::string& match) {
+  commit_.released[match] = std::move(by_id_.at(match)->record);
   insist_on_entry();
   forget(match);
 }

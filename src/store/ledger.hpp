@@ -13,6 +13,15 @@ struct LogExtent {
   std::uint64_t bytes = 0;
 };
 
+/// A checkpoint whose state and history have been compressed.
+struct PackedCheckpoint {
+  explicit PackedCheckpoint(Checkpoint checkpoint);
+
+  Advanced advanced;
+  std::optional<Listing> listing;
+  std::vector<Content> content;
+};
+
 /// The matches that a node holds, and the commit that their changes are making. It keeps the log
 /// short by restating the matches whose records lie furthest back.
 class Ledger {
@@ -29,11 +38,12 @@ class Ledger {
   // Each of these takes a match that is held.
   const MatchRecord& record(const std::string& match) const { return by_id_.at(match)->record; }
   void note(const std::string& match, std::string bytes);
-  void checkpoint(const std::string& match, Checkpoint checkpoint);
+  void checkpoint(const std::string& match, PackedCheckpoint checkpoint);
   void blame(const std::string& match);
   /// Whether its last checkpoint is in an earlier commit, as `close` needs.
   bool is_settled(const std::string& match) const;
   void close(const std::string& match, bool set_aside);
+  void release(const std::string& match);
   void forget(const std::string& match);
 
   void keep(std::vector<Content> content);
@@ -72,7 +82,7 @@ class Ledger {
   std::uint64_t allowances_ = 0;
 };
 
-/// The record of a match that is being created.
-MatchRecord first_record(const Checkpoint& first);
+/// The bid for a match that is being created.
+Bid first_bid(std::string match, Checkpoint first, Journal::Answer<bool> answer);
 
 }  // namespace wreckon::store

@@ -105,12 +105,6 @@ class NoJournal final : public Journal {
     const bool here = locked([&] { return matches_.contains(match); });
     answer({here ? Whereabouts::Kind::here : Whereabouts::Kind::unknown});
   }
-  void list_elsewhere(ListQuery /*query*/, Answer<std::vector<ListedMatch>> answer) override {
-    answer({});
-  }
-  std::vector<Address> nodes() const override { return {}; }
-  void announce(std::string /*message*/) override {}
-
   void back_up(std::filesystem::path /*file*/, Answer<std::optional<std::string>> answer) override {
     answer("there is nothing to back up: the server runs with --state none");
   }

@@ -7,7 +7,7 @@ namespace wreckon::store {
 
 std::unique_ptr<Journal> open_journal(const Options& options) {
   if (!options.nats.url.empty()) return nats::open_journal(options);
-  if (!options.folder.empty()) return sqlite::open_journal(options.folder, options.retention);
+  if (!options.folder.empty()) return sqlite::open_journal(options);
   return open_no_journal(options.retention);
 }
 

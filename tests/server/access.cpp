@@ -1,4 +1,5 @@
 #include "doors.hpp"
+#include "roster.hpp"
 #include "support/catch.hpp"
 
 namespace wreckon::server {
@@ -24,6 +25,25 @@ TEST_CASE("listening beyond loopback needs a key, or the choice to be public") {
   CHECK_NOTHROW(check_access(settings));
   settings.access = {.is_public = true};
   CHECK_NOTHROW(check_access(settings));
+}
+
+TEST_CASE("one address has only so many connections, and loopback has no such limit") {
+  const auto [one, same, other] = GENERATE(table<std::string, std::string, std::string>(
+      {{"192.0.2.1", "192.0.2.1", "192.0.2.2"},
+       {"::ffff:192.0.2.1", "::ffff:192.0.2.1", "::ffff:192.0.2.2"},
+       {"2001:db8:0:1::1", "2001:db8:0:1:ffff::2", "2001:db8:0:2::1"}}));
+  const Limits limits{.connections = 6, .connections_per_address = 2};
+  Roster roster(limits);
+  CHECK(roster.arrive({one}));
+  CHECK(roster.arrive({same}));
+  CHECK_FALSE(roster.arrive({same}));
+  roster.depart({same});
+  CHECK(roster.arrive({other}));
+  roster.depart({one});
+  CHECK(roster.arrive({one}));
+
+  for (int count = 0; count < 3; ++count) CHECK(roster.arrive({"127.0.0.1", true}));
+  CHECK_FALSE(roster.arrive({"127.0.0.1", true}));
 }
 
 }  // namespace wreckon::server

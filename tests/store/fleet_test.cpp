@@ -4,6 +4,7 @@
 
 #include "durable_journal.hpp"
 #include "nats/janitor.hpp"
+#include "nats/legacy.hpp"
 #include "nats/node_log.hpp"
 #include "nats/succession.hpp"
 #include "node.hpp"
@@ -91,6 +92,29 @@ TEST_CASE("a node that stops hands its matches over first") {
   wait_for_fleet_of(2, leaving);
   CHECK(leaving.journal->stop().value().tcp == "staying:1");
   CHECK(staying.adopted("m").notes == Rows{"order"});
+}
+
+TEST_CASE("heavy nodes that shed at once leave a fleet near even") {
+  const auto loads =
+      GENERATE(std::vector<std::size_t>{900, 0}, std::vector<std::size_t>{1000, 1000, 1000, 0},
+               std::vector<std::size_t>{500, 500, 500});
+  std::vector<nats::Beat> live;
+  std::map<std::string, double> after;
+  double share = 0;
+  for (const std::size_t load : loads) {
+    live.push_back({.node = "node" + std::to_string(live.size()), .matches = load});
+    share += (after[live.back().node] = load) / loads.size();
+  }
+  for (const nats::Beat& node : live) {
+    Rows matches(node.matches);
+    for (std::size_t i = 0; i < matches.size(); ++i) matches[i] = node.node + std::to_string(i);
+    for (const std::string& match : nats::excess_of(matches, node.node, live)) {
+      CHECK(node.matches > share);
+      --after[node.node];
+      ++after[nats::heir_of(match, live)];
+    }
+  }
+  for (const auto& [node, load] : after) CHECK(load == Approx(share).epsilon(0.1));
 }
 
 TEST_CASE("a node that was taken for dead commits nothing more, and joins afresh") {

@@ -134,3 +134,12 @@ class Fleet:
 
     def node_at(self, address: str) -> harness.Server:
         return self.nodes[self.ports().index(int(address.split(":")[1]))]
+
+    def seat(self, node: harness.Server, match: str,
+             **hello: str) -> tuple[harness.Client, harness.Server]:
+        """Joins by way of `node`, and returns the player and the node that holds the match."""
+        player = node.player(**hello)
+        while (reply := player.ask("join", match=match))["type"] == "redirect":
+            node = self.node_at(reply["address"])
+            player = node.player(token=player.welcome["token"])
+        return player, node

@@ -283,14 +283,24 @@ class Server:
             client.ask("join", match=match)
         return match, clients
 
-    def get(self, path: str, port: str = "http") -> tuple[int, str]:
+    def fetch(self, port: str, method: str, path: str, **request: Any) -> tuple[int, str]:
         connection = http.client.HTTPConnection("127.0.0.1", self.ports[port], TIME_OUT_S)
         try:
-            connection.request("GET", path)
+            connection.request(method, path, **request)
             response = connection.getresponse()
             return response.status, response.read().decode()
         finally:
             connection.close()
+
+    def get(self, path: str, port: str = "http") -> tuple[int, str]:
+        return self.fetch(port, "GET", path)
+
+    def act(self, action: str, **arguments: str) -> Any:
+        """An operator's action, as their own system would call it."""
+        status, answer = self.fetch("admin", "POST", f"/{action}", body=json.dumps(arguments),
+                                    headers={"Authorization": f"Bearer {ADMIN_KEY}"})
+        assert status == 200, answer
+        return json.loads(answer)
 
     def metric(self, series: str) -> float:
         """Such as 'refusals_total{code="bad_json"}'. It is 0 until it has been counted."""

@@ -6,15 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import harness
 import trials
 from cluster import Fleet, Nats, new_certificate
-
-
-def seat(fleet, node, match, **hello):
-    """Joins by way of `node`, and returns the player and the node that holds the match."""
-    player = node.player(**hello)
-    while (reply := player.ask("join", match=match))["type"] == "redirect":
-        node = fleet.node_at(reply["address"])
-        player = node.player(token=player.welcome["token"])
-    return player, node
+from nats_accounts import set_up_accounts
 
 
 class OnOneNatsServer(harness.ServerTest):
@@ -29,7 +21,7 @@ class OnOneNatsServer(harness.ServerTest):
         matches = {ann.create(players=2) for _ in range(9)}
         listed = second.player(token=ann.welcome["token"]).ask("list")["matches"]
         self.assertEqual({row["match"] for row in listed}, matches)
-        owners = {seat(self.fleet, second, match)[1] for match in matches}
+        owners = {self.fleet.seat(second, match)[1] for match in matches}
         self.assertEqual(owners, set(self.fleet.nodes))
 
     def test_a_survivor_goes_on_with_the_orders_and_a_map_that_it_never_had(self):
@@ -38,8 +30,8 @@ class OnOneNatsServer(harness.ServerTest):
         creator = first.player()
         harness.wait_until(lambda: len(creator.ask("list")["maps"]) == 2)
         match = creator.create(map="own", players=2)
-        ann, owner = seat(self.fleet, first, match)
-        seat(self.fleet, first, match)
+        ann, owner = self.fleet.seat(first, match)
+        self.fleet.seat(first, match)
         ann.order(1, steer=0.25)
         version = ann.state["map"]["version"]
         first.kill()
@@ -49,7 +41,7 @@ class OnOneNatsServer(harness.ServerTest):
 
         def rejoin():
             try:
-                return seat(self.fleet, survivor, match, token=ann.welcome["token"])[0]
+                return self.fleet.seat(survivor, match, token=ann.welcome["token"])[0]
             except ConnectionRefusedError:
                 return None
 
@@ -74,9 +66,31 @@ class OnOneNatsServer(harness.ServerTest):
         self.assertGreater(report["redirects"], 0)
         self.assertGreaterEqual(report["reconnections"], 12)
 
+    def test_rebalancing_fills_a_new_node_and_loses_nothing(self):
+        first = self.fleet.nodes[0]
+        with ThreadPoolExecutor() as pool:
+            load = pool.submit(harness.run, "loadtest", self.fleet.ports()[0], "--map", "square",
+                               "--matches", 60, "--players", 1, "--cars", 2, "--no-damage",
+                               "--turns", 60, "--pace-ms", 100, "--json")
+            harness.wait_until(lambda: len(first.act("list")["matches"]) == 60)
+            newcomer = self.fleet.start(3)
+            harness.wait_until(lambda: len(first.act("rebalance")["rebalancing"]) == 4)
+            result = load.result()
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(json.loads(result.stdout)["turns"], 3600)
+        self.assertGreater(newcomer.metric("turns_total"), 0)
+        harness.run("replay", "--verify", "--nats", self.nats.url).check_returncode()
+
+    def test_any_node_shows_the_operator_every_private_match(self):
+        ann = self.fleet.nodes[0].player()
+        matches = {ann.create(players=1, private=True) for _ in range(3)}
+        for node in self.fleet.nodes:
+            self.assertEqual({row["match"] for row in node.act("list")["matches"]}, matches)
+            self.assertEqual(node.player().ask("list")["matches"], [])
+
     def test_matches_pause_while_nats_is_away_and_resume_by_themselves(self):
         first = self.fleet.nodes[0]
-        ann, owner = seat(self.fleet, first, first.player().create(players=1))
+        ann, owner = self.fleet.seat(first, first.player().create(players=1))
         self.nats.kill(0)
         self.assertIn("NATS", ann.expect("notice", code="paused")["message"])
         status, why = owner.get("/readyz")
@@ -111,3 +125,17 @@ class Security(harness.ServerTest):
             with self.assertRaisesRegex(RuntimeError, "cannot connect to NATS") as refusal:
                 self.serve("--nats", *wrong)
             self.assertNotRegex(str(refusal.exception), "sesame|guessed")
+
+    def test_nats_may_ask_for_a_credentials_file(self):
+        config, credentials = set_up_accounts(self.folder)
+        nats = self.enterContext(Nats(self.folder, 1, f"--config={config}"))
+        access = ("--nats", nats.url, "--nats-credentials", credentials)
+        match, (ann,) = self.serve(*access).table(1)
+        ann.order(1)
+        self.assertIn(match, harness.run("replay", *access).stdout)
+
+        credentials.write_bytes(credentials.read_bytes().replace(b"\n", b"\r\n"))
+        self.assertIn(match, harness.run("replay", *access).stdout)
+        self.assertIn("Authorization", harness.run("replay", *access[:2]).stderr)
+        credentials.unlink()
+        self.assertIn(str(credentials), harness.run("replay", *access).stderr)

@@ -2,7 +2,6 @@
 
 import json
 import resource
-import shutil
 
 import harness
 import trials
@@ -65,22 +64,6 @@ class Journal(harness.ServerTest):
         self.serve()
         with self.assertRaisesRegex(RuntimeError, "in use by another Wreckon server"):
             self.serve()
-
-    def test_a_backup_restores_to_a_running_match(self):
-        server = self.serve()
-        match, (ann,) = server.table(1)
-        ann.order(1)
-        backup = self.folder / "backup.db"
-        self.assertEqual(server.admin("backup", backup).returncode, 0)
-        ann.order(2)
-        listed = json.loads(harness.run("replay", "--json", "--state", backup).stdout)
-        self.assertEqual((listed["match"], listed["turns"]), (match, 1))
-
-        (self.folder / "restored").mkdir()
-        shutil.copy(backup, self.folder / "restored/journal.db")
-        restored = self.serve("--state", self.folder / "restored")
-        snapshot = restored.player(token=ann.welcome["token"]).ask("join", match=match)
-        self.assertEqual(snapshot["turn"], 2)
 
     def test_the_default_folder_is_the_users_own(self):
         home = {"HOME": str(self.folder), "XDG_STATE_HOME": ""}

@@ -4,6 +4,7 @@ import json
 import socket
 
 import harness
+from cluster import new_certificate
 
 
 class Settings(harness.ServerTest):
@@ -27,9 +28,11 @@ class Settings(harness.ServerTest):
         self.assertEqual(self.deadline_ms("--deadline-ms", 300_000, **variable), 300_000)
 
     def test_a_config_file_reads_the_same_however_it_was_typed(self):
-        file = self.config('\ufeff# ours\r\n\r\n[serve]\r\n  Deadline_MS="100000"  # long\r\n'
+        file = self.config('\ufeff# ours\r\n\r\n[serve]\r\n  Deadline_MS=\xa0"100000"  # long\r\n'
                            "demo = false\r\nallow-origin = https://a.example, https://b.example")
         self.assertEqual(self.deadline_ms("--config", file), 100_000)
+        server = self.serve("--config", file)
+        self.assertEqual(server.websocket(Origin="https://b.example").status, 101)
 
     def test_a_key_in_the_config_file_is_taken_whole(self):
         for written, key in [('"a b#c,d"', "a b#c,d"), ("a#b;c=", "a#b;c="), ("x y  # z", "x y")]:
@@ -48,6 +51,12 @@ class Settings(harness.ServerTest):
                                 ("threads = many", "wreckon.conf:1: --threads"),
                                 ("key = same\nadmin-key = same", "must differ"),
                                 ("threads", "wreckon.conf:1: expected"),
+                                ('nats = "a", "b"', "more than one value"),
+                                ('allow-origin = ["a"]', "more than one value"),
+                                ("allow-origin = games.example", "needs a URL"),
+                                ("key = “a”", "straight quotes"),
+                                ("# ours\rthreads = many", "wreckon.conf:2:"),
+                                ("admin = https://127.0.0.1:0", "needs --tls-cert"),
                                 ("demo =", "wreckon.conf:1:"),
                                 ("threads = 1\nthreads = 2", "wreckon.conf:2:")]:
             result = harness.run(*safe, "--config", self.config(text))
@@ -147,15 +156,28 @@ class Admin(harness.ServerTest):
         self.assertEqual(server.connect().refusal("hello", protocol=1, token=token), "bad_token")
         self.assertEqual(server.admin("token", "no spaces").returncode, 1)
 
-    def test_a_backup_taken_in_play_can_be_served(self):
+    def test_the_servers_config_file_is_all_that_other_commands_need(self):
         server = self.serve()
-        match, (ann,) = server.table(1)
-        ann.order(1)
-        (journal,) = (self.folder / "state").glob("*.db")
-        copy = self.folder / "restored" / journal.name
-        copy.parent.mkdir()
-        self.assertEqual(server.admin("backup", copy).returncode, 0)
-        self.assertEqual(server.admin("backup", copy).returncode, 1)
-        ann.order(2)
-        restored = self.serve("--state", copy.parent).player(token=ann.welcome["token"])
-        self.assertEqual(restored.ask("join", match=match)["turn"], 2)
+        match, _ = server.table(1)
+        config = self.folder / "wreckon.conf"
+        config.write_text(f"admin = http://127.0.0.1:{server.ports['admin']}/\nmax-cars = 9\n"
+                          f'admin-key = "{harness.ADMIN_KEY}"\nstate = ~/state\n')
+        home = {"HOME": str(self.folder)}
+        for command in [("admin", "list"), ("replay",)]:
+            self.assertIn(match, harness.run(*command, "--config", config, env=home).stdout)
+        self.assertEqual(harness.run("admin", "list").returncode, 2)
+
+    def test_the_admin_port_may_speak_tls(self):
+        certificate, key = new_certificate(self.folder)
+        server = self.serve("--admin", "https://127.0.0.1:0", "--tls-cert", certificate,
+                            "--tls-key", key)
+
+        def listing(address, *flags):
+            return harness.run("admin", "list", "--admin", f"{address}:{server.ports['admin']}",
+                               "--admin-key", harness.ADMIN_KEY, *flags)
+
+        trust = ("--tls-cert", certificate)
+        self.assertEqual(listing("https://localhost", *trust).stdout, '{"matches":[]}\n')
+        self.assertIn("certificate verify failed", listing("https://localhost").stderr)
+        self.assertIn("certificate verify failed", listing("https://127.0.0.1", *trust).stderr)
+        self.assertIn("https://", listing("127.0.0.1").stderr)

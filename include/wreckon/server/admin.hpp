@@ -1,14 +1,21 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 
 namespace wreckon::server {
 
-/// Asks the server whose `--admin` address this is to do `action`, and returns its answer as JSON.
-/// Throws std::runtime_error with the reason if it cannot or will not.
-std::string call_admin(const std::string& address, const std::string& key,
-                       const std::string& action,
+/// How to reach a server's admin port.
+struct AdminAccess {
+  std::string address;  ///< the server's `--admin`
+  std::string key;
+  std::filesystem::path trusted;  ///< a certificate, beside the system's authorities
+};
+
+/// Asks the server to do `action`, and returns its answer as JSON. Throws std::runtime_error with
+/// the reason if it cannot or will not.
+std::string call_admin(const AdminAccess& access, const std::string& action,
                        const std::map<std::string, std::string>& arguments);
 
 }  // namespace wreckon::server

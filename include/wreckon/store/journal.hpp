@@ -76,7 +76,8 @@ struct Whereabouts {
 struct ListQuery {
   std::string after;  ///< only matches with greater ids
   std::size_t limit = 100;
-  std::string player;  ///< only this player's; if empty, all that are not hidden
+  std::string player;        ///< only this player's, hidden or not
+  bool with_hidden = false;  ///< where no player is named
 };
 
 struct ListedMatch {
@@ -140,12 +141,19 @@ class Journal {
 
   /// For a match that the server does not have.
   virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
+  // A single node has no use for the next four.
+
   /// The open matches of all other nodes, by id.
-  virtual void list_elsewhere(ListQuery query, Answer<std::vector<ListedMatch>> answer) = 0;
-  /// The live nodes of the fleet, this one included; none on a single node.
-  virtual std::vector<Address> nodes() const = 0;
+  virtual void list_elsewhere(const ListQuery& /*query*/,
+                              const Answer<std::vector<ListedMatch>>& answer) {
+    answer({});
+  }
+  /// The live nodes of the fleet, this one included.
+  virtual std::vector<Address> nodes() const { return {}; }
   /// Tells the other nodes that can be reached now.
-  virtual void announce(std::string message) = 0;
+  virtual void announce(const std::string& /*message*/) {}
+  /// Has each node that holds more than its share of matches give some to those that hold less.
+  virtual void rebalance() {}
 
   /// Writes a consistent copy to a new file. Answers with what went wrong, or with nothing.
   virtual void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) = 0;

@@ -1,12 +1,9 @@
 #include "net/http.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <iterator>
 
-#include "net/address.hpp"
 #include "net/framing.hpp"
 
 namespace wreckon::server::net {
@@ -14,13 +11,6 @@ namespace wreckon::server::net {
 namespace http = boost::beast::http;
 
 namespace {
-
-std::string serialise_fields(const std::map<std::string, std::string>& fields,
-                             std::size_t body_size) {
-  std::string text;
-  for (const auto& [name, value] : fields) text.append(name).append(": ").append(value) += "\r\n";
-  return text + "Content-Length: " + std::to_string(body_size) + "\r\nConnection: close\r\n\r\n";
-}
 
 class HttpFraming final : public Framing {
  public:
@@ -76,32 +66,15 @@ std::unique_ptr<Framing> make_http_framing(std::size_t most_body_bytes, std::str
 }
 
 std::string serialise(const HttpResponse& response, bool with_body) {
-  return "HTTP/1.1 " + std::to_string(response.status) + ' ' +
-         std::string(http::obsolete_reason(http::int_to_status(response.status))) +
-         "\r\nContent-Type: " + response.content_type + "\r\n" +
-         serialise_fields(response.fields, response.body.size()) + (with_body ? response.body : "");
-}
-
-HttpResponse call(const std::string& address, const HttpRequest& request,
-                  std::chrono::seconds time_out) {
-  const auto [host, port] = split_address(address);
-  boost::asio::ip::tcp::iostream stream;
-  stream.expires_after(time_out);
-  stream.connect(host, std::to_string(port));
-  if (!stream) {
-    throw std::runtime_error("cannot reach " + address + ": " + stream.error().message());
+  std::string text = "HTTP/1.1 " + std::to_string(response.status) + ' ' +
+                     std::string(http::obsolete_reason(http::int_to_status(response.status))) +
+                     "\r\nContent-Type: " + response.content_type + "\r\n";
+  for (const auto& [name, value] : response.fields) {
+    text.append(name).append(": ").append(value) += "\r\n";
   }
-  stream << request.method << ' ' << request.path << " HTTP/1.1\r\nHost: " << address << "\r\n"
-         << serialise_fields(request.fields, request.body.size()) << request.body << std::flush;
-  const std::string received(std::istreambuf_iterator<char>(stream), {});
-
-  http::response_parser<http::string_body> parser;
-  parser.eager(true);
-  parser.body_limit(received.size());
-  boost::system::error_code error;
-  parser.put(boost::asio::buffer(received), error);
-  if (!parser.is_done()) throw std::runtime_error(address + " gave no HTTP response");
-  return {static_cast<int>(parser.get().result_int()), parser.get().body()};
+  text +=
+      "Content-Length: " + std::to_string(response.body.size()) + "\r\nConnection: close\r\n\r\n";
+  return with_body ? text + response.body : text;
 }
 
 }  // namespace wreckon::server::net

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <map>
 #include <string>
 #include <string_view>
@@ -29,9 +28,5 @@ struct HttpResponse {
 
 /// The response as it is sent, on a connection that closes after it.
 std::string serialise(const HttpResponse& response, bool with_body = true);
-
-/// Makes one request and waits for the response. Throws std::runtime_error if there is none.
-HttpResponse call(const std::string& address, const HttpRequest& request,
-                  std::chrono::seconds time_out);
 
 }  // namespace wreckon::server::net

@@ -6,15 +6,10 @@
 namespace wreckon::store::nats {
 namespace {
 
-// A busy node may trim its log while it is being read.
-constexpr int most_log_reads = 5;
-
 class FleetArchive final : public Archive {
  public:
   explicit FleetArchive(const Options& options) : fleet_(options) {
-    if (!fleet_.streams.logs.exists()) {
-      throw std::runtime_error("NATS has no fleet called \"" + options.nats.fleet + '"');
-    }
+    fleet_.require_existing();
     fleet_.directory.catch_up();
   }
 
@@ -61,12 +56,8 @@ class FleetArchive final : public Archive {
 
  private:
   const MatchRecord* open_record(const Claim& claim) {
-    for (int reads = 1; !logs_.contains(claim.node); ++reads) {
-      try {
-        logs_.emplace(claim.node, read_log_so_far(fleet_.streams.logs, claim.node));
-      } catch (const Unreachable&) {
-        if (reads == most_log_reads) throw;
-      }
+    if (!logs_.contains(claim.node)) {
+      logs_.emplace(claim.node, read_log_so_far(fleet_.streams.logs, claim.node));
     }
     const MatchRecords& log = logs_.at(claim.node);
     const auto found = log.find(claim.match);

@@ -1,8 +1,7 @@
 #include "nats/committer.hpp"
 
-#include <fmt/core.h>
-
 #include "durable_journal.hpp"
+#include "nats/legacy.hpp"
 #include "nats/tokens.hpp"
 #include "wreckon/core/codec.hpp"
 
@@ -23,6 +22,7 @@ void Committer::write(Commit& commit) {
   }
   fleet_.streams.directory.put(std::move(listings));
   close_matches(commit.closed);
+  bequeath(fleet_, commit.released);
 }
 
 void Committer::trim() {
@@ -37,10 +37,7 @@ void Committer::trim() {
 void Committer::archive_history(Commit& commit) const {
   std::vector<Message> messages;
   for (const Chapter& chapter : commit.chapters) {
-    // The same key always has the same bytes, even if a frozen owner writes it late.
-    const auto key =
-        fmt::format("{}.{}.{}", history_key(chapter.match), chapter.first, chapter.items.size());
-    fleet_.streams.archive.add_pieces(messages, key, encode(chapter));
+    fleet_.streams.archive.add_pieces(messages, chapter_key(chapter), encode(chapter));
   }
   fleet_.streams.archive.put(std::move(messages));
   commit.chapters.clear();

@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "nats/credentials.hpp"
 #include "notify.hpp"
 
 namespace wreckon::store::nats {
@@ -52,10 +53,7 @@ void set_servers(natsOptions* settings, const std::string& list) {
 }
 
 void set_security(natsOptions* settings, const NatsOptions& options) {
-  if (!options.credentials.empty()) {
-    require(natsOptions_SetUserCredentialsFromFiles(settings, options.credentials.c_str(), nullptr),
-            "cannot use the NATS credentials");
-  }
+  if (!options.credentials.empty()) use_credentials(settings, options.credentials);
   if (!options.ca.empty()) {
     require(natsOptions_LoadCATrustedCertificates(settings, options.ca.c_str()),
             "cannot load the NATS CA");
@@ -137,8 +135,9 @@ Subscription::~Subscription() {
   natsSubscription_Destroy(subscription_);
 }
 
-Connection::Connection(const NatsOptions& options)
-    : connection_(connect_to(options), natsConnection_Destroy),
+Connection::Connection(NatsOptions options)
+    : options_(std::move(options)),
+      connection_(connect_to(options_), natsConnection_Destroy),
       piece_bytes_(std::min<std::size_t>(natsConnection_GetMaxPayload(connection_.get()) / 2,
                                          most_piece_bytes)),
       inbox_("_INBOX." + unique_name() + '.'),

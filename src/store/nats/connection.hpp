@@ -48,7 +48,7 @@ class Subscription {
 /// A connection that finds another server by itself, for ever. Any thread may use it.
 class Connection {
  public:
-  explicit Connection(const NatsOptions& options);
+  explicit Connection(NatsOptions options);
 
   std::unique_ptr<Subscription> subscribe(const std::string& subject,
                                           Subscription::Handler handler);
@@ -73,6 +73,7 @@ class Connection {
   void take_reply(std::string_view subject, std::string_view body);
   bool is_connected() const;
 
+  const NatsOptions options_;  ///< the client points into it
   std::unique_ptr<__natsConnection, void (*)(__natsConnection*)> connection_;
   std::size_t piece_bytes_;
   std::string inbox_;

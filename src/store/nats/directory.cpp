@@ -64,7 +64,7 @@ std::vector<ListedMatch> Directory::list(const ListQuery& query,
   if (query.player.empty()) {
     for (auto at = copy_.open.upper_bound(query.after);
          at != copy_.open.end() && listed.size() < query.limit; ++at) {
-      if (!at->second.claim.listing.hidden) add(at->second.claim);
+      if (query.with_hidden || !at->second.claim.listing.hidden) add(at->second.claim);
     }
   } else {
     for (auto at = copy_.seats.upper_bound({query.player, query.after});

@@ -14,6 +14,12 @@ struct Fleet {
         connection(options.nats),
         streams(connection, options.nats.fleet) {}
 
+  /// For those who only read it.
+  void require_existing() const {
+    if (streams.logs.exists()) return;
+    throw std::runtime_error("NATS has no fleet called \"" + options.nats.fleet + '"');
+  }
+
   /// For messages between nodes, which are not stored.
   std::string subject(const std::string& name) const { return options.nats.fleet + '.' + name; }
 
@@ -30,5 +36,10 @@ using PlaceBid = std::function<void(Bid)>;
 // Keys in the archive stream, each of which has pieces under it.
 inline std::string closed_key(const std::string& match) { return "closed." + match; }
 inline std::string history_key(const std::string& match) { return "history." + match; }
+/// The same key always has the same bytes, even if a frozen owner writes it late.
+inline std::string chapter_key(const Chapter& chapter) {
+  return history_key(chapter.match) + '.' + std::to_string(chapter.first) + '.' +
+         std::to_string(chapter.items.size());
+}
 
 }  // namespace wreckon::store::nats

@@ -6,6 +6,7 @@
 #include "nats/clerk.hpp"
 #include "nats/committer.hpp"
 #include "nats/janitor.hpp"
+#include "nats/legacy.hpp"
 #include "nats/open.hpp"
 #include "nats/placement.hpp"
 #include "nats/succession.hpp"
@@ -31,7 +32,7 @@ BOOST_DESCRIBE_STRUCT(Announcement, (), (from, message))
 class FleetJournal final : public DurableJournal {
  public:
   explicit FleetJournal(const Options& options)
-      : DurableJournal(outage_before_pause), fleet_(options) {
+      : DurableJournal(options, outage_before_pause), fleet_(options) {
     fleet_.streams.establish(options);
   }
   ~FleetJournal() override {
@@ -55,6 +56,8 @@ class FleetJournal final : public DurableJournal {
     announcements_ = listen<Announcement>("announcements", [this](const Announcement& heard) {
       if (heard.from != fleet_.roster.self().mailbox) notify(events_.heard, heard.message);
     });
+    calls_to_rebalance_ = listen<bool>(
+        "rebalance", [this](bool /*unused*/) { lookout_.post([this] { shed_excess(); }); });
     pulse_.start("fleet-pulse", {.tick = [this] { beat(); }, .interval = beat_interval});
     lookout_.start("fleet-lookout", {.tick = [this] { look_out(); }, .interval = beat_interval});
     janitor_.start("fleet-janitor", {.tick = [this] { clean_up(); }, .interval = trim_interval});
@@ -67,6 +70,7 @@ class FleetJournal final : public DurableJournal {
     fleet_.roster.begin_leaving();
     beat();
     announcements_.reset();
+    calls_to_rebalance_.reset();
     placement_.stop();
     clerk_.stop();
     lookout_.stop();
@@ -76,18 +80,17 @@ class FleetJournal final : public DurableJournal {
     pulse_.stop();
     beats_.reset();
     const auto others = nodes();
+    stop_copying();
     return others.empty() ? std::nullopt : std::optional(others.front());
   }
 
   void create(std::string match, Checkpoint first, Answer<bool> created) override {
     if (!is_plain_name(match)) throw std::invalid_argument("a match's id must be a plain name");
+    const Bid opening = first_bid(std::move(match), std::move(first), std::move(created));
     const auto lighter = fleet_.roster.take_lightest();
-    if (!lighter) {
-      return DurableJournal::create(std::move(match), std::move(first), std::move(created));
-    }
-    Bid bid{std::move(match), first_record(first), first.content, true, std::move(created)};
-    change([content = std::move(first.content)](Ledger& ledger) { ledger.keep(content); },
-           [this, bid = std::move(bid), to = *lighter] { placement_.offer(bid, to); });
+    if (!lighter) return bid(opening);
+    change([content = opening.content](Ledger& ledger) { ledger.keep(content); },
+           [this, opening, to = *lighter] { placement_.offer(opening, to); });
   }
 
   void find_token(std::string token_hash, Answer<std::optional<Player>> answer) override {
@@ -96,8 +99,9 @@ class FleetJournal final : public DurableJournal {
   void locate(std::string match, Answer<Whereabouts> answer) override {
     clerk_.locate(std::move(match), std::move(answer));
   }
-  void list_elsewhere(ListQuery query, Answer<std::vector<ListedMatch>> answer) override {
-    clerk_.list(std::move(query), std::move(answer));
+  void list_elsewhere(const ListQuery& query,
+                      const Answer<std::vector<ListedMatch>>& answer) override {
+    clerk_.list(query, answer);
   }
 
   std::vector<Address> nodes() const override {
@@ -106,15 +110,15 @@ class FleetJournal final : public DurableJournal {
     return addresses;
   }
 
-  void announce(std::string message) override {
-    pulse_.post([this, message = std::move(message)] {
+  void announce(const std::string& message) override {
+    pulse_.post([this, message] {
       fleet_.connection.publish(fleet_.subject("announcements"),
                                 encode(Announcement{fleet_.roster.self().mailbox, message}));
     });
   }
 
-  void back_up(std::filesystem::path /*file*/, Answer<std::optional<std::string>> answer) override {
-    answer("a fleet's state is in NATS, not on this node: back up its streams (see docs/fleet.md)");
+  void rebalance() override {
+    pulse_.post([this] { fleet_.connection.publish(fleet_.subject("rebalance"), encode(true)); });
   }
 
  private:
@@ -150,6 +154,12 @@ class FleetJournal final : public DurableJournal {
       spdlog::debug("cannot watch the fleet: {}", error.what());
       check_fence();
     }
+  }
+
+  void shed_excess() {
+    auto excess = excess_of(adopted_matches(), fleet_.roster.self().node, fleet_.roster.live());
+    if (!excess.empty()) spdlog::info("matches given to lighter nodes: {}", excess.size());
+    release(std::move(excess));
   }
 
   /// Writes an empty log entry, so that even an idle node finds that it is sealed or cut off.
@@ -207,6 +217,7 @@ class FleetJournal final : public DurableJournal {
   Clock::time_point tidied_at_ = Clock::now();
   std::unique_ptr<Subscription> beats_;
   std::unique_ptr<Subscription> announcements_;
+  std::unique_ptr<Subscription> calls_to_rebalance_;
   Worker pulse_;  // never waits for an answer, so that the beat goes on through any delay
   Worker lookout_;
   Worker janitor_;

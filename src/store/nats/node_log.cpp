@@ -115,7 +115,15 @@ MatchRecords read_sealed_log(const Stream& logs, const std::string& node) {
 }
 
 MatchRecords read_log_so_far(const Stream& logs, const std::string& node) {
-  return read_log_to(logs, node, end_of_log(logs, node));
+  // A busy node may trim its log while it is being read.
+  constexpr int most_reads = 5;
+  for (int reads = 1;; ++reads) {
+    try {
+      return read_log_to(logs, node, end_of_log(logs, node));
+    } catch (const Unreachable&) {
+      if (reads == most_reads) throw;
+    }
+  }
 }
 
 void erase_log(const Stream& logs, const std::string& node) {

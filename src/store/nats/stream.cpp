@@ -242,6 +242,17 @@ std::optional<std::string> Stream::join_pieces(const std::string& key) const {
   return bytes;
 }
 
+void Stream::read_joined(
+    const std::function<void(const std::string& key, const std::string& bytes)>& visit) const {
+  read_from(1, [&](const Message& message) {
+    if (!message.key.ends_with(".0")) return;
+    const std::string key = message.key.substr(0, message.key.rfind('.'));
+    const auto piece = decode<Piece>(message.body);
+    if (piece.count == 1) return visit(key, piece.bytes);
+    if (const auto bytes = join_pieces(key)) visit(key, *bytes);
+  });
+}
+
 std::vector<std::optional<Message>> Stream::get(const std::vector<Request>& requests) const {
   std::vector<std::optional<Message>> messages;
   for (const std::string& text : connection_.request(requests)) {

@@ -59,6 +59,9 @@ class Stream {
                   std::string_view bytes) const;
   /// Nothing unless every piece is there.
   std::optional<std::string> join_pieces(const std::string& key) const;
+  /// Visits each whole set of pieces, in the order that they were written.
+  void read_joined(
+      const std::function<void(const std::string& key, const std::string& bytes)>& visit) const;
   std::size_t piece_bytes() const { return connection_.piece_bytes(); }
 
  private:

@@ -3,22 +3,16 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "nats/legacy.hpp"
 #include "nats/node_log.hpp"
-#include "wreckon/core/digest.hpp"
 
 namespace wreckon::store::nats {
 namespace {
 
 // After this, any node may take a match that its heir has not.
 constexpr auto heir_has_first_bid_for = std::chrono::seconds(2);
-
-/// Every node works out the same heir, and a change of nodes moves few matches to another.
-std::string heir_of(const std::string& match, const std::vector<Beat>& live) {
-  const auto heir = std::ranges::max_element(
-      live, {}, [&](const Beat& beat) { return digest(beat.node + match); });
-  return heir == live.end() ? "" : heir->node;
-}
 
 }  // namespace
 
@@ -54,10 +48,15 @@ void Succession::inherit_from(const std::string& node) {
   std::vector<Beat> live = fleet_.roster.live();
   std::erase_if(live, [&](const Beat& beat) { return fleet_.directory.is_sealed(beat.node); });
   const std::string self = fleet_.roster.self().node;
+  int wanted = 0;
   for (const Claim& claim : fleet_.directory.claims_of(node)) {
     if (!is_open_to_all && heir_of(claim.match, live) != self) continue;
     if (!estate.log) estate.log = read_sealed_log(fleet_.streams.logs, node);
     bid_for(claim, *estate.log);
+    ++wanted;
+  }
+  if (wanted > 0 && !std::exchange(estate.is_logged, true)) {
+    spdlog::info("matches to take over from node {}: {}", node, wanted);
   }
 }
 

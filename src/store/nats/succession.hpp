@@ -19,6 +19,7 @@ class Succession {
   struct Estate {
     Clock::time_point opened = Clock::now();
     std::optional<MatchRecords> log;
+    bool is_logged = false;
   };
 
   bool seems_dead(const std::string& node);

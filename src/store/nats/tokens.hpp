@@ -14,4 +14,7 @@ std::vector<std::optional<Player>> use_tokens(const Stream& tokens,
                                               const std::vector<std::string>& hashes,
                                               const Retention& retention);
 
+/// All that have not been revoked, each under its `fleet_token_key`.
+std::vector<TokenChange> read_tokens(const Stream& tokens);
+
 }  // namespace wreckon::store::nats

@@ -65,12 +65,7 @@ class SqliteArchive final : public Archive {
 }  // namespace
 
 std::unique_ptr<Archive> open_archive(const std::filesystem::path& folder_or_file) {
-  const auto file = is_directory(folder_or_file) ? journal_file_in(folder_or_file) : folder_or_file;
-  if (!exists(file)) {
-    throw std::runtime_error("there is no journal in " + folder_or_file.string() +
-                             ": give the server's --state");
-  }
-  return std::make_unique<SqliteArchive>(file);
+  return std::make_unique<SqliteArchive>(existing_journal(folder_or_file));
 }
 
 }  // namespace wreckon::store::sqlite

@@ -9,6 +9,8 @@
 namespace wreckon::store::sqlite {
 namespace {
 
+constexpr const char* journal_name = "journal.db";
+
 [[noreturn]] void fail_on_file(const std::string& what, const std::filesystem::path& path) {
   throw std::system_error(errno, std::generic_category(), what + " " + path.string());
 }
@@ -37,7 +39,7 @@ Descriptor::Descriptor(const std::filesystem::path& path, int flags)
 Descriptor::~Descriptor() { close(descriptor_); }
 
 StateFolder::StateFolder(const std::filesystem::path& folder)
-    : lock_(made_folder(folder), O_RDONLY | O_DIRECTORY), journal_file_(journal_file_in(folder)) {
+    : lock_(made_folder(folder), O_RDONLY | O_DIRECTORY), journal_file_(folder / journal_name) {
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) fail_on_file("cannot lock", folder);
     throw std::runtime_error("the state folder " + folder.string() +
@@ -47,15 +49,22 @@ StateFolder::StateFolder(const std::filesystem::path& folder)
   const Descriptor created(journal_file_, O_RDWR | O_CREAT);
 }
 
-std::filesystem::path journal_file_in(const std::filesystem::path& folder) {
-  return folder / "journal.db";
+std::filesystem::path existing_journal(const std::filesystem::path& folder_or_file) {
+  auto file = is_directory(folder_or_file) ? folder_or_file / journal_name : folder_or_file;
+  if (exists(file)) return file;
+  throw std::runtime_error("there is no journal in " + folder_or_file.string() +
+                           ": give the server's --state or --config");
 }
 
 void create_whole(const std::filesystem::path& file,
                   const std::function<void(const std::filesystem::path&)>& fill) {
   if (exists(symlink_status(file))) throw std::runtime_error(file.string() + " already exists");
   const auto partial = absolute(file).concat(".partial-" + std::to_string(getpid()));
-  const Descriptor created(partial, O_RDWR | O_CREAT | O_EXCL);
+  try {
+    const Descriptor created(partial, O_RDWR | O_CREAT | O_EXCL);
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "cannot write " + file.string());
+  }
   try {
     fill(partial);
     sync_path(partial);

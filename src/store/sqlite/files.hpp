@@ -32,7 +32,8 @@ class StateFolder {
   std::filesystem::path journal_file_;
 };
 
-std::filesystem::path journal_file_in(const std::filesystem::path& folder);
+/// The journal in a state folder, or the file itself. Throws std::runtime_error if there is none.
+std::filesystem::path existing_journal(const std::filesystem::path& folder_or_file);
 
 /// Has `fill` write to an empty file, which becomes `file` once it is whole and synced. Never
 /// replaces a file.

@@ -17,10 +17,10 @@ constexpr std::chrono::seconds read_retry_interval{1};
 
 class SqliteJournal final : public DurableJournal {
  public:
-  SqliteJournal(const std::filesystem::path& folder, const Retention& retention)
-      : DurableJournal(Clock::duration::zero()),
-        retention_(retention),
-        folder_(folder),
+  explicit SqliteJournal(const Options& options)
+      : DurableJournal(options, Clock::duration::zero()),
+        retention_(options.retention),
+        folder_(options.folder),
         writing_(open_tables(folder_.journal_file(), Database::Access::write)),
         reading_(open_tables(folder_.journal_file(), Database::Access::read)) {
     // A limit on file size is a full disk like any other, and no reason to die.
@@ -41,13 +41,12 @@ class SqliteJournal final : public DurableJournal {
         [this] { sweep_in_steps(); },
         std::clamp(retention_.closed_match_age, std::chrono::seconds(1), longest_sweep_interval));
     reader_.start("journal-read", {});
-    copier_.start("journal-backup", {});
   }
 
   std::optional<Address> stop() override {
     reader_.stop();
     stop_writing();
-    copier_.stop();
+    stop_copying();
     return std::nullopt;
   }
 
@@ -66,25 +65,6 @@ class SqliteJournal final : public DurableJournal {
 
   void locate(std::string match, Answer<Whereabouts> answer) override {
     answer({has_adopted(match) ? Whereabouts::Kind::here : Whereabouts::Kind::unknown});
-  }
-  void list_elsewhere(ListQuery /*query*/, Answer<std::vector<ListedMatch>> answer) override {
-    answer({});
-  }
-  std::vector<Address> nodes() const override { return {}; }
-  void announce(std::string /*message*/) override {}
-
-  void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) override {
-    copier_.post([this, file = std::move(file), answer = std::move(answer)] {
-      try {
-        create_whole(file, [&](const std::filesystem::path& empty) {
-          open_tables(folder_.journal_file(), Database::Access::read)
-              .run("VACUUM INTO ?", empty.native());
-        });
-      } catch (const std::runtime_error& error) {
-        return answer(error.what());
-      }
-      answer(std::nullopt);
-    });
   }
 
  private:
@@ -116,12 +96,15 @@ class SqliteJournal final : public DurableJournal {
   }
 
   std::optional<Player> use_token(const std::string& hash) {
-    Rows rows =
-        reading_.query("SELECT player, details, used_s FROM tokens WHERE hash = ? AND used_s >= ?",
-                       hash, unix_seconds() - retention_.unused_token_age.count());
+    const std::string fleet_key = fleet_token_key(hash);
+    Rows rows = reading_.query(
+        "SELECT player, details, used_s, hash FROM tokens WHERE hash IN (?, ?) AND used_s >= ?",
+        hash, fleet_key, unix_seconds() - retention_.unused_token_age.count());
     if (!rows.step()) return std::nullopt;
     if (is_worth_recording_use(rows.number(2), retention_)) {
-      change([hash](Ledger& ledger) { ledger.change({TokenChange::Kind::use, hash}); });
+      change([key = std::string(rows.bytes(3))](Ledger& ledger) {
+        ledger.change({TokenChange::Kind::use, key});
+      });
     }
     return Player{std::string(rows.bytes(0)), std::string(rows.bytes(1))};
   }
@@ -131,14 +114,12 @@ class SqliteJournal final : public DurableJournal {
   Database writing_;
   Database reading_;  // its own connection, so that players can come back while the disk is full
   Worker reader_;
-  Worker copier_;
 };
 
 }  // namespace
 
-std::unique_ptr<Journal> open_journal(const std::filesystem::path& folder,
-                                      const Retention& retention) {
-  return std::make_unique<SqliteJournal>(folder, retention);
+std::unique_ptr<Journal> open_journal(const Options& options) {
+  return std::make_unique<SqliteJournal>(options);
 }
 
 }  // namespace wreckon::store::sqlite

@@ -59,10 +59,7 @@ void write_uses(Database& database, const std::string& id, const MatchRecord& ma
     database.run("INSERT OR IGNORE INTO uses VALUES (?, ?)", id, hash);
   }
   for (const Content& content : commit.content) {
-    if (std::ranges::count(match.content, content.hash) == 0) continue;
-    if (database.number("SELECT 1 FROM content WHERE hash = ?", content.hash) != 0) continue;
-    database.run("INSERT INTO content VALUES (?, ?)", content.hash,
-                 Blob{compress(*content.bytes, Effort::lasting)});
+    if (std::ranges::count(match.content, content.hash) > 0) write_content(database, content);
   }
 }
 
@@ -70,10 +67,10 @@ void write_token(Database& database, const TokenChange& token) {
   switch (token.kind) {
     case TokenChange::Kind::add:
       database.run("REPLACE INTO tokens VALUES (?, ?, ?, ?)", token.hash, token.player.id,
-                   Blob{token.player.details}, unix_seconds());
+                   Blob{token.player.details}, token.used_s);
       break;
     case TokenChange::Kind::use:
-      database.run("UPDATE tokens SET used_s = ? WHERE hash = ?", unix_seconds(), token.hash);
+      database.run("UPDATE tokens SET used_s = ? WHERE hash = ?", token.used_s, token.hash);
       break;
     case TokenChange::Kind::revoke_all:
       database.run("DELETE FROM tokens WHERE player = ?", token.player.id);
@@ -138,6 +135,12 @@ std::string read_content(Database& database, const std::string& hash) {
   Rows rows = database.query("SELECT packed FROM content WHERE hash = ?", hash);
   if (!rows.step()) throw std::runtime_error("the journal has no map or catalogue " + hash);
   return decompress(rows.bytes(0));
+}
+
+void write_content(Database& database, const Content& content) {
+  if (database.number("SELECT 1 FROM content WHERE hash = ?", content.hash) != 0) return;
+  database.run("INSERT INTO content VALUES (?, ?)", content.hash,
+               Blob{compress(*content.bytes, Effort::lasting)});
 }
 
 void write_commit(Database& database, Commit& commit) {

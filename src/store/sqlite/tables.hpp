@@ -16,7 +16,8 @@ struct StoredLog {
 StoredLog read_log(Database& database);
 std::string read_content(Database& database, const std::string& hash);
 
-/// Call these two in a transaction.
+/// Call these in a transaction.
+void write_content(Database& database, const Content& content);
 void write_commit(Database& database, Commit& commit);
 /// Deletes a bounded amount of what is past the limits, and returns whether there may be more.
 bool sweep(Database& database, const Retention& retention);

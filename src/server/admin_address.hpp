@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+namespace wreckon::server {
+
+/// An `--admin` value, which is HOST:PORT, perhaps as an http:// or https:// URL.
+struct AdminAddress {
+  explicit AdminAddress(const std::string& option)
+      : is_tls(option.starts_with("https://")), host_and_port(option) {
+    if (!is_tls && !option.starts_with("http://")) return;
+    host_and_port.erase(0, option.find("//") + 2);
+    if (host_and_port.ends_with('/')) host_and_port.pop_back();
+  }
+
+  bool is_tls;
+  std::string host_and_port;
+};
+
+}  // namespace wreckon::server
