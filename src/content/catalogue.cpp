@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "entry_checks.hpp"
 #include "limits.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/content/load.hpp"
@@ -74,34 +75,17 @@ Driver read_driver(const Field& field) {
   return driver;
 }
 
-void read_stock(const Field& field, const Catalogue& catalogue, Chassis& chassis) {
-  chassis.stock_tyres = field["stock_tyres"].text();
-  field["stock_tyres"].one_of(names_in(catalogue.tyres));
-  chassis.stock_weapons = read_mountings(field["stock_weapons"]);
-  double mass_kg = 0;
-  for (const Field& mounting : field["stock_weapons"].items()) {
-    const std::size_t weapon = mounting["weapon"].one_of(names_in(catalogue.weapons));
-    if (weapon >= catalogue.weapons.size()) continue;
-    mass_kg += catalogue.weapons[weapon].mass_kg;
-    if (catalogue.weapons[weapon].kind != WeaponKind::gun &&
-        mounting["mount"].choice_or(Side::front) != Side::rear) {
-      mounting.complain(R"(this weapon is dropped, so its mount must be "rear")");
-    }
-  }
-  if (mass_kg > chassis.payload_kg) {
-    field["stock_weapons"].complain(
-        fmt::format("they weigh {} kg, over the payload of {} kg", mass_kg, chassis.payload_kg));
-  }
-}
-
 Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
   // Box2D moves a body at most 2 m in a step of 1/60 s.
   constexpr double fastest = 110;
+  constexpr double longest_m = 25;
+  constexpr double heaviest_kg = 100'000;
   Chassis chassis;
-  chassis.length_m = field["length_m"].number(1, 25);
+  chassis.length_m = field["length_m"].number(1, longest_m);
   chassis.width_m = field["width_m"].number(0.5, 6);
-  chassis.mass_kg = field["mass_kg"].number(50, 100'000);
-  chassis.wheelbase_m = field["wheelbase_m"].number(0.5, chassis.length_m);
+  chassis.mass_kg = field["mass_kg"].number(50, heaviest_kg);
+  chassis.wheelbase_m =
+      field["wheelbase_m"].number(0.5, field["length_m"].number_or(longest_m, 1, longest_m));
   chassis.turn_radius_m = field["turn_radius_m"].number(1, 50);
   chassis.grip = field["grip"].number(1, 40);
   chassis.drive = field["drive"].number(0.1, 40);
@@ -115,8 +99,12 @@ Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
     const auto side = static_cast<Side>(i);
     chassis.armour[side] = field["armour"][name_of(side)].number(0, 100'000);
   }
-  chassis.payload_kg = field["payload_kg"].number(0, 100'000);
-  read_stock(field, catalogue, chassis);
+  chassis.payload_kg = field["payload_kg"].number(0, heaviest_kg);
+  chassis.stock_tyres = field["stock_tyres"].text();
+  field["stock_tyres"].one_of(names_in(catalogue.tyres));
+  chassis.stock_weapons = read_mountings(field["stock_weapons"]);
+  check_weapons(field["stock_weapons"], catalogue,
+                field["payload_kg"].number_or(heaviest_kg, 0, heaviest_kg));
   return chassis;
 }
 

@@ -26,16 +26,9 @@ std::string as_path_step(const std::string& key) {
   return "." + (bare ? key : in_quotes(key));
 }
 
-/// Searched for only when there is a problem, so that reading a good file builds no paths.
-std::optional<std::string> path_to(const Json& place, const Json& from) {
-  if (&place == &from) return "";
-  for (const Json& child : from.children) {
-    if (const auto rest = path_to(place, child)) {
-      if (from.kind == Json::Kind::object) return as_path_step(child.key) + *rest;
-      return fmt::format("[{}]{}", &child - from.children.data(), *rest);
-    }
-  }
-  return std::nullopt;
+void list_parents(const Json& value, std::vector<const Json*>& parents) {
+  if (!value.children.empty()) parents.push_back(&value);
+  for (const Json& child : value.children) list_parents(child, parents);
 }
 
 }  // namespace
@@ -104,6 +97,13 @@ double Field::number(double low, double high) const {
   return std::clamp(0.0, low, high);
 }
 
+double Field::number_or(double fallback, double low, double high) const {
+  if (!*this) return fallback;
+  const double found = number(low, high);
+  return is(Json::Kind::number) && found == value_->number ? found
+                                                           : std::clamp(fallback, low, high);
+}
+
 int Field::integer(int low, int high) const {
   const double found = number(low, high);
   if (found != std::floor(found)) complain(fmt::format("must be a whole number, not {}", found));
@@ -161,8 +161,21 @@ JsonReader::JsonReader(std::string_view text, const std::string& file, const Jso
 JsonReader::JsonReader(Json document, std::string file)
     : document_(std::move(document)), file_(std::move(file)) {}
 
+std::string JsonReader::path_to(const Json& place) const {
+  if (&place == &document_) return "";
+  const auto first_child = [](const Json* parent) { return parent->children.data(); };
+  if (parents_.empty()) {
+    list_parents(document_, parents_);
+    std::ranges::sort(parents_, {}, first_child);
+  }
+  const Json& parent = *std::ranges::upper_bound(parents_, &place, {}, first_child)[-1];
+  return path_to(parent) + (parent.kind == Json::Kind::object
+                                ? as_path_step(place.key)
+                                : fmt::format("[{}]", &place - parent.children.data()));
+}
+
 Problem JsonReader::problem_at(const Json& place, int line, std::string message) const {
-  std::string where = path_to(place, document_).value_or("");
+  std::string where = path_to(place);
   if (where.starts_with('.')) where.erase(0, 1);
   return {file_, line, std::move(where), std::move(message)};
 }

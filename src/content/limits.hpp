@@ -15,10 +15,15 @@ inline constexpr std::size_t most_cross_sections = 500'000;  ///< in all centre 
 inline constexpr std::size_t most_walls = 1'000'000;
 inline constexpr int most_cells_a_side = 2'048;
 
+/// Below this, a double holds every integer.
+inline constexpr double exact_integers = 0x1p53;
 /// Doubles still tell hundredths of a millimetre apart this far out.
 inline constexpr double farthest_coordinate_m = 1e11;
 inline constexpr double widest_map_m = 200'000;
 inline constexpr double most_road_m = 2'000'000;  ///< all paths together
+/// Finding where roads meet takes time as the square of how many lie on one spot.
+inline constexpr double heap_square_m = 100;
+inline constexpr double most_road_in_a_square_m = 10'000;
 inline constexpr double narrowest_road_m = 0.5;
 inline constexpr double widest_road_m = 500;
 inline constexpr double smallest_tile_m = 20;

@@ -89,7 +89,9 @@ fs::path find_map(const std::string& file_or_name) {
   }
   throw BadContent(
       {{file_or_name, 0, "",
-        "no such file, and an " + unknown_name("shipped map", file_or_name, shipped)}});
+        given.has_extension()
+            ? "no such file"
+            : "no such file, and an " + unknown_name("shipped map", file_or_name, shipped)}});
 }
 
 std::shared_ptr<const Map> load_map(const std::string& file_or_name) {

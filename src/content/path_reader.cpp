@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "geometry/centre_line.hpp"
 #include "geometry/outlines.hpp"
 #include "limits.hpp"
@@ -102,11 +104,31 @@ std::optional<std::string> unsound(const Path& path, double road_left_m) {
       length_m / 1000, most_road_m / 1000);
 }
 
+/// How much road lies in each square of the map.
+class RoadHeaps {
+ public:
+  /// A place where `path` takes a square over the limit, if it does.
+  std::optional<Vec2> add(const Path& path) {
+    double counted_m = 0;
+    for (const PathPoint& point : path.centre) {
+      const Vec2 square = point.position / heap_square_m;
+      double& road_m = road_m_[{std::floor(square.x), std::floor(square.y)}];
+      road_m += point.distance_m - std::exchange(counted_m, point.distance_m);
+      if (road_m > most_road_in_a_square_m) return point.position;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::map<std::pair<double, double>, double> road_m_;
+};
+
 }  // namespace
 
 void read_paths(const Field& object, DraftMap& draft) {
   double road_left_m = most_road_m;
   std::size_t cross_sections = 0;
+  RoadHeaps heaps;
   for (const Field& field : object.members(most_paths)) {
     if (field.key().size() > most_name_bytes) {
       field.complain(fmt::format("a name has at most {} bytes", most_name_bytes));
@@ -133,6 +155,13 @@ void read_paths(const Field& object, DraftMap& draft) {
       list.complain(
           fmt::format("with their corners rounded, the map's paths have more than {} points",
                       most_cross_sections));
+      return;
+    }
+    if (const auto heap = heaps.add(path)) {
+      list.complain(fmt::format(
+          "near ({:.0f}, {:.0f}), over {} km of road lies in one square of {} m; look for paths "
+          "or laps that are drawn over each other",
+          heap->x, heap->y, most_road_in_a_square_m / 1000, heap_square_m));
       return;
     }
     draft.map.paths.push_back(std::move(path));

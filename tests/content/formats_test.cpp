@@ -76,6 +76,29 @@ TEST_CASE("a model's circuit is refused until it is given a scale") {
   CHECK(readable_json(content::native_document(model, "m.csv", 10)) == map->source);
 }
 
+TEST_CASE("a model's racing line, which has no widths, is known by its bends") {
+  const auto ellipse = [](Vec2 radii) {
+    std::string rows;
+    for (int i = 0; i < 1000; ++i) {
+      const Vec2 at = direction(2 * pi * i / 1000);
+      rows += fmt::format("{},{}\n", at.x * radii.x, at.y * radii.y);
+    }
+    return rows;
+  };
+  const std::string model = ellipse({60, 12});
+  check_says(refusal_of(model, "m.csv"), "m.csv:1: the line is only 252 m long");
+  CHECK(map_from("# scale: 10\n" + model, "m.csv")->paths[0].length_m == Approx(2521).margin(1));
+  for (const std::string& meant :
+       {"# scale: 1\n" + model, "# width: 5\n" + model, ellipse({60, 40})})
+    CHECK(refusal_of(meant, "m.csv") == "loads");
+}
+
+TEST_CASE("decimal commas between commas are not taken for more columns") {
+  check_says(refusal_of("x,y\n" + with_decimal_commas(ring_rows("{:.3f},{:.3f}\n")), "m.csv"),
+             "m.csv:2: this row has 4 numbers, not 2");
+  CHECK(refusal_of("x,y\n" + ring_rows("{:.0f},{:.0f},a note\n"), "m.csv") == "loads");
+}
+
 TEST_CASE("a half-written or unclear CSV is refused") {
   for (int rows = 1; rows < 57; ++rows)
     CHECK(refusal_of(ring_rows("{},{},5,5\n", 50, rows), "m.csv") != "loads");

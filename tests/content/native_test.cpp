@@ -46,6 +46,48 @@ TEST_CASE("text that is not a map is refused with its cause") {
   check_says(native_refusal(R"("paths": {"a": {"waypoints": [[0, 0], [1e9, 0]]}})"), "km long");
 }
 
+TEST_CASE("a slip in the JSON is told with its likely cause") {
+  check_says(native_refusal("\"ground\": \"mud\"\n\"spawns\": []"), "a comma missing");
+  check_says(native_refusal(R"("bounds": [0, 0, 9, 9],)"), "a comma too many");
+  check_says(native_refusal(R"("bounds": [0, 0, 9, 9)"), "do the brackets match");
+  check_says(native_refusal(R"("bounds": [0, NaN, 9, 9])"), "\"NaN\" is no value");
+  check_says(native_refusal(R"(format: 1)"), "\"format\" is no value");
+  check_says(native_refusal(R"("ground": tru)"), "\"tru\" is no value");
+  check_says(native_refusal("\"ground\": \u201Cmud\u201D"), "\"\u201Cmud\u201D\" is no value");
+  check_says(refusal_of("{\"format\": 1", "m.json"), "cut short");
+  check_says(refusal_of("<?xml?>", "m.tmx"), "save the map as JSON");
+}
+
+TEST_CASE("one bad number is one problem") {
+  CHECK(native_refusal(R"("paths": {"a": {"width": "14",
+            "waypoints": [[0, 0], {"x": 50, "y": 0, "offset": 3}]}})") ==
+        "m.json:1: paths.a.width: expected a number, found \"14\"");
+  for (const std::string key : {"length_m", "payload_kg"}) {
+    std::string text = content::load_catalogue()->source;
+    text.insert(text.find('"' + key + "\": ") + key.size() + 4, "-");
+    try {
+      content::read_catalogue(text, "c.json");
+      FAIL("it loaded");
+    } catch (const content::BadContent& error) {
+      REQUIRE(error.problems().size() == 1);
+      CHECK(error.problems()[0].where.ends_with(key));
+    }
+  }
+}
+
+TEST_CASE("roads may lie over each other, but not in heaps") {
+  const auto stacked = [](int count) {
+    std::string paths;
+    for (int i = 0; i < count; ++i) {
+      paths +=
+          (i > 0 ? ",\"" : "\"") + std::to_string(i) + R"(": {"waypoints": [[0, 0], [90, 0]]})";
+    }
+    return native_refusal("\"paths\": {" + paths + "}");
+  };
+  CHECK(stacked(111) == "loads");
+  check_says(stacked(4000), "paths.111.waypoints: near (11, 0), over 10 km of road");
+}
+
 TEST_CASE("polygons may be concave, wound either way, and have repeated points") {
   for (const char* points : {"[[0,0],[30,0],[30,0],[30,30],[15,5],[0,30],[0,0]]",
                              "[[0,30],[15,5],[30,30],[30,0],[0,0.001],[0,0]]"}) {

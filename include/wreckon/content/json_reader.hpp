@@ -52,11 +52,10 @@ class Field {
   /// `[x, y]`, or an object with `x` and `y`.
   Vec2 point() const;
 
-  // These give `fallback` if it is absent.
+  // These give `fallback` if it is absent. It also stands in for a bad number, so that one slip
+  // does not set off complaints about others.
   bool boolean_or(bool fallback) const { return *this ? boolean() : fallback; }
-  double number_or(double fallback, double low, double high) const {
-    return *this ? number(low, high) : fallback;
-  }
+  double number_or(double fallback, double low, double high) const;
   int integer_or(int fallback, int low, int high) const {
     return *this ? integer(low, high) : fallback;
   }
@@ -117,6 +116,7 @@ class JsonReader {
   };
 
   bool full() const { return problems_.size() > most_problems; }
+  std::string path_to(const Json& place) const;
   Problem problem_at(const Json& place, int line, std::string message) const;
   void note(const Json& place, int line, std::string message);
   void check_keys_of(const Json& value);
@@ -125,6 +125,8 @@ class JsonReader {
   std::string file_;
   std::vector<Problem> problems_;
   std::vector<Miss> misses_;  ///< what was asked for and absent, to suggest for unknown keys
+  /// Arrays and objects, by the address of their children. Only a file with a problem needs them.
+  mutable std::vector<const Json*> parents_;
 };
 
 /// ` (did you mean "width"?)` if one of `names` is close to `name`, and otherwise empty.

@@ -14,9 +14,10 @@
 namespace wreckon::content {
 
 /// A map in any format as a native document, whose values carry the lines of the original.
-/// `scale` is for line CSVs, and replaces the file's own. Throws BadContent.
+/// `scale` is for line CSVs, and replaces the file's own. `ignored` gets the Tiled objects that
+/// were taken for decoration, and look as if they were meant to count. Throws BadContent.
 Json native_document(std::string_view text, const std::filesystem::path& file,
-                     std::optional<double> scale = {});
+                     std::optional<double> scale = {}, std::vector<Problem>* ignored = nullptr);
 
 /// The maps in a folder, in order, less hidden files such as editors' own. Throws BadContent.
 std::vector<std::filesystem::path> map_files_in(const std::filesystem::path& folder);

@@ -19,11 +19,14 @@ std::size_t values_in(const Json& value) {
 }
 
 Json from_any_format(std::string_view text, const std::filesystem::path& file,
-                     std::optional<double> scale) {
+                     std::optional<double> scale, std::vector<Problem>& ignored) {
   const std::string name = file.string();
   const std::string extension = lower_case(file.extension().string());
   // The journal and tests hand over native text under the map's bare name.
   const bool json = extension == ".json" || extension == ".tmj" || text.starts_with('{');
+  if (extension == ".tmx" && !json) {
+    throw BadContent({{name, 0, "", "this is Tiled's XML format; save the map as JSON (.tmj)"}});
+  }
   if (!json && !has_map_extension(file)) {
     throw BadContent({{name, 0, "",
                        fmt::format("not a map: its name must end in one of {}",
@@ -41,7 +44,7 @@ Json from_any_format(std::string_view text, const std::filesystem::path& file,
 
   Json document = parse_json(text, name);
   const bool tiled = document.find("layers") != nullptr && document.find("format") == nullptr;
-  return tiled ? from_tiled(std::move(document), name) : std::move(document);
+  return tiled ? from_tiled(std::move(document), name, ignored) : std::move(document);
 }
 
 }  // namespace
@@ -51,7 +54,7 @@ bool has_map_extension(const std::filesystem::path& file) {
 }
 
 Json native_document(std::string_view text, const std::filesystem::path& file,
-                     std::optional<double> scale) {
+                     std::optional<double> scale, std::vector<Problem>* ignored) {
   const auto refuse = [&](std::string why) {
     throw BadContent({{file.string(), 0, "", std::move(why)}});
   };
@@ -61,7 +64,8 @@ Json native_document(std::string_view text, const std::filesystem::path& file,
   if (text.find('\0') != std::string_view::npos) {
     refuse("the file holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text");
   }
-  Json document = from_any_format(text, file, scale);
+  std::vector<Problem> unwanted;
+  Json document = from_any_format(text, file, scale, ignored != nullptr ? *ignored : unwanted);
   // Whatever loads must load again from its native form.
   if (values_in(document) > JsonLimits{}.values) {
     refuse(fmt::format("as a native file, the map has more than {} values", JsonLimits{}.values));

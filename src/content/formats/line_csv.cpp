@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "formats/formats.hpp"
+#include "formats/surveyed_line.hpp"
 #include "formats/table.hpp"
 #include "formats/text.hpp"
 #include "limits.hpp"
@@ -11,8 +12,6 @@ namespace {
 
 using Row = std::vector<std::string_view>;
 
-/// For a racing line, which comes without widths.
-constexpr double default_line_width_m = 12;
 constexpr double largest_scale = 1e6;
 
 /// Where each quantity stands in a row.
@@ -52,11 +51,11 @@ bool names_other_unit(std::string_view heading) {
   return std::ranges::find_first_of(words, units) != words.end();
 }
 
-struct LinePoint {
-  Vec2 position;
-  std::optional<Vec2> right_and_left;
-  int line = 0;
-};
+/// Such as "10,5,20,25" for the point (10.5, 20.25).
+bool may_have_split_at_decimal_commas(std::string_view row, const Row& cells) {
+  return row.find_first_not_of("0123456789-, ") == std::string_view::npos &&
+         row.find(',') != std::string_view::npos && std::ranges::count(cells, "") == 0;
+}
 
 class LineCsv {
  public:
@@ -68,25 +67,7 @@ class LineCsv {
     if (!problems_.empty()) throw BadContent(problems_);
   }
 
-  Json document(std::optional<double> scale) {
-    if (points_.size() < (loop_ ? 3U : 2U)) {
-      refuse(0, fmt::format("found {} rows of numbers, too few for a road", points_.size()));
-    }
-    if (scale) scale_ = *scale;
-    check_size();
-    if (loop_) check_closed();
-
-    Json path = Json::object(points_.front().line);
-    path.add("loop", Json::of_boolean(loop_));
-    path.add("walls", Json::of_boolean(true));
-    if (!points_.front().right_and_left) path.add("width", Json::of_number(width_m_));
-    Json& waypoints = path.add("waypoints", Json::array(path.line));
-    waypoints.children.reserve(points_.size());
-    for (const LinePoint& point : points_) waypoints.add(as_waypoint(point));
-    Json document = empty_document();
-    document.add("paths", Json::object()).add("main", std::move(path));
-    return document;
-  }
+  SurveyedLine take() { return std::move(survey_); }
 
  private:
   [[noreturn]] void refuse(int line, std::string message) {
@@ -106,7 +87,7 @@ class LineCsv {
       if (!read_setting(row) && !in_data_) read_header(split_cells(trimmed(row, " \t#")));
     } else if (in_data_ || begins_data(cells)) {
       // Tables that were pasted together repeat their header.
-      if (cells != header_) read_point(cells);
+      if (cells != header_) read_point(row, cells);
     } else if (!read_setting(row)) {
       read_header(cells);  // or a title above it
       last_text_row_ = row;
@@ -136,12 +117,12 @@ class LineCsv {
                                 in_quotes(value)));
     };
     if (name == "scale") {
-      scale_ = number(1 / largest_scale, largest_scale);
+      survey_.scale = number(1 / largest_scale, largest_scale);
     } else if (name == "width") {
-      width_m_ = number(narrowest_road_m, widest_road_m);
+      survey_.width_m = number(narrowest_road_m, widest_road_m);
     } else if (name == "loop") {
       if (value != "true" && value != "false") refuse(line_, "loop must be true or false");
-      loop_ = value == "true";
+      survey_.loop = value == "true";
     } else {
       return false;
     }
@@ -163,6 +144,7 @@ class LineCsv {
   }
 
   void settle_columns(const Row& first_row) {
+    row_size_ = header_.value_or(first_row).size();
     if (!header_) {
       const bool looks_like_header =
           last_text_row_.find_first_of(",;\t|") != std::string_view::npos &&
@@ -184,10 +166,15 @@ class LineCsv {
     }
   }
 
-  void read_point(const Row& cells) {
+  void read_point(std::string_view row, const Row& cells) {
     if (!std::exchange(in_data_, true)) settle_columns(cells);
-    if (points_.size() == most_waypoints) {
+    if (survey_.points.size() == most_waypoints) {
       refuse(line_, fmt::format("there are more than {} points", most_waypoints));
+    }
+    if (cells.size() > row_size_ && may_have_split_at_decimal_commas(row, cells)) {
+      refuse(line_, fmt::format("this row has {} numbers, not {}; if its commas are decimal marks, "
+                                "save the file with semicolons between the cells",
+                                cells.size(), row_size_));
     }
     const std::size_t problems_before = problems_.size();
     const auto number = [&](std::size_t column) {
@@ -199,7 +186,7 @@ class LineCsv {
       }
       return value.value_or(0);
     };
-    LinePoint point{{number(*columns_.x), number(*columns_.y)}, {}, line_};
+    SurveyedLine::Point point{{number(*columns_.x), number(*columns_.y)}, {}, line_};
     if (columns_.right) {
       point.right_and_left = {number(*columns_.right), number(*columns_.left)};
     } else if (columns_.width) {
@@ -210,51 +197,7 @@ class LineCsv {
              "the file has both decimal points and commas in numbers; save it with one "
              "decimal mark and no thousands separators");
     }
-    points_.push_back(point);
-  }
-
-  /// A model's circuit is known by a road that is nowhere a lane wide.
-  void check_size() {
-    constexpr double lane_m = 3;
-    double widest_m = 0;
-    for (const LinePoint& point : points_) {
-      const Vec2 sides = point.right_and_left.value_or(Vec2{});
-      widest_m = std::max(widest_m, point.right_and_left ? (sides.x + sides.y) * scale_ : width_m_);
-    }
-    if (widest_m >= lane_m) return;
-    refuse(points_.front().line,
-           fmt::format("the road is at most {:.2f} m wide, too narrow for any car to race on; if "
-                       "this is a 1:10 model, add the line \"# scale: 10\" or use "
-                       "\"wreckon convert --scale 10\"",
-                       widest_m));
-  }
-
-  void check_closed() {
-    constexpr double most_gap_in_steps = 3;
-    // The first few rows of a circuit are nearly a straight line, whose gap is all of its length.
-    constexpr double most_gap_in_lengths = 0.9;
-    double longest_step = 0;
-    double total = 0;
-    for (std::size_t i = 1; i < points_.size(); ++i) {
-      const double step = distance(points_[i - 1].position, points_[i].position);
-      longest_step = std::max(longest_step, step);
-      total += step;
-    }
-    const double gap = distance(points_.back().position, points_.front().position);
-    if (gap <= most_gap_in_steps * longest_step && gap <= most_gap_in_lengths * total) return;
-    refuse(points_.back().line,
-           fmt::format("the circuit does not close: there is a gap of {:.0f} m from its last point "
-                       "to its first, and no other step is over {:.1f} m. Is the file half "
-                       "written? For an open road, add the line \"# loop: false\"",
-                       gap * scale_, longest_step * scale_));
-  }
-
-  Json as_waypoint(const LinePoint& point) const {
-    if (!point.right_and_left) return point_as_pair(point.position * scale_, point.line);
-    Json waypoint = point_as_object(point.position * scale_, point.line);
-    waypoint.add("right", Json::of_number(point.right_and_left->x * scale_, point.line));
-    waypoint.add("left", Json::of_number(point.right_and_left->y * scale_, point.line));
-    return waypoint;
+    survey_.points.push_back(point);
   }
 
   const std::string& file_;
@@ -265,17 +208,17 @@ class LineCsv {
   int header_line_ = 0;
   std::string_view last_text_row_;
   Columns columns_;
+  std::size_t row_size_ = 0;
   bool in_data_ = false;
-  std::vector<LinePoint> points_;
-  double scale_ = 1;
-  double width_m_ = default_line_width_m;
-  bool loop_ = true;
+  SurveyedLine survey_;
 };
 
 }  // namespace
 
 Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale) {
-  return LineCsv(text, file).document(scale);
+  SurveyedLine survey = LineCsv(text, file).take();
+  if (scale) survey.scale = scale;
+  return road_along(std::move(survey), file);
 }
 
 }  // namespace wreckon::content

@@ -33,7 +33,7 @@ struct TiledShape {
 
 class TiledConverter {
  public:
-  explicit TiledConverter(const Field& root) {
+  TiledConverter(const Field& root, std::vector<Problem>& ignored) : ignored_(ignored) {
     const std::string orientation = root["orientation"].optional_text().value_or("orthogonal");
     if (orientation != "orthogonal") {
       root["orientation"].complain("only orthogonal maps load, and this one is " +
@@ -82,23 +82,37 @@ class TiledConverter {
       const Vec2 origin_px =
           offset_px + Vec2{pixels_or_zero(layer["offsetx"]), pixels_or_zero(layer["offsety"])};
       add_layers(layer["layers"], origin_px);
-      for (const Field& object : layer["objects"].items()) add_object(object, origin_px);
+      for (const Field& object : layer["objects"].items()) add_object(object, layer, origin_px);
     }
   }
 
-  void add_object(const Field& object, Vec2 origin_px) {
+  /// A slip in its class, or the class given to its name or layer in place of it.
+  void note_if_meant_to_count(const Field& object, const Field& layer, const std::string& kind) {
+    if (ignored_.size() == JsonReader::most_problems) return;
+    const auto hint_in = [&](const Field& text) {
+      return text.is(Json::Kind::string) ? suggestion(text.value().text, classes_) : "";
+    };
+    std::string hint = kind.empty() ? hint_in(object["name"]) : suggestion(kind, classes_);
+    if (kind.empty() && hint.empty()) hint = hint_in(layer["class"]);
+    if (hint.empty()) return;
+    ignored_.push_back(
+        object.problem(fmt::format("this object is only decoration, since its Class is {}{}",
+                                   kind.empty() ? "empty" : in_quotes(kind), hint)));
+  }
+
+  void add_object(const Field& object, const Field& layer, Vec2 origin_px) {
     // Tiled 1.9 alone saves the class as "class".
     std::string kind = object["class"].optional_text().value_or("");
     if (kind.empty()) kind = object["type"].optional_text().value_or("");
     kind = lower_case(trimmed(kind));
-    const bool decoration = kind != "path" && kind != "obstacle" && kind != "surface" &&
-                            kind != "spawn" && kind != "station";
+    const bool decoration = std::ranges::count(classes_, kind) == 0;
     if (object["template"] && (kind.empty() || !decoration)) {
       return object.complain(
           "this object is partly defined in a template file; detach it, or "
           "export the map with \"Detach templates\" on");
     }
-    if (decoration || points_ > most_drawn_points) return;
+    if (decoration) return note_if_meant_to_count(object, layer, kind);
+    if (points_ > most_drawn_points) return;
 
     const TiledShape shape = shape_of(object, origin_px);
     points_ += shape.points.size();
@@ -230,6 +244,8 @@ class TiledConverter {
     return name;
   }
 
+  std::vector<Problem>& ignored_;
+  const std::vector<std::string> classes_{"path", "obstacle", "surface", "spawn", "station"};
   Json document_ = empty_document();
   double metres_per_pixel_ = 1;
   std::size_t points_ = 0;
@@ -238,10 +254,10 @@ class TiledConverter {
 
 }  // namespace
 
-Json from_tiled(Json tiled, const std::string& file) {
+Json from_tiled(Json tiled, const std::string& file, std::vector<Problem>& ignored) {
   // Tiled's many other keys are its own business, so they are not checked.
   JsonReader reader(std::move(tiled), file);
-  Json document = TiledConverter(reader.root()).take();
+  Json document = TiledConverter(reader.root(), ignored).take();
   reader.throw_problems();
   return document;
 }

@@ -143,14 +143,15 @@ class Cutter {
   }
 
   void join_crossings(const Stretch& own) {
+    const Segment ray = overlong(own.segment);
     for_each_near(bounds_of(own.segment), [&](const Stretch& other, const Segment& segment) {
       if (&other < &own || adjoins({own.path, own.from_m}, other, segment)) return;
+      const auto fraction = intersect(ray, overlong(segment));
+      if (!fraction) return;
       // Paths that are drawn along each other would otherwise cross at every rounding error.
       constexpr double least_sine = 0.02;
       const double sine = cross(unit(own.segment.b - own.segment.a), unit(segment.b - segment.a));
-      const Segment ray = overlong(own.segment);
-      const auto fraction = intersect(ray, overlong(segment));
-      if (!fraction || std::abs(sine) < least_sine) return;
+      if (std::abs(sine) < least_sine) return;
       const Vec2 crossing = lerp(ray.a, ray.b, *fraction);
       const std::size_t first =
           add({own.path, own.distance_at(nearest_fraction(own.segment, crossing))});

@@ -1,3 +1,5 @@
+#include "entry_checks.hpp"
+
 #include <fmt/format.h>
 
 #include "wreckon/content/map_file.hpp"
@@ -21,8 +23,18 @@ std::optional<Index> look_up(const Field& name, const Catalogue& catalogue, Look
 void check_entry(const Field& entry, const Catalogue& catalogue) {
   look_up(entry["tyres"], catalogue, &Catalogue::tyres_named);
   look_up(entry["driver"], catalogue, &Catalogue::driver_named);
+  // With no chassis named, the match's creator may yet choose one that can carry them.
+  const auto chassis = look_up(entry["chassis"], catalogue, &Catalogue::chassis_named);
+  check_weapons(entry["weapons"], catalogue,
+                chassis ? std::optional(catalogue.chassis[*chassis].payload_kg) : std::nullopt);
+}
+
+}  // namespace
+
+void check_weapons(const Field& list, const Catalogue& catalogue,
+                   std::optional<double> payload_kg) {
   double mass_kg = 0;
-  for (const Field& mounting : entry["weapons"].items()) {
+  for (const Field& mounting : list.items()) {
     const auto weapon = look_up(mounting["weapon"], catalogue, &Catalogue::weapon_named);
     if (!weapon) continue;
     mass_kg += catalogue.weapons[*weapon].mass_kg;
@@ -31,15 +43,11 @@ void check_entry(const Field& entry, const Catalogue& catalogue) {
       mounting.complain(R"(this weapon is dropped, so its mount must be "rear")");
     }
   }
-  // With no chassis named, the match's creator may yet choose one that can carry them.
-  const auto chassis = look_up(entry["chassis"], catalogue, &Catalogue::chassis_named);
-  if (chassis && mass_kg > catalogue.chassis[*chassis].payload_kg) {
-    entry["weapons"].complain(fmt::format("they weigh {} kg, over the chassis's payload of {} kg",
-                                          mass_kg, catalogue.chassis[*chassis].payload_kg));
+  if (payload_kg && mass_kg > *payload_kg) {
+    list.complain(
+        fmt::format("they weigh {} kg, over the chassis's payload of {} kg", mass_kg, *payload_kg));
   }
 }
-
-}  // namespace
 
 void check_entries(const Field& root, const Catalogue& catalogue) {
   for (const Field& spawn : root["spawns"].items()) check_entry(spawn, catalogue);
