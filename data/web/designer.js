@@ -11,6 +11,8 @@ const REFRESH_MS = 700;
 const DRIFT_SHARE = 0.2;
 const ROOMY_M = 12;
 const FLOW_BAND_M = 40;
+/** A waypoint is numbered if it lies this far from the one before. */
+const NUMBER_ROOM_PX = 24;
 
 /** @param {string} layer */
 const wants = (layer) => input(`layer-${layer}`).checked;
@@ -22,6 +24,8 @@ export class Designer {
   #area;
   /** @type {Point | undefined} */
   #goal;
+  /** @type {Point | undefined} On the screen. */
+  #pointer;
   #on = false;
   #live;
 
@@ -32,6 +36,11 @@ export class Designer {
     addEventListener(
       "keydown",
       (event) => isForGame(event) && event.key === "o" && this.#switch(!this.#on),
+      { signal },
+    );
+    part("stage").addEventListener(
+      "pointermove",
+      (event) => (this.#pointer = [event.offsetX, event.offsetY]),
       { signal },
     );
     const timer = setInterval(() => this.#keepUpWithCamera(), REFRESH_MS);
@@ -59,6 +68,7 @@ export class Designer {
     if (wants("grid")) drawGrid(picture, overlay.grid);
     drawRepeated(picture, overlay);
     if (wants("drivers")) drawDecisions(picture);
+    if (this.#pointer) showPlace(picture, picture.camera.toWorld(...this.#pointer));
   }
 
   /** The server shows drivers' minds only where no player could gain by it. */
@@ -98,6 +108,16 @@ export class Designer {
   }
 }
 
+/** As a path file would give it. @param {Picture} picture @param {Point} point */
+function showPlace({ scenery: { map } }, point) {
+  const inFile = point.map((metres, axis) => {
+    const tile = map.repeat?.[axis];
+    return tile ? metres - tile * Math.floor((metres - map.extent[axis]) / tile) : metres;
+  });
+  const text = `[${inFile.map((metres) => metres.toFixed(1)).join(", ")}]`;
+  if (part("pointer").textContent !== text) part("pointer").textContent = text;
+}
+
 /** @param {Picture} picture @param {Overlay} overlay */
 function drawRepeated(picture, overlay) {
   const { camera, scenery } = picture;
@@ -114,12 +134,15 @@ function drawRepeated(picture, overlay) {
 /** @param {Picture} picture @param {Overlay} overlay */
 function drawWaypoints(picture, { paths }) {
   const { pen, camera } = picture;
+  /** @param {Point} a @param {Point} b */
+  const hasRoom = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]) * camera.scale > NUMBER_ROOM_PX;
   for (const { name, waypoints } of paths) {
     waypoints.forEach((point, index) => {
       if (!camera.sees(...point, 0)) return;
       disc(pen, ...camera.toScreen(...point), 3.5, "#fff");
       if (index === 0) label(picture, `${name} 0`, point, { rise: 13 });
-      else if (camera.scale > 3) label(picture, String(index), point, { rise: 12, size: 10 });
+      else if (hasRoom(point, waypoints[index - 1]))
+        label(picture, String(index), point, { rise: 12, size: 10 });
     });
   }
 }

@@ -152,6 +152,8 @@ test("a designer saves the path file, and sees the change or the error", options
   await page.locator("#standings li").first().waitFor();
   await page.keyboard.press("o");
   await page.locator("#layers").waitFor();
+  await page.mouse.move(512 + 41, 300 + 82);
+  await page.locator("#pointer", { hasText: "[10.0, -20.0]" }).waitFor();
 
   fs.writeFileSync(server.file, '{"format": 1,\n"boundz": [0, 0, 9, 9]}');
   await page.locator("#map-error", { hasText: /yard\.json:2.*boundz/ }).waitFor();
