@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "output_files.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
-#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace {
@@ -19,9 +19,7 @@ struct ConvertOptions {
 
 void convert_map(const ConvertOptions& options) {
   const std::filesystem::path file = content::find_map(options.map);
-  if (std::error_code missing; std::filesystem::equivalent(file, options.output, missing)) {
-    throw CLI::ValidationError("--output", "would overwrite the map being converted");
-  }
+  refuse_to_overwrite("--output", options.output, {file, options.catalogue});
   content::JsonReader reader(
       content::native_document(content::read_file(file), file, options.scale), file.string());
   const content::Map map = content::build_map(reader, file.stem().string()).map;
@@ -46,8 +44,9 @@ void add_convert(CLI::App& app) {
       .add_option("--scale", options->scale,
                   "Multiply a line CSV's lengths, as by 10 for a 1:10 model")
       ->check(CLI::Range(1e-6, 1e6));
-  command.add_option("--catalogue", options->catalogue,
-                     "Check the map's cars against this catalogue");
+  command
+      .add_option("--catalogue", options->catalogue, "Check the map's cars against this catalogue")
+      ->envname("WRECKON_CATALOGUE");
   command.callback([options] { convert_map(*options); });
 }
 

@@ -2,11 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <iostream>
-#include <sstream>
 
 #include "commands.hpp"
+#include "output_files.hpp"
 #include "route/picture.hpp"
+#include "route/query_lines.hpp"
 #include "wreckon/content/json.hpp"
 #include "wreckon/content/load.hpp"
 
@@ -56,18 +56,15 @@ void refuse(const content::BadContent& bad, const std::string& file, int line) {
 /// False if any line was bad. `drawn` gets the first few queries.
 bool answer_lines(const std::string& file, const Defaults& defaults, Router& router,
                   std::vector<Query>& drawn) {
-  std::istringstream text(file == "-" ? "" : content::read_file(file));
-  std::istream& input = file == "-" ? std::cin : text;
+  QueryLines lines(file);
   bool all_good = true;
-  std::string line;
-  for (int number = 1; std::getline(input, line); ++number) {
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+  while (const auto line = lines.next()) {
     try {
-      const Query query = read_query(line, defaults);
+      const Query query = read_query(*line, defaults);
       fmt::print("{}\n", json_of(router.answer(query)));
       if (drawn.size() < most_drawn_routes) drawn.push_back(query);
     } catch (const content::BadContent& bad) {
-      refuse(bad, file, number);
+      refuse(bad, file, lines.number());
       all_good = false;
     }
     std::fflush(stdout);
@@ -79,6 +76,8 @@ void run(const Options& options) {
   if (options.queries.empty() && options.from.empty()) {
     throw CLI::RequiredError("--from with --to, or --queries,");
   }
+  refuse_to_overwrite("--svg", options.svg,
+                      {content::find_map(options.map), options.catalogue, options.queries});
   const auto map = content::load_map(options.map);
   const auto catalogue = content::load_catalogue(options.catalogue);
   const content::Index chassis = options.chassis.empty()

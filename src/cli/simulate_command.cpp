@@ -2,8 +2,10 @@
 #include <thread>
 
 #include "commands.hpp"
+#include "output_files.hpp"
 #include "simulate/run.hpp"
 #include "wreckon/content/load.hpp"
+#include "wreckon/content/map_file.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/protocol/requests.hpp"
 
@@ -46,8 +48,13 @@ simulate::Job job_of(const SimulateOptions& options) {
   if (map.empty()) throw CLI::RequiredError("MAP");
 
   simulate::Job job = options.job;
-  job.atlas = std::make_shared<const nav::Atlas>(content::load_map(map),
-                                                 content::load_catalogue(options.catalogue));
+  const std::filesystem::path file = content::find_map(map);
+  refuse_to_overwrite("--record", job.record_file, {file, options.catalogue, options.setup_file});
+  refuse_to_overwrite("--svg", job.svg_file,
+                      {file, options.catalogue, options.setup_file, job.record_file});
+  const auto catalogue = content::load_catalogue(options.catalogue);
+  job.atlas = std::make_shared<const nav::Atlas>(
+      content::read_map_for(*catalogue, content::read_file(file), file), catalogue);
   job.seed = options.seed.value_or(create.seed.value_or(job.seed));
   game::Setup& setup = job.setup = create.setup;
   if (options.mode) setup.mode = from_name<game::Mode>(*options.mode);

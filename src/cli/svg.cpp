@@ -5,7 +5,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <iterator>
 
-#include "write_file.hpp"
+#include "output_files.hpp"
 
 namespace wreckon::cli {
 namespace {
@@ -13,6 +13,8 @@ namespace {
 constexpr double picture_px = 1400;
 constexpr double caption_px = 20;
 constexpr double least_width_px = 600;
+constexpr auto ruler_colour = "#aab2bf";
+constexpr std::array round_steps{1.0, 2.0, 5.0, 10.0, 20.0};
 
 Aabb with_margin(const Aabb& view) {
   constexpr double least_margin_m = 2;
@@ -127,16 +129,28 @@ void Svg::caption(std::string_view text, std::string_view colour) {
   write_text(captions_, {caption_px, size_px_.y + caption_px * ++caption_count_}, text, colour);
 }
 
-std::string Svg::scale_bar() const {
-  constexpr double longest_px = 200;
-  const double length_m = std::pow(10, std::floor(std::log10(longest_px / pixels_per_m_)));
-  const Vec2 start{caption_px, size_px_.y - caption_px / 2};
-  const double length_px = length_m * pixels_per_m_;
-  std::string bar =
-      fmt::format(R"(<path d="M{:.1f},{:.1f}v-4v4h{:.1f}v-4" fill="none" stroke="#aab2bf"/>)",
-                  start.x, start.y, length_px);
-  write_text(bar, start + Vec2{length_px + 6, 0}, fmt::format("{:g} m", length_m), "#aab2bf");
-  return bar;
+/// Ticks along the top and left, at round coordinates, from which to read off a place.
+std::string Svg::rulers() const {
+  constexpr double least_gap_px = 110;
+  const double least_m = least_gap_px / pixels_per_m_;
+  const double decade_m = std::pow(10, std::floor(std::log10(least_m)));
+  const double step_m = decade_m * *std::ranges::lower_bound(round_steps, least_m / decade_m);
+  std::string text;
+  const auto add_ticks = [&](double Vec2::* axis, char name, std::string_view tick, Vec2 label_px) {
+    const auto last = static_cast<std::int64_t>(std::floor(view_.high.*axis / step_m));
+    for (auto i = static_cast<std::int64_t>(std::ceil(view_.low.*axis / step_m)); i <= last; ++i) {
+      Vec2 place{view_.low.x, view_.high.y};
+      place.*axis = static_cast<double>(i) * step_m;
+      const Vec2 at = to_pixels(place);
+      if (at.*axis < least_gap_px / 2) continue;  // the corner has no room for both rulers
+      text += fmt::format(R"(<path d="M{:.1f},{:.1f}{}" stroke="{}"/>)", at.x, at.y, tick,
+                          ruler_colour);
+      write_text(text, at + label_px, fmt::format("{} {:.13g}", name, place.*axis), ruler_colour);
+    }
+  };
+  add_ticks(&Vec2::x, 'x', "v12", {4, 14});
+  add_ticks(&Vec2::y, 'y', "h12", {15, 5});
+  return text;
 }
 
 std::string Svg::text() const {
@@ -147,7 +161,7 @@ std::string Svg::text() const {
       "\n<rect width=\"100%\" height=\"100%\" fill=\"#14171c\"/>\n"
       "<svg width=\"{2:.0f}\" height=\"{3:.0f}\">\n{4}</svg>\n{5}{6}</svg>\n",
       std::max(size_px_.x, least_width_px), size_px_.y + key_px, size_px_.x, size_px_.y, body_,
-      scale_bar(), captions_);
+      rulers(), captions_);
 }
 
 void Svg::save(const std::filesystem::path& file) const { write_file(file, text()); }

@@ -59,7 +59,7 @@ class Svg {
   void map_tile(const content::Map& map);
   void road(const content::Path& path);
   void landmarks(const content::Map& map);
-  std::string scale_bar() const;
+  std::string rulers() const;
 
   Aabb view_;
   double pixels_per_m_;

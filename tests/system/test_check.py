@@ -80,6 +80,34 @@ class Check(Designer):
         found = self.problems(paths={"main": RING}, spawns=spawns)
         self.assertEqual([p["where"] for p in found], ["spawns[1]", "spawns[2]", "spawns[3]"])
 
+    def test_a_heading_in_degrees_or_against_the_race_is_pointed_out(self):
+        spawns = [{"x": 20 + 10 * i, "y": 0, "heading": heading}
+                  for i, heading in enumerate((0, 1, 6.3, 90, 3.14))]
+        found = self.problems(paths={"main": RING}, spawns=spawns)
+        self.assertEqual([p["where"] for p in found], ["spawns[3].heading", "spawns[4].heading"])
+        self.assertIn("90 degrees is 1.5708", found[0]["message"])
+
+    def test_a_circuit_that_is_closed_by_hand_needs_to_be_a_loop(self):
+        closed = {"main": {"walls": True, "waypoints": RING["waypoints"] + [[0, 0]]}}
+        self.assertEqual(self.codes(paths=closed), ["open_loop"])
+        self.assertEqual(self.codes(paths=closed, mode="arena"), [])
+
+    def test_a_tiled_object_that_was_meant_to_count_is_pointed_out(self):
+        box = {"x": 0, "y": 0, "width": 20, "height": 20}
+        objects = [{"type": "obstacle"}, {"type": "tree"}, {"type": "obstacel"}, {"name": "Spawn"}]
+        file = self.write("m.tmj", json.dumps({"layers": [
+            {"objects": [box | more for more in objects]},
+            {"class": "surface", "objects": [box]}]}))
+        found = json.loads(harness.run("check", "--json", file).stdout)["problems"]
+        self.assertEqual([(p["code"], p["where"]) for p in found],
+                         [("ignored_object", f"layers[{layer}].objects[{index}]")
+                          for layer, index in ((0, 2), (0, 3), (1, 0))])
+        self.assertEqual(harness.run("convert", file).returncode, 0)
+
+    def test_a_heap_of_obstacles_is_not_passed_as_checked(self):
+        heap = [{"circle": [i / 1000, 0, 10]} for i in range(1500)]
+        self.assertEqual(self.codes(obstacles=heap), ["heaped_obstacles"])
+
     def test_a_buried_station_and_a_hint_for_unknown_tyres_are_found(self):
         road = {"waypoints": [[0, 0], {"x": 90, "y": 0, "speed": {"ofroad": 9}}]}
         self.assertEqual(self.codes(paths={"a": road}, obstacles=[{"circle": [0, 90, 40]}],
@@ -132,8 +160,15 @@ class Convert(Designer):
 
     def test_the_original_is_never_overwritten(self):
         file = self.write("a.json", "// mine\n" + json.dumps(harness.SQUARE))
-        self.assertEqual(harness.run("convert", file, "-o", file).returncode, 2)
-        self.assertTrue(file.read_text().startswith("// mine"))
+        alias = self.folder / "alias"
+        alias.symlink_to(file)
+        for command in (["convert", file, "-o"], ["simulate", file, "--svg"],
+                        ["simulate", file, "--record"],
+                        ["simulate", "oval", "--catalogue", file, "--svg"],
+                        ["route", file, "--from", "0,0", "--to", "9,9", "--svg"]):
+            with self.subTest(command):
+                self.assertEqual(harness.run(*command, alias).returncode, 2)
+                self.assertTrue(file.read_text().startswith("// mine"))
 
 
 class Pictures(Designer):
@@ -146,3 +181,13 @@ class Pictures(Designer):
         texts = ElementTree.parse(self.folder / "m.svg").iterfind(".//{*}text")
         label = next(text for text in texts if text.text == name)
         self.assertTrue(0 < float(label.get("x")) < 700 and 0 < float(label.get("y")) < 700)
+
+    def test_a_place_can_be_read_off_the_rulers(self):
+        file = self.write("m.json", json.dumps(
+            harness.SQUARE | {"stations": [{"name": "here", "x": 40, "y": -60}]}))
+        harness.run("simulate", file, "--turns", 1, "--svg", self.folder / "m.svg")
+        texts = {text.text: text for text in
+                 ElementTree.parse(self.folder / "m.svg").iterfind(".//{*}text")}
+        for ruler, axis in (("x 40", "x"), ("y -60", "y")):
+            self.assertAlmostEqual(float(texts[ruler].get(axis)), float(texts["here"].get(axis)),
+                                   delta=15)

@@ -75,6 +75,22 @@ class Route(harness.ServerTest):
         self.assertIn("q.jsonl:3: from: must be [x, y] or [x, y, heading]", result.stderr)
         self.assertIn('did you mean "to"', result.stderr)
 
+    def test_queries_may_have_any_line_ending_and_comments(self):
+        good = '{"from":[-20,0],"to":[-10,0]}'
+        for ending in ("\n", "\r", "\r\n"):
+            text = ending.join(["# two of them", good, "// and then", good, "["])
+            result = harness.run("route", self.walled(), "--queries", self.write("q.jsonl", text))
+            answers = map(json.loads, result.stdout.splitlines())
+            self.assertEqual([answer.get("length") for answer in answers], [10, 10, None])
+            self.assertIn("q.jsonl:5: each query must be an object on a line", result.stderr)
+
+    def test_queries_that_cannot_be_read_are_refused(self):
+        for file, cause in ((self.folder / "none", "No such file"), (self.folder, "directory"),
+                            (self.write("long", "x" * 70_000), "long:1: the line is longer")):
+            result = harness.run("route", self.walled(), "--queries", file)
+            self.assertEqual((result.returncode, result.stdout), (1, ""))
+            self.assertIn(cause, result.stderr)
+
     def test_bad_usage_exits_with_2(self):
         for flags in ([], ["--from", "0,0"], ["--from", "0", "--to", "1,1"],
                       ["--from", "nan,0", "--to", "1,1"], ["--from", "5,0", "--to", "9,1,0"],

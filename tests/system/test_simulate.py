@@ -70,6 +70,25 @@ class Simulate(unittest.TestCase):
         self.assertIn("car 8: regular in reference", words)
         self.assertIn("racing line", words)
 
+    def test_cars_that_the_wilderness_cleared_away_are_still_listed(self):
+        recording = self.folder / "match.jsonl"
+        matches = self.results("wilderness", "--matches", 3, "--turns", 600)
+        for match in matches:
+            self.assertEqual(list(map(int, match["cars"])), list(range(1, len(match["cars"]) + 1)))
+        busiest = max(matches, key=lambda match: match["turns"])
+        self.results("wilderness", "--seed", busiest["seed"], "--turns", 600, "--record", recording)
+        state = {}
+        for message in map(json.loads, recording.read_text().splitlines()):
+            state = merge_patch(state, message.get("state") or message.get("patch", {}))
+        cleared = [car for id, car in busiest["cars"].items() if id not in state["cars"]]
+        self.assertTrue(cleared)
+        self.assertNotIn("active", [car["status"] for car in cleared])
+
+    def test_a_car_that_the_catalogue_lacks_is_told_at_its_line(self):
+        file = self.folder / "m.json"
+        file.write_text('{"format": 1,\n"spawns": [{"x": 0, "y": 0, "chassis": "tank"}]}')
+        self.assertIn("m.json:2: spawns[0].chassis", run("simulate", file).stderr)
+
     def test_bad_usage_exits_with_2_and_bad_input_with_1(self):
         for status, cause, arguments in [
             (2, "MAP", []),

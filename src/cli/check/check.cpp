@@ -26,8 +26,10 @@ struct Report {
 std::string summary_of(const content::Map& map) {
   double road_m = 0;
   for (const content::Path& path : map.paths) road_m += path.length_m;
-  return fmt::format("{} map, {:.0f} x {:.0f} m, {:.1f} km of road", name_of(map.mode),
-                     map.extent.size().x, map.extent.size().y, road_m / 1000);
+  const std::string road =
+      road_m >= 1000 ? fmt::format("{:.1f} km", road_m / 1000) : fmt::format("{:.0f} m", road_m);
+  return fmt::format("{} map, {:.0f} x {:.0f} m, {} of road", name_of(map.mode),
+                     map.extent.size().x, map.extent.size().y, road);
 }
 
 void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>& catalogue,
@@ -46,12 +48,13 @@ void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>&
   Inspection inspection{std::make_shared<const nav::Atlas>(
                             std::make_shared<const content::Map>(std::move(draft.map)), catalogue),
                         catalogue->chassis[chassis], reader.root(), std::move(draft.origins)};
-  for (const auto find : {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps,
-                          find_crossed_outlines, find_tight_corners, find_unconnected_roads,
-                          find_blocked_spawns, find_blocked_stops, find_unknown_tyres}) {
+  for (const auto find :
+       {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps, find_crossed_outlines,
+        find_tight_corners, find_unconnected_roads, find_open_loops, find_blocked_spawns,
+        find_odd_headings, find_blocked_stops, find_unknown_tyres}) {
     find(inspection);
   }
-  if (options.drive && report.findings.empty()) test_drive(inspection);
+  if (options.drive && reader.problems().empty()) test_drive(inspection);
   std::ranges::move(inspection.findings, std::back_inserter(report.findings));
 }
 
@@ -61,7 +64,10 @@ Report inspect(const fs::path& given, const std::shared_ptr<const content::Catal
   try {
     report.file = content::find_map(given.string());
     const std::string text = content::read_file(report.file);
-    Json document = content::native_document(text, report.file);
+    std::vector<content::Problem> ignored;
+    Json document = content::native_document(text, report.file, {}, &ignored);
+    for (const content::Problem& problem : ignored)
+      report.findings.push_back({"ignored_object", problem});
     if (document.find("chassis") != nullptr && document.find("paths") == nullptr &&
         document.find("bounds") == nullptr) {
       content::read_catalogue(text, report.file);

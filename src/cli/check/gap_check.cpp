@@ -46,7 +46,14 @@ std::vector<OwnedSide> sides_of_large_things(const Inspection& inspection) {
 
 using OwnerPair = std::pair<std::size_t, std::size_t>;
 
-std::map<OwnerPair, Segment> links_within(const std::vector<OwnedSide>& sides, double reach_m) {
+struct Links {
+  std::map<OwnerPair, Segment> shortest;
+  std::optional<OwnedSide> given_up_at;  ///< in a heap of obstacles, each is near all the others
+};
+
+Links links_within(const std::vector<OwnedSide>& sides, double reach_m) {
+  // About a second's work. A real map needs a few tests for each side.
+  long tests_left = 3'000'000;
   std::vector<Aabb> bounds(sides.size());
   std::ranges::transform(sides, bounds.begin(),
                          [](const OwnedSide& side) { return bounds_of(side.segment); });
@@ -55,13 +62,15 @@ std::map<OwnerPair, Segment> links_within(const std::vector<OwnedSide>& sides, d
   for (const OwnedSide& side : sides) {
     index.for_each_in(bounds_of(side.segment).grown(reach_m), [&](std::size_t i) {
       if (sides[i].owner <= side.owner) return;
+      --tests_left;
       const Segment link = shortest_link(side.segment, sides[i].segment);
       if (distance(link.a, link.b) >= reach_m) return;
       Segment& best = links.try_emplace({side.owner, sides[i].owner}, link).first->second;
       if (distance(link.a, link.b) < distance(best.a, best.b)) best = link;
     });
+    if (tests_left < 0) return {.given_up_at = side};
   }
-  return links;
+  return {std::move(links)};
 }
 
 }  // namespace
@@ -71,8 +80,14 @@ void find_narrow_gaps(Inspection& inspection) {
   constexpr double crack_m = 0.25;
   constexpr double same_gap_m = 12;
   const std::vector<content::Field>& obstacles = inspection.origins.obstacles;
-  for (const auto& [owners, link] :
-       links_within(sides_of_large_things(inspection), inspection.car.width_m)) {
+  const Links links = links_within(sides_of_large_things(inspection), inspection.car.width_m);
+  if (const auto& side = links.given_up_at) {
+    inspection.report("heaped_obstacles",
+                      side->owner < obstacles.size() ? obstacles[side->owner] : inspection.root,
+                      side->segment.a,
+                      "too many obstacles lie on each other to check the gaps between them");
+  }
+  for (const auto& [owners, link] : links.shortest) {
     const double gap_m = distance(link.a, link.b);
     const Vec2 at = lerp(link.a, link.b, 0.5);
     if (gap_m < crack_m || inspection.full() || inspection.map().terrain.solid_at(at) ||

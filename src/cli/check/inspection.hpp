@@ -49,7 +49,9 @@ void find_narrow_gaps(Inspection& inspection);
 void find_crossed_outlines(Inspection& inspection);
 void find_tight_corners(Inspection& inspection);
 void find_unconnected_roads(Inspection& inspection);
+void find_open_loops(Inspection& inspection);
 void find_blocked_spawns(Inspection& inspection);
+void find_odd_headings(Inspection& inspection);
 void find_blocked_stops(Inspection& inspection);
 void find_unknown_tyres(Inspection& inspection);
 

@@ -23,6 +23,14 @@ bool shut_out_of_the_race(const content::Map& map, Vec2 point) {
   });
 }
 
+bool faces_against_the_race(const content::Map& map, const Pose& pose) {
+  constexpr double most_angle = 0.75 * pi;
+  if (map.mode != content::Mode::race || !map.circuit) return false;
+  const content::Path& circuit = map.paths[*map.circuit];
+  const Vec2 onward = circuit.at(circuit.locate(pose.position).distance_m).tangent;
+  return dot(direction(pose.heading), onward) < std::cos(most_angle);
+}
+
 std::optional<std::string> obstruction(const Inspection& inspection, const std::vector<Box>& bodies,
                                        std::size_t spawn) {
   const content::Map& map = inspection.map();
@@ -50,6 +58,26 @@ void find_blocked_spawns(Inspection& inspection) {
     if (const auto why = obstruction(inspection, bodies, index)) {
       inspection.report("blocked_spawn", inspection.origins.spawns[index], spawn.pose.position,
                         "the spawn is blocked: " + *why);
+    }
+  }
+}
+
+void find_odd_headings(Inspection& inspection) {
+  const content::Map& map = inspection.map();
+  for (std::size_t i = 0; i < map.spawns.size(); ++i) {
+    const content::Field given = inspection.origins.spawns[i]["heading"];
+    if (!given.is(content::Json::Kind::number)) continue;
+    const double typed = given.value().number;
+    const Pose& pose = map.spawns[i].pose;
+    if (std::abs(typed) > 2 * pi && typed == std::round(typed)) {
+      inspection.report(
+          "odd_heading", given, pose.position,
+          fmt::format("the heading looks like degrees; in radians, {} degrees is {:.4f}", typed,
+                      typed * pi / 180));
+    } else if (faces_against_the_race(map, pose)) {
+      inspection.report(
+          "odd_heading", given, pose.position,
+          "the spawn faces against the race, which follows the order of the waypoints");
     }
   }
 }

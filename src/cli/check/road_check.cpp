@@ -63,4 +63,17 @@ void find_unconnected_roads(Inspection& inspection) {
   }
 }
 
+void find_open_loops(Inspection& inspection) {
+  const content::Map& map = inspection.map();
+  // Among other roads, or in a mode that was asked for, it may be just what it says.
+  if (map.paths.size() != 1 || map.mode != content::Mode::arena || inspection.root["mode"]) return;
+  const content::Path& path = map.paths.front();
+  const Vec2 end = path.centre.back().position;
+  if (path.loop || path.waypoints.size() < 4 ||
+      distance(end, path.centre.front().position) > content::join_reach_m)
+    return;
+  inspection.report("open_loop", inspection.origins.paths.front(), end,
+                    R"(the path ends where it starts, but is no circuit without "loop": true)");
+}
+
 }  // namespace wreckon::cli::check

@@ -45,6 +45,11 @@ nav::CarShape read_car(const Field& field, const Defaults& defaults) {
 }  // namespace
 
 Query read_query(std::string_view json, const Defaults& defaults) {
+  if (json == "{" || json.starts_with('[')) {
+    throw content::BadContent(
+        {{.message =
+              "each query must be an object on a line of its own, with no array round them"}});
+  }
   content::JsonReader reader(json, "", {.depth = 4, .values = 64});
   const Field root = reader.root();
   Query query{read_end(root["from"]), read_end(root["to"]), read_car(root["car"], defaults)};

@@ -1,6 +1,6 @@
 #include "route/router.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <ctime>
 
@@ -134,11 +134,19 @@ std::string json_of(const Answer& answer) {
   }
   fmt::format_to(out, R"("length":{},"cpu_us":{:.0f},"poses":[)", answer.length,
                  std::ceil(answer.cpu_us));
+  // Writing the poses can cost as much as finding them.
+  fmt::memory_buffer poses;
   for (const Pose& pose : answer.poses) {
-    fmt::format_to(out, "{}[{},{},{}]", &pose == answer.poses.data() ? "" : ",", pose.position.x,
-                   pose.position.y, pose.heading);
+    if (poses.size() > 0) poses.push_back(',');
+    const auto [x, y] = pose.position;
+    if (answer.in_cells) {
+      fmt::format_to(fmt::appender(poses), FMT_COMPILE("[{},{},{}]"), static_cast<int>(x),
+                     static_cast<int>(y), pose.heading);
+    } else {
+      fmt::format_to(fmt::appender(poses), FMT_COMPILE("[{},{},{}]"), x, y, pose.heading);
+    }
   }
-  return json + "]}";
+  return json.append(poses.data(), poses.size()) + "]}";
 }
 
 std::string summary_of(const Answer& answer) {

@@ -7,17 +7,17 @@
 
 namespace wreckon::cli::simulate {
 
-void play_in_order(int count, int threads, const std::function<game::Match(int)>& play,
-                   const std::function<void(const game::Match&)>& take) {
+void play_in_order(int count, int threads, const std::function<PlayedMatch(int)>& play,
+                   const std::function<void(const PlayedMatch&)>& take) {
   std::atomic<int> started = 0;
   std::mutex mutex;
-  std::map<int, game::Match> early;
+  std::map<int, PlayedMatch> early;
   int taken = 0;
 
   const auto work = [&] {
     try {
       for (int i = started++; i < count; i = started++) {
-        game::Match match = play(i);
+        PlayedMatch match = play(i);
         const std::scoped_lock lock(mutex);
         early.emplace(i, std::move(match));
         for (; early.contains(taken); ++taken) take(early.extract(taken).mapped());
@@ -28,9 +28,12 @@ void play_in_order(int count, int threads, const std::function<game::Match(int)>
     }
   };
 
-  std::vector<std::future<void>> workers(std::min(threads, count) - 1);
+  const int busy_threads = std::min(threads, count);
+  if (busy_threads == 1) return work();
+  // This thread only waits. Its heap holds the map and the catalogue, and what it allocated in the
+  // gaps between them would share their cache lines, which every other thread reads.
+  std::vector<std::future<void>> workers(busy_threads);
   for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  work();
   for (auto& worker : workers) worker.get();
 }
 

@@ -8,16 +8,21 @@
 namespace wreckon::cli::simulate {
 namespace {
 
-/// Each of the world's cars with its place, best first. Cars that the mode does not rank come last.
-std::vector<std::pair<int, const sim::Car*>> ranking_of(const game::Match& match) {
+/// Each car with its place, best first. Cars that the mode does not rank come last.
+std::vector<std::pair<int, const Entrant*>> ranking_of(const PlayedMatch& played) {
   std::map<CarId, int> places;
-  for (const CarId car : match.result()->places) places.emplace(car, places.size() + 1);
-  std::vector<std::pair<int, const sim::Car*>> ranking;
-  for (const sim::Car& car : match.world().cars) {
-    ranking.emplace_back(places.emplace(car.id, places.size() + 1).first->second, &car);
+  for (const CarId car : played.match.result()->places) places.emplace(car, places.size() + 1);
+  std::vector<std::pair<int, const Entrant*>> ranking;
+  for (const auto& [id, car] : played.roll) {
+    ranking.emplace_back(places.emplace(id, places.size() + 1).first->second, &car);
   }
   std::ranges::sort(ranking);
   return ranking;
+}
+
+std::string_view status_of(const game::Match& match, const Entrant& car) {
+  const bool left = car.status == sim::Status::active && match.world().find(car.id) == nullptr;
+  return left ? "withdrawn" : name_of(car.status);
 }
 
 game::WeaponTally all_weapons(const game::Tally& tally) {
@@ -36,16 +41,16 @@ nlohmann::ordered_json shooting_json(const game::WeaponTally& tally) {
   return {{"shots", tally.shots}, {"hits", tally.hits}, {"damage", hundredths(tally.damage)}};
 }
 
-nlohmann::ordered_json car_json(const game::Match& match, const sim::Car& car, int place) {
+nlohmann::ordered_json car_json(const game::Match& match, const Entrant& car, int place) {
   const content::Catalogue& catalogue = match.atlas()->catalogue();
-  const game::Tally& tally = match.tally(car.id);
+  const game::Tally& tally = car.tally;
   std::vector<double> laps(tally.laps_s.size());
   std::ranges::transform(tally.laps_s, laps.begin(), hundredths);
   nlohmann::ordered_json json{{"driver", catalogue.drivers[car.driver].name},
                               {"chassis", catalogue.chassis[car.chassis].name},
                               {"team", match.team_name(car.team)},
                               {"place", place},
-                              {"status", name_of(car.status)},
+                              {"status", status_of(match, car)},
                               {"laps", laps},
                               {"wall_hits", tally.wall_hits},
                               {"car_hits", tally.car_hits},
@@ -65,8 +70,9 @@ std::string seconds_or_dash(bool known, double seconds) {
 
 }  // namespace
 
-std::string json_report(const game::Match& match) {
-  auto ranking = ranking_of(match);
+std::string json_report(const PlayedMatch& played) {
+  const game::Match& match = played.match;
+  auto ranking = ranking_of(played);
   std::ranges::sort(ranking, {}, [](const auto& placed) { return placed.second->id; });
   // Appended directly, since an ordered object looks through all its keys for each one set.
   nlohmann::ordered_json::object_t cars;
@@ -82,7 +88,8 @@ std::string json_report(const game::Match& match) {
   return report.dump() + '\n';
 }
 
-std::string headline(const game::Match& match) {
+std::string headline(const PlayedMatch& played) {
+  const game::Match& match = played.match;
   const auto& winners = match.result()->winners;
   const std::string verdict =
       winners.empty()
@@ -93,20 +100,21 @@ std::string headline(const game::Match& match) {
                      match.result()->reason);
 }
 
-std::string full_report(const game::Match& match) {
+std::string full_report(const PlayedMatch& played) {
+  const game::Match& match = played.match;
   constexpr auto row =
       "{:>5} {:>4}  {:<9} {:<10} {:<9} {:>4} {:>8} {:>9} {:>8} {:>5} {:>4} {:>6} {:>5}\n";
   const content::Catalogue& catalogue = match.atlas()->catalogue();
-  std::string text = headline(match) + '\n';
+  std::string text = headline(played) + '\n';
   text += fmt::format(row, "place", "car", "driver", "chassis", "status", "laps", "best lap",
                       "wall hits", "car hits", "shots", "hits", "damage", "kills");
-  for (const auto& [place, car] : ranking_of(match)) {
-    const game::Tally& tally = match.tally(car->id);
+  for (const auto& [place, car] : ranking_of(played)) {
+    const game::Tally& tally = car->tally;
     const game::WeaponTally shooting = all_weapons(tally);
     const bool lapped = !tally.laps_s.empty();
     text += fmt::format(
         row, place, car->id, catalogue.drivers[car->driver].name,
-        catalogue.chassis[car->chassis].name, name_of(car->status), tally.laps_s.size(),
+        catalogue.chassis[car->chassis].name, status_of(match, *car), tally.laps_s.size(),
         seconds_or_dash(lapped, lapped ? std::ranges::min(tally.laps_s) : 0), tally.wall_hits,
         tally.car_hits, shooting.shots, shooting.hits, std::lround(shooting.damage), tally.kills);
   }
@@ -128,10 +136,11 @@ std::string explain_turn(int turn, const sim::Car& before, const ai::Explanation
   return text + fmt::format("\n  why    {}\n", explanation.why);
 }
 
-void BalanceTable::add(const game::Match& match) {
+void BalanceTable::add(const PlayedMatch& played) {
+  const game::Match& match = played.match;
   const content::Catalogue& catalogue = match.atlas()->catalogue();
-  for (const auto& [place, car] : ranking_of(match)) {
-    const game::Tally& tally = match.tally(car->id);
+  for (const auto& [place, car] : ranking_of(played)) {
+    const game::Tally& tally = car->tally;
     Row& row = rows_[{catalogue.drivers[car->driver].name, catalogue.chassis[car->chassis].name}];
     ++row.cars;
     row.wins += static_cast<int>(std::ranges::count(match.result()->winners, car->id));

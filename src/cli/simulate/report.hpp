@@ -3,17 +3,17 @@
 #include <map>
 #include <string>
 
-#include "wreckon/game/match.hpp"
+#include "roll.hpp"
 
 // What `simulate` prints. All text ends in a line break.
 namespace wreckon::cli::simulate {
 
 /// One line of JSON about a finished match.
-std::string json_report(const game::Match& match);
+std::string json_report(const PlayedMatch& played);
 /// The result of a finished match, and a row for each car.
-std::string full_report(const game::Match& match);
+std::string full_report(const PlayedMatch& played);
 /// The result alone.
-std::string headline(const game::Match& match);
+std::string headline(const PlayedMatch& played);
 
 /// What one driver saw, chose and why, in the turn that began with `before`.
 std::string explain_turn(int turn, const sim::Car& before, const ai::Explanation& explanation,
@@ -22,7 +22,7 @@ std::string explain_turn(int turn, const sim::Car& before, const ai::Explanation
 /// Totals over many matches by driver and chassis, for balancing.
 class BalanceTable {
  public:
-  void add(const game::Match& match);
+  void add(const PlayedMatch& played);
   std::string text() const;
 
  private:

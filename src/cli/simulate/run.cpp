@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "batch.hpp"
+#include "output_files.hpp"
 #include "picture.hpp"
 #include "report.hpp"
 #include "wreckon/protocol/recorder.hpp"
@@ -34,10 +35,6 @@ class ProgressReport {
   int matches_;
   std::atomic<Clock::time_point> due_{Clock::now() + interval};
 };
-
-void require_written(std::ostream& out, const std::string& file) {
-  if (!out.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + file);
-}
 
 /// Follows one match for `--record`, `--svg` and `--explain`.
 class Onlooker {
@@ -96,17 +93,20 @@ class Onlooker {
   std::optional<Picture> picture_;
 };
 
-game::Match play_match(const Job& job, int index, ProgressReport& progress) {
+PlayedMatch play_match(const Job& job, int index, ProgressReport& progress) {
   game::Match match = game::Match::create(job.atlas, job.setup, job.seed + index);
   if (match.phase() == game::Phase::waiting) match.start();
   const Job unwatched;
   Onlooker onlooker(index == 0 ? job : unwatched, match);
+  Roll roll;
   while (match.phase() == game::Phase::running) {
+    if (match.setup().mode == game::Mode::wilderness) call_roll(match, roll);
     onlooker.advance(match);
     progress.note(index, match);
   }
   onlooker.finish(match);
-  return match;
+  call_roll(match, roll);
+  return {std::move(match), std::move(roll)};
 }
 
 }  // namespace
@@ -117,10 +117,10 @@ void run(const Job& job) {
   const auto report = job.json ? json_report : job.matches > 1 ? headline : full_report;
   play_in_order(
       job.matches, job.threads, [&](int index) { return play_match(job, index, progress); },
-      [&](const game::Match& match) {
-        fmt::print("{}", report(match));
+      [&](const PlayedMatch& played) {
+        fmt::print("{}", report(played));
         std::fflush(stdout);
-        table.add(match);
+        table.add(played);
       });
   if (job.matches > 1 && !job.json) fmt::print("{}", table.text());
 }
