@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
-#include "output_files.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace {

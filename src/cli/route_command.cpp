@@ -4,11 +4,11 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "commands.hpp"
-#include "output_files.hpp"
 #include "route/picture.hpp"
 #include "route/query_lines.hpp"
 #include "wreckon/content/json.hpp"
 #include "wreckon/content/load.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace route {

@@ -2,12 +2,12 @@
 #include <thread>
 
 #include "commands.hpp"
-#include "output_files.hpp"
 #include "simulate/run.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/protocol/requests.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace {

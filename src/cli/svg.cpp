@@ -5,7 +5,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <iterator>
 
-#include "output_files.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include <fstream>
 
 #include "batch.hpp"
-#include "output_files.hpp"
 #include "picture.hpp"
 #include "report.hpp"
 #include "wreckon/protocol/recorder.hpp"
+#include "write_file.hpp"
 
 namespace wreckon::cli::simulate {
 namespace {

@@ -1,4 +1,4 @@
-#include "output_files.hpp"
+#include "write_file.hpp"
 
 #include <CLI/Error.hpp>
 #include <cerrno>
