@@ -5,11 +5,35 @@
 #include <exception>
 
 #include "commands.hpp"
+#include "wreckon/content/json_reader.hpp"
 
 namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+
+/// CLI11 would take "010" for an octal 8.
+void read_whole_numbers_as_decimal(CLI::App& command) {
+  const auto without_leading_zeros = [](std::string text) {
+    if (!text.empty()) text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    return text;
+  };
+  for (CLI::Option* option : command.get_options()) {
+    const std::string type = option->get_type_name();
+    if (type == "N" || type.starts_with("INT") || type.starts_with("UINT")) {
+      option->transform(without_leading_zeros);
+    }
+  }
+  for (CLI::App* inner : command.get_subcommands({})) read_whole_numbers_as_decimal(*inner);
+}
+
+/// For a command line whose first word names no command.
+std::string what_commands_there_are(const CLI::App& app, std::string_view typed) {
+  if (typed.empty() || typed.starts_with('-')) return app.help();
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  return wreckon::content::unknown_name("command", typed, names) + '\n';
+}
 
 int run(int argc, char** argv) {
   using namespace wreckon::cli;
@@ -20,11 +44,16 @@ int run(int argc, char** argv) {
                          add_loadtest, add_admin, add_backup, add_restore}) {
     add(app);
   }
+  read_whole_numbers_as_decimal(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::RuntimeError&) {
     return exit_failure;
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0 && app.get_subcommands().empty()) {
+      std::fputs(what_commands_there_are(app, argc > 1 ? argv[1] : "").c_str(), stderr);
+      return exit_usage;
+    }
     return app.exit(error) == 0 ? 0 : exit_usage;
   }
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;

@@ -1,4 +1,6 @@
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <charconv>
 #include <thread>
 
 #include "commands.hpp"
@@ -31,6 +33,15 @@ struct SimulateOptions {
   bool full_physics = false;
   simulate::Job job;
 };
+
+/// Empty for a good one. CLI11 would wrap a negative number round, and cap one that is too large.
+std::string why_no_seed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, seed);
+  if (error == std::errc{} && stop == end) return "";
+  return "must be a whole number from 0 to " + std::to_string(UINT64_MAX);
+}
 
 protocol::request::Create read_setup_file(const std::string& file) {
   try {
@@ -80,6 +91,7 @@ void add_simulate(CLI::App& app) {
   const auto add_names = [&](const char* flag, std::vector<std::string>& names, const char* help) {
     command.add_option(flag, names, help)
         ->delimiter(',')
+        ->transform([](const std::string& name) { return boost::trim_copy(name); })
         ->allow_extra_args(false)
         ->type_name("A,B,...");
   };
@@ -98,8 +110,7 @@ void add_simulate(CLI::App& app) {
                    "In the wilderness, simulate even far-off cars");
   command.add_option("--laps", options->laps, "Laps of a race (3)")->check(up_to(game::most_laps));
   command.add_option("--turns", options->turns, "The turn limit")->check(up_to(game::most_turns));
-  command.add_option("--seed", options->seed, "The first match's seed (1)")
-      ->check(CLI::NonNegativeNumber);
+  command.add_option("--seed", options->seed, "The first match's seed (1)")->check(why_no_seed);
   command
       .add_option("--matches", job.matches, "Play this many, and end with a table for balancing")
       ->check(up_to(most_simulated_matches));

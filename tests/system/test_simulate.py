@@ -89,10 +89,23 @@ class Simulate(unittest.TestCase):
         file.write_text('{"format": 1,\n"spawns": [{"x": 0, "y": 0, "chassis": "tank"}]}')
         self.assertIn("m.json:2: spawns[0].chassis", run("simulate", file).stderr)
 
+    def test_leading_zeros_and_spaces_in_lists_change_nothing(self):
+        self.assertEqual(
+            self.results("oval", "--seed", "010", "--turns", "09", "--driver", "ace, rookie"),
+            self.results("oval", "--seed", 10, "--turns", 9, "--driver", "ace,rookie"))
+        self.assertEqual(self.results("oval", "--seed", "00", "--turns", 1)[0]["seed"], 0)
+
+    def test_a_mistyped_command_gets_a_suggestion(self):
+        done = run("simulat", "oval")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn('did you mean "simulate"', done.stderr)
+
     def test_bad_usage_exits_with_2_and_bad_input_with_1(self):
         for status, cause, arguments in [
             (2, "MAP", []),
             (2, "--cars", ["oval", "--cars", 0]),
+            (2, "whole number", ["oval", "--seed", -1]),
+            (2, "whole number", ["oval", "--seed", 2 ** 64]),
             (2, "--mode", ["oval", "--mode", "rally"]),
             (1, "ovall", ["ovall"]),
             (1, "acee", ["oval", "--driver", "acee"]),
