@@ -1,7 +1,5 @@
 #include "animation.hpp"
 
-#include <algorithm>
-
 namespace wreckon::protocol {
 namespace wire {
 
@@ -55,9 +53,8 @@ wire::Event event_of(const sim::Event& event, const content::Catalogue& catalogu
 }
 
 bool had_car_at(const wire::Scene& scene, wire::Id id, const wire::Placing& placing) {
-  const auto& cars = scene.cars.items;
-  const auto car = std::ranges::lower_bound(cars, id, {}, [](const auto& c) { return c.first; });
-  return car != cars.end() && car->first == id && car->second.placing() == placing;
+  const wire::Car* car = scene.cars.find(id);
+  return car != nullptr && car->placing() == placing;
 }
 
 /// Null also for a car that was lifted from the end of its track and put down elsewhere.

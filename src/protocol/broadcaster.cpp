@@ -1,8 +1,10 @@
 #include "wreckon/protocol/broadcaster.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "animation.hpp"
+#include "fog.hpp"
 #include "merge_patch.hpp"
 #include "orders.hpp"
 
@@ -68,58 +70,75 @@ Push push_of(const Occasion& occasion, const Head& head, const wire::You& before
 }  // namespace
 
 struct Broadcaster::Told {
-  nav::AtlasPtr atlas;  ///< keeps the scenes' names alive
+  nav::AtlasPtr atlas;  ///< keeps the scene's names alive
   int turn = 0;
   bool seed_is_public = false;
   wire::Scene whole;
-  std::vector<wire::Scene> in_fog;  ///< by seat; empty where everyone sees the whole
-  std::vector<wire::You> you;       ///< by seat
+  std::vector<wire::You> you;             ///< by seat
+  std::vector<wire::Sighting> sightings;  ///< by seat; empty where everyone sees the whole
 
-  Told(const game::Match& match, const sim::Sight& sight, std::span<const Occupant> occupants,
-       bool with_seed)
+  Told(const game::Match& match, std::span<const Occupant> occupants, bool with_seed)
       : atlas(match.atlas()),
         turn(match.turn()),
         seed_is_public(with_seed),
-        whole(wire::scene_of(match, sight.everything(), occupants, with_seed)) {
+        whole(wire::scene_of(match, occupants, with_seed)) {
     you.reserve(match.seats().size());
-    for (const game::Seat& seat : match.seats()) {
-      you.push_back(wire::you_of(match, you.size()));
-      if (sight.fogged()) {
-        in_fog.push_back(wire::scene_of(match, sight.from(seat.cars), occupants, with_seed));
+    while (you.size() < match.seats().size()) you.push_back(wire::you_of(match, you.size()));
+  }
+
+  /// Notes what each seat can see, and returns the same in full.
+  std::vector<sim::View> look_through_fog(const game::Match& match) {
+    if (!match.rules().sight_m) return {};
+    const sim::Sight sight(match.world(), match.rules());
+    auto views =
+        wire::each(match.seats(), [&](const game::Seat& seat) { return sight.from(seat.cars); });
+    sightings = wire::each(views, wire::sighting_of);
+    return views;
+  }
+
+  void write_scene(JsonWriter& out, Viewer viewer) const {
+    if (!viewer || sightings.empty()) return out.members(whole);
+    std::vector<std::size_t> every_seat(you.size());
+    std::iota(every_seat.begin(), every_seat.end(), 0);
+    out.members(wire::seen_part(whole, sightings[*viewer], every_seat));
+  }
+
+  std::vector<Head> heads_in_fog(const Occasion& occasion, const Told& next,
+                                 std::span<const sim::View> views) const {
+    const wire::SeatChanges changes(whole, next.whole);
+    std::vector<Head> heads(views.size());
+    for (std::size_t seat = 0; seat < views.size(); ++seat) {
+      Occasion seen = occasion;
+      sim::Outcome visible;
+      if (occasion.outcome != nullptr) {
+        visible = visible_part(*occasion.outcome, occasion.match.rules(), views[seat],
+                               occasion.match.seats()[seat].cars);
+        seen.outcome = &visible;
       }
+      const std::vector<std::size_t> seats = changes.seen_by(sightings[seat], next.sightings[seat]);
+      heads[seat] = head_of(seen, wire::seen_part(whole, sightings[seat], seats),
+                            wire::seen_part(next.whole, next.sightings[seat], seats));
     }
-  }
-
-  const wire::Scene& scene_for(Viewer viewer) const {
-    return viewer && !in_fog.empty() ? in_fog[*viewer] : whole;
-  }
-
-  Head head_in_fog(Occasion occasion, const sim::Sight& sight, const Told& next,
-                   std::size_t seat) const {
-    sim::Outcome visible;
-    if (occasion.outcome != nullptr) {
-      const std::vector<CarId>& eyes = occasion.match.seats()[seat].cars;
-      visible = visible_part(*occasion.outcome, occasion.match.rules(), sight.from(eyes), eyes);
-      occasion.outcome = &visible;
-    }
-    return head_of(occasion, in_fog[seat], next.in_fog[seat]);
+    return heads;
   }
 
   Broadcast catch_up(const Occasion& occasion) {
-    const game::Match& match = occasion.match;
-    const sim::Sight sight(match.world(), match.rules());
-    Told next(match, sight, occasion.room.occupants, seed_is_public);
+    Told next(occasion.match, occasion.room.occupants, seed_is_public);
+    const std::vector<sim::View> views = next.look_through_fog(occasion.match);
+    const bool is_fogged = !views.empty();
+    const std::vector<Head> own =
+        is_fogged ? heads_in_fog(occasion, next, views) : std::vector<Head>{};
 
     Broadcast broadcast;
     Head shared;
-    if (!sight.fogged() || occasion.room.watched) {
+    if (!is_fogged || occasion.room.watched) {
       shared = head_of(occasion, whole, next.whole);
       broadcast.spectators = push_of(occasion, shared);
     }
     broadcast.seats.reserve(you.size());
     for (std::size_t seat = 0; seat < you.size(); ++seat) {
-      if (sight.fogged()) shared = head_in_fog(occasion, sight, next, seat);
-      broadcast.seats.push_back(push_of(occasion, shared, you[seat], next.you[seat]));
+      broadcast.seats.push_back(
+          push_of(occasion, is_fogged ? own[seat] : shared, you[seat], next.you[seat]));
     }
     *this = std::move(next);
     return broadcast;
@@ -128,8 +147,9 @@ struct Broadcaster::Told {
 
 Broadcaster::Broadcaster(const game::Match& match, std::span<const Occupant> occupants,
                          bool seed_is_public)
-    : told_(std::make_unique<Told>(match, sim::Sight(match.world(), match.rules()), occupants,
-                                   seed_is_public)) {}
+    : told_(std::make_unique<Told>(match, occupants, seed_is_public)) {
+  told_->look_through_fog(match);
+}
 
 Broadcaster::Broadcaster(Broadcaster&& other) noexcept = default;
 Broadcaster& Broadcaster::operator=(Broadcaster&& other) noexcept = default;
@@ -153,7 +173,7 @@ std::string Broadcaster::snapshot(Viewer viewer, const SnapshotHeader& header,
   out.member("orders", own_orders);
   out.key("state");
   out.open('{');
-  out.members(told_->scene_for(viewer));
+  told_->write_scene(out, viewer);
   if (you != nullptr) out.member("you", *you);
   out.close('}');
   return end_message(std::move(out));

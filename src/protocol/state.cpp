@@ -8,12 +8,12 @@ namespace {
 Id seat_id(std::size_t seat) { return static_cast<std::uint32_t>(seat + 1); }
 
 template <class Ids>
-Ids those_in(const sim::View& view, std::span<const CarId> cars) {
-  Ids seen;
+Ids those_in(const sim::World& world, std::span<const CarId> cars) {
+  Ids present;
   for (const CarId car : cars) {
-    if (view.find(car) != nullptr) seen.emplace_back(car);
+    if (world.find(car) != nullptr) present.emplace_back(car);
   }
-  return seen;
+  return present;
 }
 
 Car car_of(const game::Match& match, const sim::Car& car) {
@@ -43,14 +43,14 @@ Car car_of(const game::Match& match, const sim::Car& car) {
   return shown;
 }
 
-Hazard hazard_of(const content::Catalogue& catalogue, const sim::View& view,
+Hazard hazard_of(const content::Catalogue& catalogue, const sim::World& world,
                  const sim::Hazard& hazard) {
   Hazard shown{.kind = hazard.kind,
                .weapon = catalogue.weapons[hazard.weapon].name,
                .x = hazard.position.x,
                .y = hazard.position.y,
                .radius = hazard.radius_m};
-  if (view.find(hazard.owner) != nullptr) shown.owner = hazard.owner;
+  if (world.find(hazard.owner) != nullptr) shown.owner = hazard.owner;
   return shown;
 }
 
@@ -66,12 +66,12 @@ Keyed<Keyed<Point>> trails_of(std::span<const sim::Trail> trails) {
   return shown;
 }
 
-Keyed<Seat> seats_of(std::span<const game::Seat> seats, const sim::View& view,
+Keyed<Seat> seats_of(std::span<const game::Seat> seats, const sim::World& world,
                      std::span<const Occupant> occupants) {
   Keyed<Seat> shown;
   shown.items.reserve(seats.size());
   for (std::size_t i = 0; i < seats.size(); ++i) {
-    Seat seat{.cars = those_in<Few<Id>>(view, seats[i].cars), .ai = seats[i].given_to_ai};
+    Seat seat{.cars = those_in<Few<Id>>(world, seats[i].cars), .ai = seats[i].given_to_ai};
     if (i < occupants.size() && !occupants[i].player.empty()) {
       seat.player = occupants[i].player;
       seat.name = occupants[i].name;
@@ -90,9 +90,9 @@ Progress progress_of(const game::Progress& progress) {
 
 }  // namespace
 
-Scene scene_of(const game::Match& match, const sim::View& view, std::span<const Occupant> occupants,
-               bool seed_is_public) {
+Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bool seed_is_public) {
   const nav::Atlas& atlas = *match.atlas();
+  const sim::World& world = match.world();
   Scene scene{.phase = match.phase(),
               .mode = match.setup().mode,
               .map = {atlas.map().name, atlas.map().version},
@@ -100,17 +100,18 @@ Scene scene_of(const game::Match& match, const sim::View& view, std::span<const 
                         .damage = match.rules().damage,
                         .sight_m = match.rules().sight_m},
               .progress = progress_of(match.progress()),
-              .seats = seats_of(match.seats(), view, occupants),
-              .trails = trails_of(view.trails)};
+              .seats = seats_of(match.seats(), world, occupants),
+              .trails = trails_of(world.trails)};
   if (seed_is_public) scene.rules.seed = match.seed();
-  scene.cars.items.reserve(view.cars.size());
-  for (const sim::Car* car : view.cars) scene.cars.add(car->id, car_of(match, *car));
-  for (const sim::Hazard* hazard : view.hazards) {
-    scene.hazards.add(hazard->id, hazard_of(atlas.catalogue(), view, *hazard));
+  scene.cars.items.reserve(world.cars.size());
+  for (const sim::Car& car : world.cars) scene.cars.add(car.id, car_of(match, car));
+  scene.hazards.items.reserve(world.hazards.size());
+  for (const sim::Hazard& hazard : world.hazards) {
+    scene.hazards.add(hazard.id, hazard_of(atlas.catalogue(), world, hazard));
   }
   if (const auto& result = match.result()) {
-    scene.result = {result->reason, those_in<std::vector<Id>>(view, result->winners),
-                    those_in<std::vector<Id>>(view, result->places)};
+    scene.result = {result->reason, those_in<std::vector<Id>>(world, result->winners),
+                    those_in<std::vector<Id>>(world, result->places)};
   }
   return scene;
 }

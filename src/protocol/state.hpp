@@ -152,9 +152,8 @@ struct You {
 };
 BOOST_DESCRIBE_STRUCT(You, (), (seat, cars, weapons, via))
 
-/// Names no car that is not in `view`.
-Scene scene_of(const game::Match& match, const sim::View& view, std::span<const Occupant> occupants,
-               bool seed_is_public);
+/// As a spectator sees it. It names no car that has been cleared away.
+Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bool seed_is_public);
 You you_of(const game::Match& match, std::size_t seat);
 
 }  // namespace wreckon::protocol::wire

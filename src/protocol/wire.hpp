@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "wreckon/core/by_id.hpp"
 #include "wreckon/core/geometry.hpp"
 
 // The values that messages are made of. They are rounded once, to integers, so that two are equal
@@ -58,6 +59,11 @@ struct Keyed {
   std::vector<std::pair<Id, T>> items;
 
   void add(Id id, T item) { items.emplace_back(id, std::move(item)); }
+  /// Null if there is none.
+  const T* find(Id id) const {
+    const auto* item = find_by_id(items, id, &std::pair<Id, T>::first);
+    return item != nullptr ? &item->second : nullptr;
+  }
   bool operator==(const Keyed&) const = default;
 };
 
