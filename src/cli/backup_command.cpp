@@ -27,7 +27,7 @@ void add_backup(CLI::App& app) {
   command.add_option("file", options->file, "A new file")->required();
   options->journal.declare_for_tool(command, "The server's folder");
   command.callback([options, &command] {
-    print_inventory(store::back_up(options->journal.chosen_for_tool(command), options->file));
+    print_inventory(store::back_up(options->journal.chosen_without_doubt(command), options->file));
   });
 }
 
@@ -39,7 +39,7 @@ void add_restore(CLI::App& app) {
   options->journal.declare_for_tool(command, "The server's folder");
   options->journal.declare_keeping({command, "Journal"});
   command.callback([options, &command] {
-    print_inventory(store::restore(options->file, options->journal.chosen_for_tool(command)));
+    print_inventory(store::restore(options->file, options->journal.chosen_without_doubt(command)));
   });
 }
 

@@ -56,6 +56,14 @@ class JournalOptions {
     return chosen();
   }
 
+  /// A config file that names no journal may be another user's, whose default folder is not ours.
+  store::Options chosen_without_doubt(CLI::App& command) {
+    store::Options options = chosen_for_tool(command);
+    if (config_.empty() || !state_.empty() || !nats_.url.empty()) return options;
+    throw std::runtime_error(config_ +
+                             " sets neither `state` nor `nats`: give the server's --state");
+  }
+
  private:
   static int in_days(std::chrono::seconds age) {
     return static_cast<int>(duration_cast<std::chrono::days>(age).count());

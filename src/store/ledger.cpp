@@ -27,9 +27,10 @@ void describe_match(MatchRecord& record, const PackedCheckpoint& checkpoint) {
   }
 }
 
-bool fills_a_chapter(const std::vector<std::string>& history) {
-  std::size_t bytes = 0;
-  for (const std::string& item : history) bytes += item.size();
+/// First chapters differ in length, so that matches that began together are not archived together.
+bool fills_a_chapter(const std::string& match, const MatchRecord& record) {
+  std::size_t bytes = record.archived == 0 ? name_hash(match) % chapter_bytes : 0;
+  for (const std::string& item : record.history) bytes += item.size();
   return bytes >= chapter_bytes;
 }
 
@@ -82,7 +83,7 @@ void Ledger::note(const std::string& match, std::string bytes) {
 
 void Ledger::checkpoint(const std::string& match, PackedCheckpoint checkpoint) {
   const auto held = by_id_.at(match);
-  const bool archives = is_settled(match) && fills_a_chapter(held->record.history);
+  const bool archives = is_settled(match) && fills_a_chapter(match, held->record);
   const bool relists = checkpoint.listing || !checkpoint.content.empty();
   if (archives) archive_history(*held);
   apply_change(held->record, checkpoint.advanced);

@@ -3,9 +3,9 @@
 import json
 import signal
 import ssl
-import subprocess
 
 import harness
+from cluster import new_certificate
 
 
 class Keys(harness.ServerTest):
@@ -114,16 +114,13 @@ class Web(harness.ServerTest):
 
 
 class Tls(harness.ServerTest):
-    def new_certificate(self):
-        certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"
-        subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-days", "1",
-                        "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost",
-                        "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    def renew_certificate(self):
+        certificate, key = new_certificate(self.folder)
         self.flags = ("--tls-cert", certificate, "--tls-key", key)
         return ssl.create_default_context(cafile=certificate)
 
     def test_both_ports_speak_tls_and_nothing_else(self):
-        trust = self.new_certificate()
+        trust = self.renew_certificate()
         server = self.serve(*self.flags, "--threads", 3)
         plain = server.connect()
         plain.send("hello", protocol=1)
@@ -144,7 +141,7 @@ class Tls(harness.ServerTest):
                              ["turn", "notice"])
 
     def test_sighup_takes_a_new_certificate_and_never_a_broken_one(self):
-        old = self.new_certificate()
+        old = self.renew_certificate()
         server = self.serve(*self.flags)
         earlier = server.connect(old)
         earlier.hello()
@@ -152,7 +149,7 @@ class Tls(harness.ServerTest):
         server.process.send_signal(signal.SIGHUP)
         harness.wait_until(lambda: "old certificate stays" in server.log())
         server.connect(old).hello()
-        new = self.new_certificate()
+        new = self.renew_certificate()
         server.process.send_signal(signal.SIGHUP)
         harness.wait_until(lambda: server.log().count("reloading") == 2)
         server.connect(new).hello()

@@ -31,6 +31,12 @@ class OneNode(harness.ServerTest):
         shutil.copy(self.backup, self.restored / "journal.db")
         self.assertEqual(self.turn_after_restoring(), 2)
 
+    def test_a_config_file_that_names_no_journal_is_not_guessed_at(self):
+        config = self.folder / "wreckon.conf"
+        config.write_text("threads = 1")
+        result = harness.run("backup", self.backup, "--config", config)
+        self.assertIn("sets neither `state` nor `nats`", result.stderr)
+
     def test_a_restore_replaces_only_a_journal_that_was_never_used(self):
         state = self.folder / "state"
         taken = harness.run("backup", self.backup, "--state", state)

@@ -1,6 +1,5 @@
 """Nothing that a client was told is lost."""
 
-import json
 import resource
 
 import harness

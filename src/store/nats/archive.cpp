@@ -28,6 +28,7 @@ class FleetArchive final : public Archive {
       if (visited.contains(match)) continue;
       if (const auto record = closed_record(match)) visit(as_stored(match, *record, false));
     }
+    has_listed_ = true;
   }
 
   void read_history(const std::string& match,
@@ -37,12 +38,8 @@ class FleetArchive final : public Archive {
     const auto record = open != nullptr ? *open : closed_record(match);
     if (!record) throw std::runtime_error("the journal has no match " + match);
 
-    std::multimap<std::uint64_t, std::string> chapters;
-    for (const std::string& key : fleet_.streams.archive.keys(history_key(match) + ".*.*.0")) {
-      chapters.emplace(std::stoull(key_part(key, 2)), key.substr(0, key.rfind('.')));
-    }
     HistoryReader reader(visit);
-    for (const auto& [first, key] : chapters) {
+    for (const auto& [first, key] : chapters_of(match)) {
       if (const auto bytes = fleet_.streams.archive.join_pieces(key)) {
         reader.read(decode<Chapter>(*bytes));
       }
@@ -55,6 +52,22 @@ class FleetArchive final : public Archive {
   }
 
  private:
+  using ChapterKeys = std::multimap<std::uint64_t, std::string>;
+
+  /// NATS goes through all its keys to find any, so a reader of every match asks just once.
+  const ChapterKeys& chapters_of(const std::string& match) {
+    if (!knows_all_chapters_) {
+      chapters_.clear();
+      const std::string pattern = history_key(has_listed_ ? "*" : match) + ".*.*.0";
+      for (const std::string& key : fleet_.streams.archive.keys(pattern)) {
+        chapters_[key_part(key, 1)].emplace(std::stoull(key_part(key, 2)),
+                                            key.substr(0, key.rfind('.')));
+      }
+      knows_all_chapters_ = has_listed_;
+    }
+    return chapters_[match];
+  }
+
   const MatchRecord* open_record(const Claim& claim) {
     if (!logs_.contains(claim.node)) {
       logs_.emplace(claim.node, read_log_so_far(fleet_.streams.logs, claim.node));
@@ -72,6 +85,9 @@ class FleetArchive final : public Archive {
 
   Fleet fleet_;
   std::map<std::string, MatchRecords> logs_;
+  std::map<std::string, ChapterKeys> chapters_;
+  bool has_listed_ = false;
+  bool knows_all_chapters_ = false;
 };
 
 }  // namespace
