@@ -102,12 +102,34 @@ class RoadGraph {
     Vec2 shift;  ///< that brought it there
   };
 
+  /// The far end of a leg with no shift.
+  struct Arrival {
+    std::uint32_t junction = 0;
+    Vec2 back_shift;  ///< of the junction's exit that leads back along this road
+  };
+
+  /// As `exits_after`, with no list made.
+  template <class Visit>
+  void for_each_exit(const Leg& leg, Visit&& visit) const {
+    const auto& [junction, back_shift] = arrivals_[leg.way()];
+    for (Leg exit : junctions_[junction].exits) {
+      if (exit.way() == leg.reversed().way()) continue;
+      // Rounded anew, so that a leg compares equal to itself however it was reached.
+      exit.shift = exit.shift == back_shift ? leg.shift
+                                            : atlas_->map().terrain.shift_toward(
+                                                  {}, leg.shift - back_shift + exit.shift);
+      visit(exit);
+    }
+  }
+
+  void index_arrivals();
   void index_pieces();
   void mark_dead_ends();
 
   const Atlas* atlas_;
   std::vector<Road> roads_;
   std::vector<Junction> junctions_;
+  std::vector<Arrival> arrivals_;  ///< by way
   std::vector<bool> dead_ends_;
   std::vector<Piece> pieces_;
   SpatialIndex piece_index_;

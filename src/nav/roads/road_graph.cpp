@@ -10,8 +10,18 @@ RoadGraph::RoadGraph(const Atlas& atlas) : atlas_(&atlas) {
   roads::Network network = roads::cut_into_roads(atlas.map());
   roads_ = std::move(network.roads);
   junctions_ = std::move(network.junctions);
+  index_arrivals();
   index_pieces();
   mark_dead_ends();
+}
+
+void RoadGraph::index_arrivals() {
+  arrivals_.resize(2 * roads_.size());
+  for (std::uint32_t junction = 0; junction < junctions_.size(); ++junction) {
+    for (const Leg& exit : junctions_[junction].exits) {
+      arrivals_[exit.reversed().way()] = {junction, exit.shift};
+    }
+  }
 }
 
 void RoadGraph::index_pieces() {
@@ -94,19 +104,8 @@ double RoadGraph::locate_on(const Leg& leg, Vec2 point, double near_m, double wi
 }
 
 std::vector<Leg> RoadGraph::exits_after(const Leg& leg) const {
-  const Road& road = roads_[leg.road];
-  const Junction& junction = junctions_[leg.reverse ? road.from : road.to];
-  const std::uint32_t way_back = leg.reversed().way();
-  const Vec2 junction_shift =
-      leg.shift - std::ranges::find(junction.exits, way_back, &Leg::way)->shift;
-
   std::vector<Leg> exits;
-  for (Leg exit : junction.exits) {
-    if (exit.way() == way_back) continue;
-    // Rounded anew, so that a leg compares equal to itself however it was reached.
-    exit.shift = atlas_->map().terrain.shift_toward({}, junction_shift + exit.shift);
-    exits.push_back(exit);
-  }
+  for_each_exit(leg, [&](const Leg& exit) { exits.push_back(exit); });
   return exits;
 }
 
