@@ -1,6 +1,7 @@
 #include "wreckon/sim/trails.hpp"
 
 #include "tracks.hpp"
+#include "wreckon/core/spatial_index.hpp"
 
 namespace wreckon::sim::combat {
 namespace {
@@ -45,16 +46,21 @@ std::vector<Ride> rides_of(const Setting& setting, World& world, const Outcome& 
     ride.track = track_or_standstill(outcome, car);
     ride.swept = area_crossed(ride.track).grown(ride.chassis->length_m);
   }
-  for (Ride& ride : rides) {
-    if (!ride.riding()) continue;
-    for (const Ride& other : rides) {
-      if (&other != &ride && overlaps(ride.swept, other.swept)) ride.neighbours.push_back(&other);
-    }
-    for (const Trail& trail : world.trails) {
-      for (std::size_t i = 1; i < trail.points.size(); ++i) {
-        const Segment piece{trail.points[i - 1], trail.points[i]};
-        if (overlaps(ride.swept, bounds_of(piece))) ride.old_trails.emplace_back(piece, trail.car);
-      }
+
+  std::vector<Aabb> swept(rides.size());
+  std::ranges::transform(rides, swept.begin(), &Ride::swept);
+  const SpatialIndex index(swept);
+  for (const Ride& other : rides) {
+    index.for_each_in(other.swept, [&](std::size_t near) {
+      if (&rides[near] != &other) rides[near].neighbours.push_back(&other);
+    });
+  }
+  for (const Trail& trail : world.trails) {
+    for (std::size_t i = 1; i < trail.points.size(); ++i) {
+      const Segment piece{trail.points[i - 1], trail.points[i]};
+      index.for_each_in(bounds_of(piece), [&](std::size_t near) {
+        rides[near].old_trails.emplace_back(piece, trail.car);
+      });
     }
   }
   return rides;
