@@ -1,15 +1,27 @@
 #include "wreckon/core/codec.hpp"
 
+#include <utility>
+
 namespace wreckon::codec {
 namespace {
 
 constexpr unsigned bits_per_byte = 7;
 
+// Passed from one Writer to the next, so that a result takes one allocation, of its exact size.
+thread_local std::string spare_room;
+
 [[noreturn]] void damaged() { throw std::runtime_error("stored data is damaged or cut short"); }
 
 }  // namespace
 
-void Writer::grow() { bytes_.resize(3 * used_ + 1000); }
+Writer::Writer() : bytes_(std::exchange(spare_room, {})) {}
+
+std::string Writer::finish() && {
+  spare_room = std::move(bytes_);
+  return spare_room.substr(0, used_);
+}
+
+void Writer::grow() { bytes_.resize(2 * used_); }
 
 void Writer::write_long_number(std::uint64_t number) {
   for (; number >= more_follows; number >>= bits_per_byte) {

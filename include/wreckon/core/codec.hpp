@@ -53,6 +53,8 @@ inline constexpr unsigned more_follows = 0x80;
 
 class Writer {
  public:
+  Writer();
+
   template <class T>
   void write(const T& value) {
     if constexpr (std::is_floating_point_v<T>) {
@@ -76,10 +78,7 @@ class Writer {
     }
   }
 
-  std::string finish() && {
-    bytes_.resize(used_);
-    return std::move(bytes_);
-  }
+  std::string finish() &&;
 
  private:
   template <class T>
