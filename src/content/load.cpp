@@ -15,10 +15,10 @@ namespace fs = std::filesystem;
 namespace {
 
 std::shared_ptr<const Map> read_whole_map(std::string_view text, const fs::path& file,
-                                          const Catalogue* catalogue) {
+                                          const Catalogue* catalogue, Heaps heaps) {
   JsonReader reader(native_document(text, file), file.string());
   const fs::path name = has_map_extension(file) ? file.stem() : file.filename();
-  DraftMap draft = build_map(reader, name.string());
+  DraftMap draft = build_map(reader, name.string(), heaps);
   if (catalogue != nullptr) check_entries(reader.root(), *catalogue);
   reader.finish();
   return std::make_shared<const Map>(std::move(draft.map));
@@ -49,12 +49,12 @@ std::string read_file(const fs::path& file) {
 }
 
 std::shared_ptr<const Map> read_map(std::string_view text, const fs::path& file) {
-  return read_whole_map(text, file, nullptr);
+  return read_whole_map(text, file, nullptr, Heaps::allowed);
 }
 
 std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,
                                         const fs::path& file) {
-  return read_whole_map(text, file, &catalogue);
+  return read_whole_map(text, file, &catalogue, Heaps::refused);
 }
 
 std::vector<fs::path> map_files_in(const fs::path& folder) {
@@ -96,7 +96,7 @@ fs::path find_map(const std::string& file_or_name) {
 
 std::shared_ptr<const Map> load_map(const std::string& file_or_name) {
   const fs::path file = find_map(file_or_name);
-  return read_map(read_file(file), file);
+  return read_whole_map(read_file(file), file, nullptr, Heaps::refused);
 }
 
 std::shared_ptr<const Catalogue> load_catalogue(const fs::path& file) {

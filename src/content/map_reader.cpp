@@ -202,14 +202,14 @@ void check_playable(const Map& map, const Field& root) {
 
 }  // namespace
 
-DraftMap build_map(JsonReader& reader, std::string name) {
+DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps) {
   read_format(reader);
   const Field root = reader.root();
   DraftMap draft;
   Map& map = draft.map;
   map.name = std::move(name);
   map.meta = root["meta"].meta();
-  read_paths(root["paths"], draft);
+  read_paths(root["paths"], heaps, draft);
   read_areas(root, draft);
   read_spawns(root["spawns"], draft);
   map.cells = read_cells(root["cells"]);

@@ -125,10 +125,10 @@ class RoadHeaps {
 
 }  // namespace
 
-void read_paths(const Field& object, DraftMap& draft) {
+void read_paths(const Field& object, Heaps heaps, DraftMap& draft) {
   double road_left_m = most_road_m;
   std::size_t cross_sections = 0;
-  RoadHeaps heaps;
+  RoadHeaps road_so_far;
   for (const Field& field : object.members(most_paths)) {
     if (field.key().size() > most_name_bytes) {
       field.complain(fmt::format("a name has at most {} bytes", most_name_bytes));
@@ -157,7 +157,7 @@ void read_paths(const Field& object, DraftMap& draft) {
                       most_cross_sections));
       return;
     }
-    if (const auto heap = heaps.add(path)) {
+    if (const auto heap = heaps == Heaps::refused ? road_so_far.add(path) : std::nullopt) {
       list.complain(fmt::format(
           "near ({:.0f}, {:.0f}), over {} km of road lies in one square of {} m; look for paths "
           "or laps that are drawn over each other",

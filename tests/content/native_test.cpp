@@ -82,10 +82,17 @@ TEST_CASE("roads may lie over each other, but not in heaps") {
       paths +=
           (i > 0 ? ",\"" : "\"") + std::to_string(i) + R"(": {"waypoints": [[0, 0], [90, 0]]})";
     }
-    return native_refusal("\"paths\": {" + paths + "}");
+    return R"({"format": 1, "paths": {)" + paths + "}}";
   };
-  CHECK(stacked(111) == "loads");
-  check_says(stacked(4000), "paths.111.waypoints: near (11, 0), over 10 km of road");
+  const auto catalogue = content::load_catalogue();
+  CHECK_NOTHROW(content::read_map_for(*catalogue, stacked(111), "m.json"));
+  try {
+    content::read_map_for(*catalogue, stacked(4000), "m.json");
+    FAIL("it loaded");
+  } catch (const content::BadContent& error) {
+    check_says(error.what(), "paths.111.waypoints: near (11, 0), over 10 km of road");
+  }
+  CHECK(content::read_map(stacked(200), "from a journal")->paths.size() == 200);
 }
 
 TEST_CASE("polygons may be concave, wound either way, and have repeated points") {

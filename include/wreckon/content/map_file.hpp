@@ -36,13 +36,16 @@ struct DraftMap {
   Origins origins;
 };
 
+/// Heaped roads are only slow, so a map that a journal holds may have them.
+enum class Heaps { refused, allowed };
+
 /// As much of the map as makes sense. It is fit to play only if the reader then has no problems.
-DraftMap build_map(JsonReader& reader, std::string name);
+DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps = Heaps::refused);
 
 /// Complains of each car in the map that `catalogue` cannot supply.
 void check_entries(const Field& root, const Catalogue& catalogue);
 
-/// As `read_map`, with that check.
+/// As `read_map`, for a designer's file: with that check, and with no heaped roads.
 std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,
                                         const std::filesystem::path& file);
 
