@@ -113,7 +113,9 @@ bool verify_every_replay(server::Replays& replays, bool as_json) {
 }
 
 void run_replay(CLI::App& command, ReplayOptions& options) {
-  server::Replays replays(options.journal.chosen_for_tool(command));
+  const store::Options journal = options.journal.chosen_for_tool(command);
+  refuse_to_overwrite("--output", options.output, {journal.folder, journal.folder / "journal.db"});
+  server::Replays replays(journal);
   if (options.match.empty()) {
     if (!options.verify) return list_replays(replays, options.json);
     if (!verify_every_replay(replays, options.json)) throw CLI::RuntimeError();

@@ -18,7 +18,7 @@ using Request = http::request<http::string_body>;
 using Response = http::response<http::string_body>;
 
 template <class Stream>
-Response exchange(Stream& stream, const Request& request) {
+Response converse(Stream& stream, const Request& request) {
   http::write(stream, request);
   boost::beast::flat_buffer received;
   http::response_parser<http::string_body> parser;
@@ -33,7 +33,7 @@ Response send(const AdminAccess& access, const Request& request) {
   asio::io_context io;
   asio::ip::tcp::socket socket(io);
   asio::connect(socket, asio::ip::tcp::resolver(io).resolve(host, std::to_string(port)));
-  if (!address.is_tls) return exchange(socket, request);
+  if (!address.is_tls) return converse(socket, request);
 
   asio::ssl::context trust(asio::ssl::context::tls_client);
   trust.set_default_verify_paths();
@@ -45,7 +45,7 @@ Response send(const AdminAccess& access, const Request& request) {
   tls.set_verify_callback(asio::ssl::host_name_verification(host));
   SSL_set_tlsext_host_name(tls.native_handle(), host.c_str());
   tls.handshake(asio::ssl::stream_base::client);
-  return exchange(tls, request);
+  return converse(tls, request);
 }
 
 }  // namespace admin_client

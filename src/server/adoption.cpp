@@ -4,8 +4,8 @@
 
 #include "log.hpp"
 #include "room.hpp"
+#include "stored_content.hpp"
 #include "worker.hpp"
-#include "wreckon/content/load.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/server/library.hpp"
 #include "wreckon/store/crash_watch.hpp"
@@ -25,17 +25,14 @@ const std::string& stored_source(const std::vector<store::Content>& stored,
 nav::AtlasPtr Adoption::atlas_for(const ContentVersions& versions,
                                   const std::vector<store::Content>& stored) {
   nav::AtlasPtr atlas = services_.library->find(versions.map_name);
-  if (atlas && atlas->map().version == versions.map &&
-      atlas->catalogue().version == versions.catalogue) {
-    return atlas;
-  }
+  if (atlas && key_of(versions_of(*atlas)) == key_of(versions)) return atlas;
+
   std::erase_if(other_versions_, [](const auto& entry) { return entry.second.expired(); });
-  auto& known = other_versions_[versions.map + versions.catalogue + versions.map_name];
+  auto& known = other_versions_[key_of(versions)];
   atlas = known.lock();
   if (atlas) return atlas;
-  atlas = std::make_shared<const nav::Atlas>(
-      content::read_map(stored_source(stored, versions.map), versions.map_name + ".json"),
-      content::read_catalogue(stored_source(stored, versions.catalogue), "catalogue.json"));
+  atlas = read_atlas(versions,
+                     [&](const std::string& version) { return stored_source(stored, version); });
   atlas->warm_up();
   known = atlas;
   return atlas;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "wreckon/content/load.hpp"
+#include "stored_content.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/digest.hpp"
 #include "wreckon/protocol/messages.hpp"
@@ -75,8 +75,9 @@ MatchSketch Replays::sketch(const store::StoredMatch& stored) {
     sketch.mode = name_of(*match.setup().mode);
     sketch.turns = match.turn() - 1;
     sketch.result = match.result();
-    if (!stored.set_aside && (stored.open || match.result()))
+    if (!stored.set_aside && (stored.open || match.result())) {
       sketch.status = name_of(match.phase());
+    }
   } catch (const std::runtime_error& error) {
     sketch.error = error.what();
   }
@@ -84,11 +85,9 @@ MatchSketch Replays::sketch(const store::StoredMatch& stored) {
 }
 
 const nav::AtlasPtr& Replays::atlas_of(const ContentVersions& versions) {
-  nav::AtlasPtr& atlas = atlases_[versions.map + versions.catalogue + versions.map_name];
+  nav::AtlasPtr& atlas = atlases_[key_of(versions)];
   if (!atlas) {
-    atlas = std::make_shared<const nav::Atlas>(
-        content::read_map(archive_->content(versions.map), versions.map_name + ".json"),
-        content::read_catalogue(archive_->content(versions.catalogue), "catalogue.json"));
+    atlas = read_atlas(versions, [&](const std::string& hash) { return archive_->content(hash); });
   }
   return atlas;
 }

@@ -7,15 +7,6 @@
 
 namespace wreckon::server {
 
-ContentVersions versions_of(const nav::Atlas& atlas) {
-  return {atlas.map().name, atlas.map().version, atlas.catalogue().version};
-}
-
-std::vector<store::Content> content_of(const nav::AtlasPtr& atlas) {
-  return {{atlas->map().version, {atlas, &atlas->map().source}},
-          {atlas->catalogue().version, {atlas, &atlas->catalogue().source}}};
-}
-
 void Scribe::open_history(const game::Match& match, const std::string& snapshot) {
   entry_.opening = {this_build(), versions_of(*match.atlas()), match.save()};
   entry_.messages = snapshot + '\n';

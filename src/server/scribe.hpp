@@ -4,14 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "stored_content.hpp"
 #include "wreckon/protocol/broadcaster.hpp"
-#include "wreckon/server/records.hpp"
-#include "wreckon/store/journal.hpp"
 
 namespace wreckon::server {
-
-ContentVersions versions_of(const nav::Atlas& atlas);
-std::vector<store::Content> content_of(const nav::AtlasPtr& atlas);
 
 /// Gathers what happens to a match, and turns it into checkpoints for the journal.
 class Scribe {

@@ -47,6 +47,7 @@ void DurableJournal::checkpoint(const Lease& lease, Checkpoint checkpoint, Done 
   // On the caller's thread, whose cache holds the bytes, and of which there are several.
   PackedCheckpoint packed(std::move(checkpoint));
   change_match(lease, std::move(done), [this, next = std::move(packed)](auto& match) mutable {
+    bound_history(match, next.advanced.history);
     ledger_.checkpoint(match, std::move(next));
   });
 }
@@ -147,6 +148,17 @@ std::size_t DurableJournal::adopted_count() const {
 std::vector<std::string> DurableJournal::adopted_matches() const {
   const std::lock_guard lock(adopted_mutex_);
   return {adopted_.begin(), adopted_.end()};
+}
+
+// So that one endless match cannot fill the disk. Its replay would not be kept anyway.
+void DurableJournal::bound_history(const std::string& match, std::string& addition) const {
+  constexpr std::uint64_t least_bound = 16 << 20;
+  const std::uint64_t bound = std::max(options_.retention.closed_match_bytes, least_bound);
+  const std::uint64_t kept = ledger_.record(match).history_bytes;
+  if (kept > bound) return addition.clear();
+  if (kept + addition.size() > bound) {
+    spdlog::warn("the history of match {} has outgrown --keep-mb, so its replay ends here", match);
+  }
 }
 
 void DurableJournal::close_now(const std::string& match, bool set_aside) {

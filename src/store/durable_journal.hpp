@@ -65,6 +65,7 @@ class DurableJournal : public Journal {
 
   template <class Change>
   void change_match(const Lease& lease, Done done, Change change);
+  void bound_history(const std::string& match, std::string& addition) const;
   void close_now(const std::string& match, bool set_aside);
   void commit_and_gather();
   void commit();

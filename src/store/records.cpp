@@ -14,6 +14,7 @@ void apply_change(MatchRecord& match, Noted noted) {
 void apply_change(MatchRecord& match, Advanced advanced) {
   match.state = std::move(advanced.state);
   match.notes.clear();
+  match.history_bytes += advanced.history.size();
   if (!advanced.history.empty()) match.history.push_back(std::move(advanced.history));
 }
 

@@ -28,10 +28,11 @@ struct MatchRecord {
   std::vector<std::string> notes;
   std::uint64_t archived = 0;  ///< the number of history items before `history`
   std::vector<std::string> history;
+  std::uint64_t history_bytes = 0;  ///< archived or not
 };
 BOOST_DESCRIBE_STRUCT(MatchRecord, (),
                       (tenure, created_s, crashes, set_aside, listing, content, state, notes,
-                       archived, history))
+                       archived, history, history_bytes))
 
 struct Noted {
   std::string bytes;

@@ -157,6 +157,22 @@ TEST_CASE("closed matches go, oldest first, when they take too much room") {
   CHECK(database_of(place).number("SELECT count(DISTINCT match) FROM history") == 3);
 }
 
+TEST_CASE("an endless match neither fills the disk nor pushes out the others") {
+  Place place("sqlite");
+  place.options.retention.closed_match_bytes = 17'000'000;
+  Node node(place.options);
+  node.close(node.open("brief", {"state", "history"}));
+  const Lease endless = node.open("endless");
+  const std::string history = noise(6'000'000, 1);
+  for (int turn = 1; turn <= 5; ++turn) node.checkpoint(endless, {std::to_string(turn), history});
+  CHECK(history_of(place.options, "endless").size() == 3);
+  CHECK(stored_matches(place.options).at("endless").state == "5");
+
+  node.close(endless);
+  CHECK(stored_matches(place.options).size() == 1);
+  CHECK(stored_matches(place.options).contains("brief"));
+}
+
 TEST_CASE("closed matches and unused tokens are deleted when they are too old") {
   const Place place("sqlite");
   {

@@ -27,6 +27,8 @@ class OneNode(harness.ServerTest):
         self.ann.order(2)
         listed = json.loads(harness.run("replay", "--json", "--state", self.backup).stdout)
         self.assertEqual((listed["match"], listed["turns"]), (self.match, 1))
+        over_it = harness.run("replay", self.match, "--state", self.backup, "-o", self.backup)
+        self.assertEqual(over_it.returncode, 2)
         self.restored.mkdir()
         shutil.copy(self.backup, self.restored / "journal.db")
         self.assertEqual(self.turn_after_restoring(), 2)

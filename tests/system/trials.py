@@ -50,6 +50,7 @@ def disturb_fleet(folder: Path, rounds: int, tables: int) -> dict[str, float]:
                 crowd.wait_for_turns()
                 busy = [table.port for table in crowd.tables]
                 victim = max(range(3), key=lambda n: busy.count(fleet.ports()[n]) * random.random())
+                fleet.nodes[victim].admin("rebalance")  # so that the fault may strike a move
                 began = time.monotonic()
                 if number % 3 == 0:
                     fleet.nodes[victim].kill()

@@ -4,6 +4,7 @@
 #include "nats/content_shelf.hpp"
 #include "nats/directory.hpp"
 #include "nats/roster.hpp"
+#include "nats/streams.hpp"
 
 namespace wreckon::store::nats {
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "records.hpp"
 #include "wreckon/core/codec.hpp"
@@ -24,9 +23,6 @@ constexpr int status_unavailable = 503;
 constexpr std::string_view format_label = "Wreckon journal, format ";
 constexpr int cluster_replicas = 3;
 constexpr std::size_t widest_read = 128;
-constexpr auto leader_patience = std::chrono::seconds(30);
-constexpr auto leader_retry_interval = std::chrono::milliseconds(200);
-constexpr std::uint64_t least_archive_bytes = 1 << 20;
 
 struct Piece {
   std::size_t count = 0;
@@ -73,11 +69,6 @@ std::optional<Json> configuration_of(Connection& connection, const std::string& 
   }
   check_format(std::atoi(label.c_str() + format_label.size()), "the NATS stream " + stream);
   return info->at("config");
-}
-
-std::string checked_fleet_name(const std::string& fleet) {
-  if (is_plain_name(fleet)) return fleet;
-  throw std::runtime_error("a fleet's name may have only letters, digits, '-' and '_'");
 }
 
 }  // namespace
@@ -274,45 +265,6 @@ std::string key_part(const std::string& key, std::size_t index) {
   std::size_t begin = 0;
   for (; index > 0; --index) begin = key.find('.', begin) + 1;
   return key.substr(begin, key.find('.', begin) - begin);
-}
-
-Streams::Streams(Connection& connection, const std::string& fleet)
-    : logs(connection, checked_fleet_name(fleet), "logs"),
-      directory(connection, fleet, "directory"),
-      archive(connection, fleet, "archive"),
-      content(connection, fleet, "content"),
-      tokens(connection, fleet, "tokens") {}
-
-void Streams::establish(const Options& options) const {
-  // To JetStream, a limit of 0 is no limit.
-  const auto age = [](std::chrono::seconds limit) {
-    return std::max(limit, std::chrono::seconds(1));
-  };
-  const Retention& retention = options.retention;
-  const auto archive_bytes =
-      static_cast<std::int64_t>(std::max(retention.closed_match_bytes, least_archive_bytes));
-  const int replicas = options.nats.replicas;
-  for (const auto deadline = std::chrono::steady_clock::now() + leader_patience;;) {
-    try {
-      logs.establish({}, replicas);
-      directory.establish({}, replicas);
-      archive.establish({.age = age(retention.closed_match_age), .bytes = archive_bytes}, replicas);
-      content.establish({.latest_only = true}, replicas);
-      tokens.establish({.latest_only = true, .age = age(retention.unused_token_age)}, replicas);
-      return;
-    } catch (const Unreachable&) {
-      if (std::chrono::steady_clock::now() > deadline) throw;
-      std::this_thread::sleep_for(leader_retry_interval);
-    }
-  }
-}
-
-bool is_plain_name(std::string_view name) {
-  constexpr std::size_t longest = 128;
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
-  };
-  return !name.empty() && name.size() <= longest && std::ranges::all_of(name, is_plain);
 }
 
 }  // namespace wreckon::store::nats

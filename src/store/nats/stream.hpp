@@ -76,21 +76,4 @@ class Stream {
 /// The part of `key` between its dots, counting from 0.
 std::string key_part(const std::string& key, std::size_t index);
 
-/// All that a fleet keeps on NATS.
-struct Streams {
-  /// Throws if the fleet's name cannot be part of a subject.
-  Streams(Connection& connection, const std::string& fleet);
-  /// Waits a while for a cluster that is still choosing its leaders.
-  void establish(const Options& options) const;
-
-  Stream logs;
-  Stream directory;
-  Stream archive;
-  Stream content;
-  Stream tokens;
-};
-
-/// Whether `name` has only letters, digits, '-' and '_', and so can be part of a subject.
-bool is_plain_name(std::string_view name);
-
 }  // namespace wreckon::store::nats

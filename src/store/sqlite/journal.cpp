@@ -73,6 +73,7 @@ class SqliteJournal final : public DurableJournal {
     try {
       writing_.in_transaction([&] {
         write_commit(writing_, commit);
+        for (const auto& [id, match] : commit.closed) drop_if_oversized(writing_, id, retention_);
         more_to_sweep = !commit.closed.empty() && sweep(writing_, retention_);
       });
     } catch (const std::runtime_error& error) {

@@ -166,6 +166,11 @@ void write_commit(Database& database, Commit& commit) {
   for (const TokenChange& token : commit.tokens) write_token(database, token);
 }
 
+void drop_if_oversized(Database& database, const std::string& match, const Retention& retention) {
+  database.run("DELETE FROM matches WHERE id = ? AND bytes > ?", match,
+               retention.closed_match_bytes);
+}
+
 bool sweep(Database& database, const Retention& retention) {
   const std::int64_t now_s = unix_seconds();
   const auto delete_oldest_match_if_due = [&] {
