@@ -52,7 +52,7 @@ void lone_laps(std::span<const Circuit> circuits) {
   std::vector<double> lines;
   std::vector<double> aces;
   for (const Circuit& circuit : circuits) {
-    const double derive_ms = test::cpu_us([&] { circuit.atlas->lines(); }) / 1000;
+    const double derive_ms = test::cpu_us([&] { circuit.atlas->lines().warm_up(); }) / 1000;
     const content::Catalogue& catalogue = circuit.atlas->catalogue();
     const nav::Lanes& lanes = circuit.atlas->lines().lanes(catalogue.chassis_named("reference"),
                                                            catalogue.tyres_named("road"));

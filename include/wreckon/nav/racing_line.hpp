@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -32,26 +33,29 @@ struct Lanes {
   RacingLine right;
 };
 
-/// The lines round a map's circuit, for every chassis and type of tyres.
+/// The lines round a map's circuit, for every chassis and type of tyres. Each is derived when it is
+/// first asked for, from any thread.
 class RacingLines {
  public:
   RacingLines(const content::Map& map, const content::Catalogue& catalogue);
+  ~RacingLines();
 
   /// True for a map with no circuit, of which nothing else may be asked.
-  bool empty() const { return lanes_.empty(); }
-  const Lanes& lanes(content::Index chassis, content::Index tyres) const {
-    return lanes_[chassis * tyre_types_ + tyres];
-  }
+  bool empty() const { return sections_m_.empty(); }
+  const Lanes& lanes(content::Index chassis, content::Index tyres) const;
+  /// Derives the lines of each chassis on its stock tyres.
+  void warm_up() const;
   /// How far along the circuit's centre line each section lies.
   std::span<const double> sections_m() const { return sections_m_; }
   /// The last section at or before `distance_m`, which wraps round the loop.
   std::size_t section_at(double distance_m) const;
 
  private:
+  struct Survey;
+
   std::vector<double> sections_m_;
   double length_m_ = 0;
-  std::size_t tyre_types_ = 0;
-  std::vector<Lanes> lanes_;
+  std::unique_ptr<const Survey> survey_;
 };
 
 }  // namespace wreckon::nav

@@ -123,31 +123,79 @@ RacingLine with_speeds(std::span<const Vec2> shape, const content::Terrain& terr
 }  // namespace
 }  // namespace racing
 
-RacingLines::RacingLines(const content::Map& map, const content::Catalogue& catalogue)
-    : tyre_types_(catalogue.tyres.size()) {
+/// What all the lines are derived from, and those that have been.
+struct RacingLines::Survey {
+  struct ShapesOf : racing::Shapes {
+    ShapesOf(const Survey& survey, content::Index chassis, std::size_t kind)
+        : Shapes(racing::shapes_for(survey.map, survey.sections, survey.advice[kind],
+                                    survey.catalogue.chassis[chassis])) {}
+  };
+
+  struct LanesOf : Lanes {
+    LanesOf(const Survey& survey, const racing::Shapes& shapes, content::Index chassis,
+            content::Index tyres) {
+      const auto line = [&](std::span<const Vec2> shape) {
+        return racing::with_speeds(
+            shape, survey.map.terrain, survey.sections, survey.advice[survey.kind_of_tyres[tyres]],
+            survey.catalogue.chassis[chassis], survey.catalogue.tyres[tyres]);
+      };
+      fastest = line(shapes.fastest);
+      left = line(shapes.left);
+      right = line(shapes.right);
+    }
+  };
+
+  struct ChassisLines {
+    explicit ChassisLines(const Survey& survey)
+        : by_kind(survey.advice.size()), by_tyres(survey.kind_of_tyres.size()) {}
+    std::vector<Lazy<ShapesOf>> by_kind;
+    std::vector<Lazy<LanesOf>> by_tyres;
+  };
+
+  Survey(const content::Map& circuit_map, const content::Catalogue& cars)
+      : map(circuit_map),
+        catalogue(cars),
+        sections(racing::sections_of(map)),
+        by_chassis(catalogue.chassis.size()) {
+    for (const content::Tyres& tyres : catalogue.tyres) {
+      std::vector<racing::Advice> own = racing::advice_for(map, sections, tyres);
+      kind_of_tyres.push_back(std::ranges::find(advice, own) - advice.begin());
+      if (kind_of_tyres.back() == advice.size()) advice.push_back(std::move(own));
+    }
+  }
+
+  const content::Map& map;
+  const content::Catalogue& catalogue;
+  std::vector<racing::Section> sections;
+  // Tyres that get the same advice are of one kind, and take the same lines at their own speeds.
+  std::vector<std::vector<racing::Advice>> advice;
+  std::vector<std::size_t> kind_of_tyres;
+  std::vector<Lazy<ChassisLines>> by_chassis;
+};
+
+RacingLines::RacingLines(const content::Map& map, const content::Catalogue& catalogue) {
   if (!map.circuit) return;
   length_m_ = map.paths[*map.circuit].length_m;
-  const std::vector<racing::Section> sections = racing::sections_of(map);
-  for (const racing::Section& section : sections) sections_m_.push_back(section.distance_m);
+  survey_ = std::make_unique<const Survey>(map, catalogue);
+  for (const racing::Section& section : survey_->sections)
+    sections_m_.push_back(section.distance_m);
+}
 
-  std::vector<std::vector<racing::Advice>> advice;
-  advice.reserve(tyre_types_);
-  for (const content::Tyres& tyres : catalogue.tyres) {
-    advice.push_back(racing::advice_for(map, sections, tyres));
-  }
-  for (const content::Chassis& chassis : catalogue.chassis) {
-    std::vector<racing::Shapes> shapes(tyre_types_);
-    for (std::size_t tyres = 0; tyres < tyre_types_; ++tyres) {
-      // Tyres that get the same advice take the same lines, at their own speeds.
-      const std::size_t alike = std::ranges::find(advice, advice[tyres]) - advice.begin();
-      if (alike == tyres) shapes[tyres] = racing::shapes_for(map, sections, advice[tyres], chassis);
-      const auto line = [&](std::span<const Vec2> shape) {
-        return racing::with_speeds(shape, map.terrain, sections, advice[tyres], chassis,
-                                   catalogue.tyres[tyres]);
-      };
-      lanes_.push_back(
-          {line(shapes[alike].fastest), line(shapes[alike].left), line(shapes[alike].right)});
-    }
+RacingLines::~RacingLines() = default;
+
+const Lanes& RacingLines::lanes(content::Index chassis, content::Index tyres) const {
+  const Survey& survey = *survey_;
+  const Survey::ChassisLines& lines = survey.by_chassis[chassis].get(survey);
+  const std::size_t kind = survey.kind_of_tyres[tyres];
+  return lines.by_tyres[tyres].get(survey, lines.by_kind[kind].get(survey, chassis, kind), chassis,
+                                   tyres);
+}
+
+void RacingLines::warm_up() const {
+  if (empty()) return;
+  const content::Catalogue& catalogue = survey_->catalogue;
+  for (std::size_t i = 0; i < catalogue.chassis.size(); ++i) {
+    lanes(static_cast<content::Index>(i), catalogue.tyres_named(catalogue.chassis[i].stock_tyres));
   }
 }
 
