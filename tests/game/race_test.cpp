@@ -312,3 +312,26 @@ TEST_CASE("an armed race starts with cold weapons, and is still a race") {
   CHECK(first_shot_turn > 15);
   CHECK(finished >= 4);
 }
+
+TEST_CASE("a field of sixty gets through a hairpin without a pile-up") {
+  game::Setup setup = test::mixed_field();
+  setup.cars = 60;
+  setup.laps = 1;
+  const auto hairpin = loop_through("[0, 0], [700, 0], [700, 30], [-500, 30], [-500, 0]");
+  const test::RaceReport report = test::run_race(hairpin, setup, 1);
+  CHECK(report.finished == 60);
+  CHECK(report.unchosen_contacts < 30);
+}
+
+TEST_CASE("a car in a queue waits its turn, but in the end looks for a way round") {
+  game::Match match = game::Match::create(loop_through(oblong, R"("walls": true, "width": 4)"),
+                                          test::unarmed_race({"ace", "ace"}), 1);
+  const game::Inputs leader_stands{{{.car = 1, .move = sim::Move{}}}};
+  std::vector<ai::Explanation> said;
+  while (match.turn() < 60 && (said.empty() || said.front().decision != "recover")) {
+    said.clear();
+    match.advance(leader_stands, &said);
+  }
+  CHECK(match.turn() > 20);
+  CHECK(match.turn() < 60);
+}

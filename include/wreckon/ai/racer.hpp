@@ -12,8 +12,9 @@ struct Competitor {
   double distance_m = 0;  ///< along the circuit's centre line, within the lap
   int place = 1;
   int stalled_turns = 0;  ///< since it last got further round than ever
+  int train = 0;          ///< the cars ahead of it that run with no long gap between them
 };
-BOOST_DESCRIBE_STRUCT(Competitor, (), (distance_m, place, stalled_turns))
+BOOST_DESCRIBE_STRUCT(Competitor, (), (distance_m, place, stalled_turns, train))
 
 /// `field` has a competitor for each car, by id from 1.
 sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,

@@ -24,6 +24,9 @@ constexpr double traffic_braking_s = 0.25;
 constexpr double least_step_m = 0.1;
 // A driver with no aggression brakes this much sooner than it must.
 constexpr double early_braking_s = 0.3;
+// So many cars can follow one another closely. Those behind them leave more and more room.
+constexpr int longest_close_train = 7;
+constexpr double cars_to_full_crowding = 6;
 
 }  // namespace
 
@@ -35,6 +38,8 @@ Runner::Runner(const Situation& seen, const sim::Car& car, std::span<const Compe
   lanes_ = &lines.lanes(car.chassis, car.tyres);
   section_ = lines.section_at(competitor.distance_m);
   aggression_ = aggression_of(driver, car, competitor.place, static_cast<int>(field.size()));
+  crowding_ =
+      std::clamp((competitor.train - longest_close_train) / cars_to_full_crowding, 0.0, 1.0);
   skill_ = driver.skill;
   // A wounded driver can no longer turn the wheel as far as the tyres could take.
   constexpr double lock_in_hand = 1.2;

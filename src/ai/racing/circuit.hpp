@@ -18,6 +18,8 @@ class Runner {
   const sim::Car& car() const { return *car_; }
   const sim::Vehicle& vehicle() const { return vehicle_; }
   double aggression() const { return aggression_; }
+  /// From 0, near the head of a train of cars, to 1, far down it.
+  double crowding() const { return crowding_; }
   /// Beyond the lanes, it counts on at the same scale.
   double lane() const { return lane_; }
   double metres_per_lane() const { return metres_per_lane_; }
@@ -48,6 +50,7 @@ class Runner {
   Vec2 shift_;  ///< to the car's repetition of the map
   std::size_t section_;
   double aggression_;
+  double crowding_;
   double skill_;
   double pace_;  ///< the share of the lines' limits that it keeps to
   bool on_course_ = false;

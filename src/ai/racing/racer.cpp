@@ -18,6 +18,10 @@ constexpr double bold_margin_m = 0.2;
 // The gap to a car ahead is this, plus this long at the car's speed.
 constexpr double following_gap_m = 6.5;
 constexpr double following_gap_s = 0.02;
+// It is longer in a crowd and on a narrow road, and is opened by only so much at a time.
+constexpr double crowded_gap_s = 1.3;
+constexpr double narrow_gap_s = 0.5;
+constexpr double dropping_back_m = 10;
 // How far a driver of no skill misses its line, and misjudges its speed, from turn to turn.
 constexpr double wander_m = 0.2;
 constexpr double misjudged_pace = 0.03;
@@ -72,14 +76,28 @@ class Racer {
   Intent along(std::string_view name, const piloting::Way& way, double shift_m) const {
     // Keeping behind a car rests on its forecast, and so is a part of the two-second check.
     const bool careful = seen_.driver.two_second_check && !tactic_.contact;
+    const piloting::Obstacle* leader =
+        careful ? leader_on(way, shift_m, self_, traffic_.rivals) : nullptr;
     return {
         .name = name,
         .way = &way,
         .shift_m = shift_m,
         .swerve = easy_swerve,
         .pace = traffic_.on_left != nullptr || traffic_.on_right != nullptr ? side_by_side_pace : 1,
-        .behind = careful ? leader_on(way, shift_m, self_, traffic_.rivals) : nullptr,
-        .gap_m = following_gap_m + following_gap_s * seen_.self.speed()};
+        .behind = leader,
+        .gap_m = gap_behind(leader)};
+  }
+
+  /// A driver answers the car ahead a turn late, so each in a close train must brake harder than
+  /// the one before. Far down a train, or with no room to dodge, it leaves time for that.
+  double gap_behind(const piloting::Obstacle* leader) const {
+    const double speed = seen_.self.speed();
+    const double close_m = following_gap_m + following_gap_s * speed;
+    const auto rival = std::ranges::find(traffic_.rivals, leader, &Rival::obstacle);
+    if (rival == traffic_.rivals.end()) return close_m;
+    const double spare_s = std::max(self_.crowding() * crowded_gap_s,
+                                    self_.has_room_beside(rival->runner) ? 0 : narrow_gap_s);
+    return std::clamp(rival->gap_m + dropping_back_m, close_m, close_m + spare_s * speed);
   }
 
   Intent first_wish() const {

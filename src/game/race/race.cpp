@@ -6,6 +6,29 @@
 #include "marshals.hpp"
 
 namespace wreckon::game {
+namespace race {
+
+/// Tells each of the `runners` how many cars it is following, whatever lap they are on.
+static void count_trains(std::span<ai::Competitor> field, std::vector<std::size_t> runners,
+                         double lap_m) {
+  constexpr double long_gap_m = 100;
+  if (runners.empty()) return;
+  std::ranges::stable_sort(runners, std::greater{},
+                           [&](std::size_t i) { return field[i].distance_m; });
+  const int most = static_cast<int>(runners.size()) - 1;
+  int train = 0;
+  // Twice round, since a train may lie across the line.
+  for (int round = 0; round < 2; ++round) {
+    double ahead_m = field[runners.back()].distance_m + lap_m;
+    for (const std::size_t i : runners) {
+      const double gap_m = ahead_m - field[i].distance_m;
+      field[i].train = train = gap_m < long_gap_m ? std::min(train + 1, most) : 0;
+      ahead_m = field[i].distance_m;
+    }
+  }
+}
+
+}  // namespace race
 
 std::optional<std::string> Race::objection_to(const content::Map& map) {
   if (map.circuit) return std::nullopt;
@@ -114,6 +137,8 @@ void Race::rank(const content::Map& map) {
     field[i].distance_m = race::distance_in_lap_m(cards[i].odometer, map.paths[*map.circuit]);
     field[i].place = ++place;
   }
+  std::erase_if(order, [&](std::size_t i) { return cards[i].out_at_laps.has_value(); });
+  race::count_trains(field, std::move(order), map.paths[*map.circuit].length_m);
 }
 
 Standing Race::standing(CarId car) const {
