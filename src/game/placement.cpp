@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <map>
+
 #include "wreckon/core/refusal.hpp"
 
 namespace wreckon::game {
@@ -44,17 +47,47 @@ bool on_a_road(const content::Map& map, Vec2 point) {
   });
 }
 
+/// Whether a body would overlap another car's.
+using IsTaken = std::function<bool(const Box&)>;
+
+/// The bodies of the cars that have been placed, in squares so large that bodies which touch are in
+/// neighbouring ones.
+class TakenGround {
+ public:
+  explicit TakenGround(const Table& table) {
+    for (const sim::Car& car : table.world.cars) {
+      const Box body = sim::body_of(table.catalogue(), car).grown(gap_between_cars_m);
+      square_m_ = std::max(square_m_, 2 * body.radius());
+    }
+  }
+
+  void add(const Box& body) { bodies_.emplace(square_of(body.centre), body); }
+
+  bool holds_part_of(const Box& body) const {
+    const auto [column, row] = square_of(body.centre);
+    const auto touches = [&](const auto& entry) { return overlaps(body, entry.second); };
+    return std::ranges::any_of(std::array{column - 1, column, column + 1}, [&, y = row](double x) {
+      return std::any_of(bodies_.lower_bound({x, y - 1}), bodies_.upper_bound({x, y + 1}), touches);
+    });
+  }
+
+ private:
+  using Square = std::pair<double, double>;
+
+  Square square_of(Vec2 point) const {
+    return {std::floor(point.x / square_m_), std::floor(point.y / square_m_)};
+  }
+
+  double square_m_ = 0;
+  std::multimap<Square, Box> bodies_;
+};
+
 std::optional<Pose> search_around(const Table& table, const sim::Car& car, const Pose& wanted,
-                                  double radius_m, std::span<const sim::Car> others) {
+                                  double radius_m, const IsTaken& is_taken) {
   const content::Chassis& chassis = table.catalogue().chassis[car.chassis];
   const auto is_free = [&](const Pose& pose) {
-    const Box body = sim::body_of(chassis, pose).grown(gap_between_cars_m);
-    const auto in_the_way = [&](const sim::Car& other) {
-      const double reach = chassis.length_m + table.catalogue().chassis[other.chassis].length_m;
-      return length_squared(other.position() - pose.position) < square(reach) && !other.dormant &&
-             other.id != car.id && overlaps(body, sim::body_of(table.catalogue(), other));
-    };
-    return std::ranges::none_of(others, in_the_way) && has_ground(table, car, pose);
+    return !is_taken(sim::body_of(chassis, pose).grown(gap_between_cars_m)) &&
+           has_ground(table, car, pose, Footing::arriving);
   };
 
   if (is_free(wanted)) return wanted;
@@ -70,44 +103,53 @@ std::optional<Pose> search_around(const Table& table, const sim::Car& car, const
 }
 
 std::optional<Pose> free_pose_among(const Table& table, const sim::Car& car, const Pose& wanted,
-                                    std::span<const sim::Car> others) {
-  if (auto pose = search_around(table, car, wanted, near_search_m, others)) return pose;
+                                    const IsTaken& is_taken) {
+  if (auto pose = search_around(table, car, wanted, near_search_m, is_taken)) return pose;
   if (const auto road = nearest_road_pose(table.map(), wanted.position)) {
-    if (auto pose = search_around(table, car, *road, far_search_m, others)) return pose;
+    if (auto pose = search_around(table, car, *road, far_search_m, is_taken)) return pose;
   }
-  if (auto pose = search_around(table, car, wanted, far_search_m, others)) return pose;
+  if (auto pose = search_around(table, car, wanted, far_search_m, is_taken)) return pose;
   if (table.map().terrain.parts().repeat) return std::nullopt;
   return search_around(table, car, {table.map().extent.centre(), wanted.heading}, far_search_m,
-                       others);
+                       is_taken);
 }
 
 }  // namespace
 
-bool has_ground(const Table& table, const sim::Car& car, const Pose& pose) {
-  // A car that is leaning on a wall may be a little way into it.
+bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, Footing footing) {
   constexpr double leaning_m = 0.05;
   const content::Map& map = table.map();
   const Box body = sim::body_of(table.catalogue().chassis[car.chassis], pose);
   const bool walled_in = roads_are_walled_in(map) || (table.setup.mode == Mode::race &&
                                                       map.circuit && map.paths[*map.circuit].walls);
-  const bool already_there = pose == car.motion.pose;
-  return !map.terrain.blocks(body.grown(already_there ? -leaning_m : leaning_m)) &&
+  return !map.terrain.blocks(body.grown(footing == Footing::standing ? -leaning_m : leaning_m)) &&
          (!walled_in || on_a_road(map, pose.position));
 }
 
 std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted) {
-  return free_pose_among(table, car, wanted, table.world.cars);
+  return free_pose_among(table, car, wanted, [&](const Box& body) {
+    const double radius_m = body.radius();
+    return std::ranges::any_of(table.world.cars, [&](const sim::Car& other) {
+      const content::Chassis& chassis = table.catalogue().chassis[other.chassis];
+      const double reach_m = radius_m + chassis.length_m + chassis.width_m;
+      return length_squared(other.position() - body.centre) < square(reach_m) && !other.dormant &&
+             other.id != car.id && overlaps(body, sim::body_of(table.catalogue(), other));
+    });
+  });
 }
 
 void place_cars(const Table& table, std::span<const Pose> wanted) {
   const std::span<sim::Car> cars = table.world.cars;
+  TakenGround taken(table);
+  const IsTaken is_taken = [&](const Box& body) { return taken.holds_part_of(body); };
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    const auto pose = free_pose_among(table, cars[i], wanted[i], cars.first(i));
+    const auto pose = free_pose_among(table, cars[i], wanted[i], is_taken);
     if (!pose) {
       throw Refusal("bad_setup", fmt::format("map \"{}\" has room for only {} of the {} cars",
                                              table.map().name, i, cars.size()));
     }
     cars[i].motion = {.pose = {pose->position, wrap_angle(pose->heading)}};
+    taken.add(sim::body_of(table.catalogue(), cars[i]));
   }
 }
 

@@ -19,10 +19,17 @@ static std::vector<Pose> on_rings(const content::Map& map, std::size_t count, Di
   Vec2 radii{std::min(roomy_m, share_of_map * size.x), std::min(roomy_m, share_of_map * size.y)};
   const double start = dice.uniform(0, 2 * pi);
 
+  // One ring is fairest. A crowd that would stand too close on it shares out the ground within.
+  constexpr double crowded_spacing_m = 20;
+  const double radius_m = std::min(radii.x, radii.y);
+  const double spacing_m = 2 * pi * radius_m / count >= crowded_spacing_m
+                               ? least_spacing_m
+                               : std::max(least_spacing_m, radius_m * std::sqrt(pi / count));
+
   std::vector<Pose> poses;
   while (poses.size() < count) {
-    const double room = 2 * pi * std::min(radii.x, radii.y) / least_spacing_m;
-    const bool innermost = std::min(radii.x, radii.y) < 2 * least_spacing_m;
+    const double room = 2 * pi * std::min(radii.x, radii.y) / spacing_m;
+    const bool innermost = std::min(radii.x, radii.y) < 1.5 * spacing_m;
     const std::size_t left = count - poses.size();
     const std::size_t on_ring = innermost ? left : std::min(left, static_cast<std::size_t>(room));
     for (std::size_t i = 0; i < on_ring; ++i) {
@@ -30,7 +37,7 @@ static std::vector<Pose> on_rings(const content::Map& map, std::size_t count, Di
       const Vec2 out{bearing.x * radii.x, bearing.y * radii.y};
       poses.push_back({map.extent.centre() + out, heading_of(-out)});
     }
-    radii -= {least_spacing_m, least_spacing_m};
+    radii -= {spacing_m, spacing_m};
   }
   return poses;
 }
