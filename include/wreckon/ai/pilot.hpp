@@ -36,7 +36,7 @@ inline double forward_speed(const sim::Motion& motion) {
   return dot(motion.velocity, direction(motion.pose.heading));
 }
 
-/// Brings the car to rest, whichever way it is rolling, and keeps it there.
+/// Brings the car to rest, whichever way it is rolling, short of any wall, and keeps it there.
 sim::Move halt(const Situation& seen);
 
 }  // namespace wreckon::ai

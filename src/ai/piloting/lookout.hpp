@@ -15,6 +15,7 @@ struct Choice {
   bool troubled() const;
   /// Whether it is worth giving up the race for a moment to get out of it.
   bool in_danger() const;
+  bool ends_in_a_wall() const { return (threats.crash || threats.trap) && in_the_way() == nullptr; }
   /// Null if it is a wall, or nothing.
   const Obstacle* in_the_way() const { return threats.worst().value_or(Threat{}).obstacle; }
 };

@@ -1,8 +1,12 @@
 #include "wreckon/ai/pilot.hpp"
 
 #include "lookout.hpp"
+#include "stopping.hpp"
 
 namespace wreckon::ai {
+
+// Any slower, and a car can stop where it is.
+constexpr double hard_to_stop_speed = 5;
 
 sim::Move drive_course(const Situation& seen, Course course, const Caution& caution) {
   const piloting::Way way = piloting::way_along(seen, course);
@@ -20,6 +24,14 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
   const auto threat = choice.troubled() ? choice.threats.worst() : std::nullopt;
   if (choice.troubled()) lookout.evade(choice);
   lookout.explain(choice, threat);
+
+  // Every plan steers for the course, which takes grip from the brakes.
+  if (choice.ends_in_a_wall() && forward_speed(seen.self.motion) > hard_to_stop_speed) {
+    if (const auto stop = piloting::safe_stop(seen)) {
+      seen.explain("stop", [] { return "every way back to its course ends in a wall"; });
+      return *stop;
+    }
+  }
   return choice.plan.move;
 }
 
@@ -33,6 +45,7 @@ sim::Move halt(const Situation& seen) {
   // Any slower, and braking would count as asking for reverse. Rolling drag does the rest.
   constexpr double creeping_speed = 0.15;
   const double speed = forward_speed(seen.self.motion);
+  if (speed > hard_to_stop_speed) return piloting::safe_stop(seen).value_or(sim::Move{0, -1});
   if (speed > creeping_speed || speed < -seen.vehicle.chassis->reverse_speed - 1) return {0, -1};
   if (speed > -creeping_speed) return {};
   return {0, std::min(1.0, -speed / seen.vehicle.chassis->brake)};
