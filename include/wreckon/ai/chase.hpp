@@ -5,6 +5,9 @@
 // Fighting one enemy that is close and in clear view.
 namespace wreckon::ai {
 
+/// Null if none is in sight.
+const sim::Car* nearest_enemy(const Situation& seen);
+
 /// The enemy to chase now, or null if none is close and in clear view.
 const sim::Car* choose_quarry(const Situation& seen);
 
@@ -14,6 +17,9 @@ bool worth_ramming(const Situation& seen, const sim::Car& enemy);
 /// Rams `enemy` or makes gun runs at it, whichever gains more. A driver with simple tactics only
 /// scores a few moves. It keeps clear of walls, other cars and hazards by itself.
 sim::Move attack(const Situation& seen, const sim::Car& enemy);
+
+/// As `attack`, for a driver that gains nothing by trading its car for the enemy's.
+sim::Move fend_off(const Situation& seen, const sim::Car& enemy);
 
 /// Drives at the place where `enemy` will be.
 sim::Move ram(const Situation& seen, const sim::Car& enemy);

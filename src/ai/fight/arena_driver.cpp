@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "arms.hpp"
 #include "wreckon/ai/chase.hpp"
 #include "wreckon/ai/pilot.hpp"
 
@@ -12,22 +13,10 @@ constexpr int patrol_turns = 10;
 constexpr int hunt_turns = 8;
 constexpr int most_idle_turns = 5;
 constexpr int turns_to_break_a_standoff = 3;
+constexpr int run_up_turns = 5;
 constexpr double hunting_range_m = 150;
 constexpr double alert_speed = 20;
 constexpr double arrived_m = 12;
-
-const sim::Car* nearest_enemy(const Situation& seen) {
-  const sim::Car* nearest = nullptr;
-  double nearest_m2 = infinity;
-  for (const sim::Car* car : seen.view.cars) {
-    const double apart_m2 = length_squared(car->position() - seen.self.position());
-    if (apart_m2 < nearest_m2 && seen.is_enemy(*car)) {
-      nearest = car;
-      nearest_m2 = apart_m2;
-    }
-  }
-  return nearest;
-}
 
 /// Negative if the shorter way is backward.
 double way_along(const content::Path& path, double from_m, double to_m) {
@@ -45,6 +34,8 @@ ArenaMemory choose_patrol(const Situation& seen, const sim::Car* enemy) {
   double least_m = infinity;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     const content::Path& path = paths[i];
+    const double surely_m = distance(here, path.centre.front().position) - path.length_m;
+    if (surely_m >= least_m) continue;
     const content::PathPoint join = path.at(path.locate(here).distance_m);
     const bool facing_forward = dot(join.tangent, direction(seen.self.motion.pose.heading)) >= 0;
     double cost_m = distance(here, join.position) + dice.uniform(0, whim_m);
@@ -104,7 +95,7 @@ sim::Move patrol(const Situation& seen, ArenaMemory& memory, Navigator& navigato
     }
     course.push_back({position, speed});
   }
-  if (course.size() < 2) return {0, -1};
+  if (course.size() < 2) return halt(seen);
   const sim::Move move = drive_course(seen, course);
   if (seen.explanation != nullptr) {
     seen.explanation->saw.push_back(fmt::format("no enemy to chase, so patrols \"{}\"", path.name));
@@ -133,7 +124,7 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   }
   if (enemy == nullptr) {
     seen.explain("wait", [] { return "there is no enemy, and no path to patrol"; });
-    return {0, seen.self.speed() > 1 ? -1.0 : 0.0};
+    return halt(seen);
   }
   if (seen.explanation != nullptr) {
     seen.explanation->saw.push_back(fmt::format("no enemy to chase, so hunts car {}", enemy->id));
@@ -146,10 +137,50 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   return move;
 }
 
-/// Neither moving nor firing, as when a wreck or a narrow gap lies between two cars.
-bool is_idle(const sim::Car& car) {
+/// A planning driver that has only its bumper left to fight with.
+bool is_a_jouster(const Situation& seen) {
+  return seen.driver.tactics != content::Tactics::simple &&
+         longest_range_m(seen.setting.catalogue, seen.self) == 0;
+}
+
+/// Open ground, away from `quarry`, from which to turn and charge.
+Vec2 end_of_run_up(const Situation& seen, const sim::Car& quarry) {
+  constexpr int bearings = 12;
+  constexpr double run_up_m = 50;
+  constexpr double turning_room_m = 12;
+  constexpr double turning_round_m = 30;
+  const Vec2 here = seen.self.position();
+  Vec2 best = here;
+  double most_m = -infinity;
+  for (int i = 0; i < bearings; ++i) {
+    const double turn = 2 * pi * i / bearings;
+    const Vec2 way = direction(seen.self.motion.pose.heading + turn);
+    const double room_m =
+        run_up_m * seen.setting.terrain.raycast({here, here + way * run_up_m}).value_or(1);
+    const Vec2 end = here + way * std::max(0.0, room_m - turning_room_m);
+    const double worth_m = distance(end, quarry.position()) + turning_round_m * std::cos(turn) / 2;
+    if (worth_m > most_m) std::tie(best, most_m) = std::pair(end, worth_m);
+  }
+  return best;
+}
+
+/// Neither moving nor firing, as when a wreck or a narrow gap lies between two cars. A jouster is
+/// idle while it is too slow to do harm.
+bool is_idle(const Situation& seen) {
   constexpr double crawl = 3;
-  return car.speed() < crawl && std::ranges::none_of(car.weapons, &sim::MountedWeapon::streak);
+  constexpr double harmless_speed = 13;
+  return seen.self.speed() < (is_a_jouster(seen) ? harmless_speed : crawl) &&
+         std::ranges::none_of(seen.self.weapons, &sim::MountedWeapon::streak);
+}
+
+/// Among so many live cars, a planned route would be out of date before it was driven.
+bool is_in_a_melee(const Situation& seen) {
+  constexpr double near_m = 20;
+  constexpr int crowd = 4;
+  return std::ranges::count_if(seen.view.cars, [&](const sim::Car* car) {
+           return car->active() &&
+                  length_squared(car->position() - seen.self.position()) < square(near_m);
+         }) >= crowd;
 }
 
 }  // namespace
@@ -163,9 +194,14 @@ sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& 
 
   if (memory.task != ArenaTask::chase) memory = {};
   const bool in_a_standoff = memory.turns >= fight::most_idle_turns;
-  memory.turns = in_a_standoff || fight::is_idle(seen.self) ? memory.turns + 1 : 0;
-  if (memory.turns > fight::most_idle_turns + fight::turns_to_break_a_standoff) memory.turns = 0;
-  if (in_a_standoff) return navigate(seen, navigator, {quarry->position()});
+  memory.turns = in_a_standoff || fight::is_idle(seen) ? memory.turns + 1 : 0;
+  const bool jousts = fight::is_a_jouster(seen);
+  const int breaking_turns = jousts ? fight::run_up_turns : fight::turns_to_break_a_standoff;
+  if (memory.turns > fight::most_idle_turns + breaking_turns) memory.turns = 0;
+  if (in_a_standoff && !fight::is_in_a_melee(seen)) {
+    return navigate(seen, navigator,
+                    {jousts ? fight::end_of_run_up(seen, *quarry) : quarry->position()});
+  }
   navigator = {};
   return attack(seen, *quarry);
 }

@@ -8,6 +8,19 @@
 
 namespace wreckon::ai {
 
+const sim::Car* nearest_enemy(const Situation& seen) {
+  const sim::Car* nearest = nullptr;
+  double nearest_m2 = infinity;
+  for (const sim::Car* car : seen.view.cars) {
+    const double apart_m2 = length_squared(car->position() - seen.self.position());
+    if (apart_m2 < nearest_m2 && seen.is_enemy(*car)) {
+      nearest = car;
+      nearest_m2 = apart_m2;
+    }
+  }
+  return nearest;
+}
+
 const sim::Car* choose_quarry(const Situation& seen) {
   constexpr double close_m = 90;
   constexpr double turning_round_m = 20;
@@ -38,8 +51,8 @@ bool worth_ramming(const Situation& seen, const sim::Car& enemy) {
   if (!seen.is_enemy(enemy)) return false;
   constexpr double usual_closing_speed = 16;
   // A ram gives up good shots, so a car with guns asks more of it than a fair trade.
-  constexpr double least_gain_with_guns = 1.5;
-  constexpr double least_gain_without = 0.8;
+  constexpr double least_gain_with_guns = 1.1;
+  constexpr double least_gain_without = 0.4;
   const content::Catalogue& catalogue = seen.setting.catalogue;
   const fight::Fighter us(catalogue, seen.self);
   const fight::Fighter them(catalogue, enemy);
@@ -56,6 +69,12 @@ sim::Move ram(const Situation& seen, const sim::Car& enemy) {
 
 sim::Move gun_run(const Situation& seen, const sim::Car& enemy) {
   return fight::planned_move(seen, enemy, fight::Stance::gun_run);
+}
+
+sim::Move fend_off(const Situation& seen, const sim::Car& enemy) {
+  const bool has_guns = fight::longest_range_m(seen.setting.catalogue, seen.self) > 0;
+  if (seen.driver.tactics == content::Tactics::simple || !has_guns) return attack(seen, enemy);
+  return gun_run(seen, enemy);
 }
 
 sim::Move attack(const Situation& seen, const sim::Car& enemy) {

@@ -4,22 +4,29 @@ namespace wreckon::ai::fight {
 namespace weight {
 
 // Found by playing equal cars against a pool of unlike opponents. Next turn's shots weigh 1.
-constexpr double our_later_guns = 2.1;
+constexpr double our_later_guns = 1.9;
 constexpr double their_later_guns = 1.2;
 constexpr double later_guns_behind_cover = 0.8;
 constexpr double our_later_ram = 1.3;
-constexpr double their_later_ram = 0.24;
 constexpr double our_ram_landing = 1.8;
 constexpr double our_ram_recoiling = 0.4;
 constexpr double our_ram_wrecking_us = 3;
-constexpr double a_crash_in_the_making = 0.6;
-constexpr double most_caution = 1.5;
+constexpr double most_caution = 1.7;
 constexpr double caution_lost_to_aggression = 0.5;
+
+/// How much a driver fears the enemy's bumper.
+struct Wariness {
+  double their_later_ram;
+  double a_crash_in_the_making;
+};
+constexpr Wariness of_a_rammer{.their_later_ram = 0.3, .a_crash_in_the_making = 0.6};
+constexpr Wariness of_a_gunner{.their_later_ram = 0.8, .a_crash_in_the_making = 2};
+constexpr double an_unwanted_crash = 2;
 
 // In kills.
 constexpr double any_crash = 0.07;
 constexpr double any_unwanted_touch = 0.055;
-constexpr double each_metre_apart = 0.00035;
+constexpr double each_metre_apart = 0.00042;
 
 }  // namespace weight
 
@@ -32,8 +39,8 @@ Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter, const 
             weight::any_crash +
                 fighter.loss_in_impact(crash->closing_speed, sim::Side::front, infinity)};
   }
-  constexpr double coasting_s = 0.65;
-  constexpr double turning_on_s = 0.33;
+  constexpr double coasting_s = 0.55;
+  constexpr double turning_on_s = 0.42;
   constexpr double speed_in_hand = 1.5;
   const sim::Motion& end = option.flight.end;
   const double speed = length(end.velocity) + speed_in_hand;
@@ -53,23 +60,27 @@ Duel::Duel(const Situation& seen, const sim::Car& enemy, Stance stance)
       us_(seen.setting.catalogue, seen.self),
       them_(seen.setting.catalogue, enemy),
       caution_(weight::most_caution - weight::caution_lost_to_aggression * seen.driver.aggression) {
+  us_.expect_shots_at(enemy);
+  them_.expect_shots_at(seen.self);
 }
 
-double Duel::value(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const {
+double Duel::value(const Prospect& we, const Prospect& they, std::span<const Segment> cover,
+                   int turn) const {
   if (const auto slice =
           first_meeting(us_.chassis(), *we.option, them_.chassis(), *they.option, 0)) {
-    return contact_value(*we.option, *they.option, *slice);
+    return contact_value(*we.option, *they.option, *slice, turn);
   }
   const Segment line{we.next.body.centre, they.next.body.centre};
   const bool hidden = std::ranges::any_of(
       cover, [&](const Segment& wall) { return intersect(line, wall).has_value(); });
   const double later = later_exchanges(we.later, they.later);
-  const double guns =
-      hidden ? weight::later_guns_behind_cover * later : next_exchange(we.next, they.next) + later;
+  const double guns = hidden ? weight::later_guns_behind_cover * later
+                             : next_exchange(we.next, they.next, turn) + later;
   const double our_ram = stance_ == Stance::ram ? us_.ram_promise(we.next, them_, they.next) : 0;
+  const weight::Wariness wary = stance_ == Stance::ram ? weight::of_a_rammer : weight::of_a_gunner;
   return guns + weight::our_later_ram * our_ram -
-         weight::a_crash_in_the_making * looming_loss(we.next, they.next) -
-         weight::their_later_ram * them_.ram_promise(they.next, us_, we.next) -
+         wary.a_crash_in_the_making * looming_loss(we.next, they.next) -
+         wary.their_later_ram * them_.ram_promise(they.next, us_, we.next) -
          weight::each_metre_apart * distance(we.later.body.centre, they.later.body.centre);
 }
 
@@ -87,8 +98,8 @@ double Duel::looming_loss(const Posture& we, const Posture& they) const {
          fading(passing.y, near_miss_m);
 }
 
-double Duel::next_exchange(const Posture& we, const Posture& they) const {
-  return us_.fire(we, them_, they, 1) - caution_ * them_.fire(they, us_, we, 1);
+double Duel::next_exchange(const Posture& we, const Posture& they, int turn) const {
+  return us_.fire(we, them_, they, turn) - caution_ * them_.fire(they, us_, we, turn);
 }
 
 double Duel::later_exchanges(const Posture& we, const Posture& they) const {
@@ -96,7 +107,7 @@ double Duel::later_exchanges(const Posture& we, const Posture& they) const {
          weight::their_later_guns * caution_ * them_.gun_promise(they, us_, we);
 }
 
-double Duel::contact_value(const Option& ours, const Option& theirs, int slice) const {
+double Duel::contact_value(const Option& ours, const Option& theirs, int slice, int turn) const {
   const Posture we{sim::body_of(us_.chassis(), ours.flight.samples[slice])};
   const Posture they{sim::body_of(them_.chassis(), theirs.flight.samples[slice])};
   const double closing_speed = dot(ours.velocity_in(slice) - theirs.velocity_in(slice),
@@ -108,9 +119,10 @@ double Duel::contact_value(const Option& ours, const Option& theirs, int slice) 
   // A rammer shrugs off a dent, but a kill is no use if it is wrecked as well.
   const double recoil =
       weight::our_ram_recoiling * loss + weight::our_ram_wrecking_us * loss * loss * loss;
-  const double blow = stance_ == Stance::ram ? weight::our_ram_landing * gain - recoil
-                                             : -weight::any_unwanted_touch - loss;
-  return blow + next_exchange(we, they) + later_exchanges(we, they);
+  const double blow = stance_ == Stance::ram
+                          ? weight::our_ram_landing * gain - recoil
+                          : -weight::any_unwanted_touch - weight::an_unwanted_crash * loss;
+  return blow + next_exchange(we, they, turn) + later_exchanges(we, they);
 }
 
 }  // namespace wreckon::ai::fight

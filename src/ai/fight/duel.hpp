@@ -26,15 +26,16 @@ class Duel {
   const Fighter& us() const { return us_; }
   const Fighter& them() const { return them_; }
 
-  /// What a pair of moves is worth to us.
-  double value(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const;
+  /// What a pair of moves is worth to us, if they are made in the `turn` that is 1 or 2.
+  double value(const Prospect& we, const Prospect& they, std::span<const Segment> cover,
+               int turn) const;
 
  private:
   /// From a crash after the turn, if both hold their course. Only a grave one counts for much.
   double looming_loss(const Posture& we, const Posture& they) const;
-  double next_exchange(const Posture& we, const Posture& they) const;
+  double next_exchange(const Posture& we, const Posture& they, int turn) const;
   double later_exchanges(const Posture& we, const Posture& they) const;
-  double contact_value(const Option& ours, const Option& theirs, int slice) const;
+  double contact_value(const Option& ours, const Option& theirs, int slice, int turn) const;
 
   Stance stance_;
   Fighter us_;

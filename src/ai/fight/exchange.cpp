@@ -17,6 +17,28 @@ Fighter::Fighter(const content::Catalogue& catalogue, const sim::Car& car)
        {sim::Side::front, sim::Side::left, sim::Side::rear, sim::Side::right}) {
     kills_per_point_[side] = 1 / std::max(1.0, sim::points_to_wreck(catalogue, car, side));
   }
+  for (const sim::MountedWeapon& mounted : car.weapons) {
+    if (!is_usable_gun(catalogue, mounted)) continue;
+    const content::Weapon& type = catalogue.weapons[mounted.weapon];
+    guns_.push_back({&mounted, &type, mounted.reload_turns, 1.0 / (1 + type.reload_turns)});
+  }
+}
+
+void Fighter::expect_shots_at(const sim::Car& target) {
+  // A slow gun promises more than its rate of fire while it is loaded, and less while it is not.
+  constexpr int soon_turns = 3;
+  constexpr double when_loaded = 0.8;
+  constexpr double weight_of_soon = 0.45;
+  const Vec2 offset = target.position() - car_.position();
+  const Vec2 facing = direction(car_.motion.pose.heading);
+  for (Gun& gun : guns_) {
+    if (gun.reloaded_in == 0 && sim::in_arc(facing, gun.mounted->mount, offset) &&
+        length(offset) < gun.type->range_m) {
+      gun.reloaded_in = 1 + gun.type->reload_turns;
+    }
+    const double soon = gun.reloaded_in <= soon_turns ? std::max(gun.shots_a_turn, when_loaded) : 0;
+    gun.shots_a_turn = std::lerp(gun.shots_a_turn, soon, weight_of_soon);
+  }
 }
 
 double Fighter::loss_in_impact(double closing_speed, sim::Side side, double other_mass_kg) const {
@@ -26,16 +48,15 @@ double Fighter::loss_in_impact(double closing_speed, sim::Side side, double othe
 double Fighter::fire(const Posture& own, const Fighter& target, const Posture& theirs,
                      int turns) const {
   double kills = 0;
-  for (const sim::MountedWeapon& gun : car_.weapons) {
-    if (!sim::in_arc(own.body.facing, gun.mount, theirs.body.centre - own.body.centre) ||
-        gun.reload_turns > turns || !is_usable_gun(catalogue_, gun)) {
+  for (const Gun& gun : guns_) {
+    if ((turns == 0 ? gun.mounted->reload_turns : gun.reloaded_in) > turns ||
+        !sim::in_arc(own.body.facing, gun.mounted->mount, theirs.body.centre - own.body.centre)) {
       continue;
     }
     const sim::Aim aim =
         sim::aim_at({{own.body.centre}, own.velocity}, own.cornering, theirs.body, theirs.velocity);
-    kills += sim::hit_chance(catalogue_, car_, gun, target.car_.id, aim) *
-             target.loss(catalogue_.weapons[gun.weapon].damage,
-                         sim::side_facing(theirs.body, own.body.centre));
+    kills += sim::hit_chance(catalogue_, car_, *gun.mounted, target.car_.id, aim) *
+             target.loss(gun.type->damage, sim::side_facing(theirs.body, own.body.centre));
   }
   return kills;
 }
@@ -44,18 +65,18 @@ double Fighter::gun_promise(const Posture& own, const Fighter& target,
                             const Posture& theirs) const {
   constexpr double time_to_turn_s = 0.42;
   constexpr double halving_angle = 0.9;
-  constexpr double halving_share_of_range = 0.65;
+  constexpr double halving_share_of_range = 0.55;
+  if (guns_.empty()) return 0;
   const Vec2 offset = theirs.body.centre - own.body.centre;
   const double range_m = std::max(1.0, length(offset));
   const sim::Side side = sim::side_facing(theirs.body, own.body.centre);
   double kills = 0;
-  for (const sim::MountedWeapon& gun : car_.weapons) {
-    if (!is_usable_gun(catalogue_, gun)) continue;
-    const content::Weapon& type = catalogue_.weapons[gun.weapon];
+  for (const Gun& gun : guns_) {
+    const content::Weapon& type = *gun.type;
     const double off_axis =
-        rough_angle(dot(sim::mount_facing(own.body.facing, gun.mount), offset) / range_m);
+        rough_angle(dot(sim::mount_facing(own.body.facing, gun.mounted->mount), offset) / range_m);
     const double still_to_turn = std::max(0.0, off_axis - time_to_turn_s * own.turn_rate);
-    kills += target.loss(type.damage, side) / (1 + type.reload_turns) *
+    kills += target.loss(type.damage, side) * gun.shots_a_turn *
              fading(still_to_turn, halving_angle) *
              fading(range_m, halving_share_of_range * type.range_m);
   }

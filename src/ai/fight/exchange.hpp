@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "wreckon/sim/gunnery.hpp"
 
 // What two cars stand to do to each other. Everything is counted in kills: a blow that does a fifth
@@ -30,6 +32,9 @@ class Fighter {
   }
   double loss_in_impact(double closing_speed, sim::Side side, double other_mass_kg) const;
 
+  /// Counts on it to fire, in this turn, every gun that bears on `target`. Call it once.
+  void expect_shots_at(const sim::Car& target);
+
   /// What its guns would do to `target`, `turns` from now, with a clear line of fire.
   double fire(const Posture& own, const Fighter& target, const Posture& theirs, int turns) const;
   /// What its guns promise in later turns: more, the less it has to turn and to close in.
@@ -38,9 +43,17 @@ class Fighter {
   double ram_promise(const Posture& own, const Fighter& target, const Posture& theirs) const;
 
  private:
+  struct Gun {
+    const sim::MountedWeapon* mounted = nullptr;
+    const content::Weapon* type = nullptr;
+    int reloaded_in = 0;  ///< turns until it can fire again, after any shot in this one
+    double shots_a_turn = 0;
+  };
+
   const content::Catalogue& catalogue_;
   const sim::Car& car_;
   EnumArray<sim::Side, double> kills_per_point_;
+  std::vector<Gun> guns_;
 };
 
 }  // namespace wreckon::ai::fight

@@ -23,7 +23,7 @@ constexpr std::array<sim::Move, sim::flights_at_once> plain_moves{{
 // At close quarters a skilled driver follows its best few moves into a second turn.
 constexpr double close_quarters_m = 50;
 constexpr double skill_to_look_further = 0.8;
-constexpr std::size_t moves_looked_into = 5;
+constexpr std::size_t moves_looked_into = 8;
 
 using ByMove = std::array<double, own_moves.size()>;
 using ByReply = std::array<double, plain_moves.size()>;
@@ -116,7 +116,7 @@ class Planner {
   }
 
   void weigh_first_turn() {
-    constexpr double halving_regret = 0.06;
+    constexpr double halving_regret = 0.085;
     constexpr double least_slip = 0.002;
     constexpr double slip_without_skill = 0.27;
     std::array<ByReply, own_moves.size()> payoffs{};
@@ -124,7 +124,7 @@ class Planner {
     for (std::size_t r = 0; r < plain_moves.size(); ++r) {
       costs[r] = theirs_.prospects[r].crash_loss;
       for (std::size_t m = 0; m < own_moves.size(); ++m) {
-        payoffs[m][r] = duel_.value(ours_.prospects[m], theirs_.prospects[r], cover_);
+        payoffs[m][r] = duel_.value(ours_.prospects[m], theirs_.prospects[r], cover_, 1);
         costs[r] += payoffs[m][r] / own_moves.size();
       }
     }
@@ -185,7 +185,7 @@ class Planner {
     const Prospect& pursuit = theirs.prospects[highest(threats)];
     ByReply answers{};
     std::ranges::transform(ours.prospects, answers.begin(), [&](const Prospect& we) {
-      return duel_.value(we, pursuit, cover_) - we.crash_loss;
+      return duel_.value(we, pursuit, cover_, 2) - we.crash_loss;
     });
     return std::ranges::max(answers);
   }
@@ -213,8 +213,9 @@ void explain(const Situation& seen, const sim::Car& enemy, Stance stance, const 
     seen.explanation->look_ahead.push_back({sample.position, sample.heading});
   }
   seen.explain(stance == Stance::ram ? "ram" : "gun run", [&] {
-    return fmt::format("mass and armour {} a ram; the best of {} moves is worth {:+.2f} of a kill",
-                       stance == Stance::ram ? "favour" : "do not favour", own_moves.size(), value);
+    return fmt::format("a ram {}; the best of {} moves is worth {:+.2f} of a kill",
+                       stance == Stance::ram ? "would pay" : "is not worth the risk",
+                       own_moves.size(), value);
   });
 }
 

@@ -6,6 +6,8 @@ namespace wreckon::ai::fight {
 namespace {
 
 constexpr double traffic_margin_m = 0.4;
+// In a crowd, a driver watches only the cars that will be nearest after this turn.
+constexpr std::size_t most_traffic = 16;
 constexpr double hazard_margin_m = 0.3;
 // A car that is still turning as it brakes does not get all of its grip.
 constexpr double share_of_full_braking = 0.85;
@@ -84,6 +86,13 @@ Surroundings::Surroundings(const Situation& seen, const sim::Car& enemy) : seen_
     if (!overlaps(near, bounds_of(way))) continue;
     traffic_.push_back(
         {sim::body_of(seen.setting.catalogue, *car).grown(traffic_margin_m), car->motion.velocity});
+  }
+  if (traffic_.size() > most_traffic) {
+    const Vec2 next = seen.self.position() + seen.self.motion.velocity;
+    std::ranges::stable_sort(traffic_, {}, [&](const Traffic& car) {
+      return length_squared(car.body.centre + car.velocity - next);
+    });
+    traffic_.resize(most_traffic);
   }
   for (const sim::Hazard* hazard : seen.view.hazards) {
     if (hazard->kind != content::WeaponKind::oil && contains(near, hazard->position)) {

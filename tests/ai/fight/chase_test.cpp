@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "fight/exchange.hpp"
 #include "support/catch.hpp"
 #include "support/fights.hpp"
 #include "wreckon/ai/arena_driver.hpp"
@@ -75,6 +76,20 @@ TEST_CASE("a light car makes gun runs at a truck, and never touches it") {
   const sim::Outcome outcome = attack_for(scene, 30, true);
   CHECK(events_of(outcome, EventType::impact).empty());
   CHECK(events_of(outcome, EventType::shot).size() >= 10);
+}
+
+TEST_CASE("a fighter does not count on a gun that will be reloading") {
+  Scene scene;
+  scene.add({}, 0, {.chassis = "heavy"});
+  scene.add({{30, 0}, pi});
+  const ai::fight::Posture ours{scene.body(1)};
+  const ai::fight::Posture theirs{scene.body(2)};
+  const ai::fight::Fighter target(scene.atlas->catalogue(), scene.car(2));
+  ai::fight::Fighter rocketeer(scene.atlas->catalogue(), scene.car(1));
+  rocketeer.expect_shots_at(scene.car(2));
+  CHECK(rocketeer.fire(ours, target, theirs, 0) > 0);
+  CHECK(rocketeer.fire(ours, target, theirs, 1) == 0);
+  CHECK(rocketeer.fire(ours, target, theirs, 4) > 0);
 }
 
 TEST_CASE("a fighter turns its damaged side away from the enemy's gun") {

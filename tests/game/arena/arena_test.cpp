@@ -74,6 +74,45 @@ TEST_CASE("two hundred cars fit on a small square, and the fight ends") {
   CHECK(std::ranges::count_if(match.world().cars, &sim::Car::active) < 100);
 }
 
+TEST_CASE("a crowd starts spread over the map") {
+  const auto plain = atlas_from(R"({"format": 1, "bounds": [-600, -600, 600, 600]})");
+  const Match match = Match::create(plain, {.cars = 400}, 1);
+  double least_m = infinity;
+  for (const sim::Car& car : match.world().cars) {
+    for (const sim::Car& other : std::span(match.world().cars).first(car.id - 1)) {
+      least_m = std::min(least_m, distance(car.position(), other.position()));
+    }
+  }
+  CHECK(least_m > 15);
+}
+
+TEST_CASE("cars that all want one spot are placed clear of one another") {
+  std::string spawns = R"({"x": 0, "y": 0})";
+  for (int i = 1; i < 60; ++i) spawns += R"(, {"x": 0, "y": 0})";
+  const auto atlas =
+      atlas_from(R"({"format": 1, "bounds": [-99, -99, 99, 99], "spawns": [)" + spawns + "]}");
+  const Match match = Match::create(atlas, {.chassis = {"heavy", "light"}}, 1);
+  int overlapping = 0;
+  for (const sim::Car& car : match.world().cars) {
+    for (const sim::Car& other : std::span(match.world().cars).first(car.id - 1)) {
+      overlapping +=
+          overlaps(sim::body_of(atlas->catalogue(), car), sim::body_of(atlas->catalogue(), other));
+    }
+  }
+  CHECK(match.world().cars.size() == 60);
+  CHECK(overlapping == 0);
+}
+
+TEST_CASE("unarmed drivers take a run-up, and most of their duels end in a wreck") {
+  int at_the_limit = 0;
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    Match match = Match::create(atlas_from(empty_square), {.cars = 2, .armed = false}, seed);
+    play_out(match);
+    at_the_limit += match.result()->reason == "turn_limit";
+  }
+  CHECK(at_the_limit <= 2);
+}
+
 TEST_CASE("a duel on a walled circuit is fought to the end") {
   const auto circuit = atlas_from(R"({"format": 1, "paths": {"main": {"loop": true, "walls": true,
       "width": 18, "waypoints": [[0, 0], [300, 0], [300, 200], [0, 200]]}}})");
