@@ -1,7 +1,6 @@
 #include "cells.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace wreckon::ai::trails {
 namespace {
@@ -36,9 +35,17 @@ Cells without(Cells cells, const Cells& others) {
 }
 
 int count(const Cells& cells) {
-  int total = 0;
-  for (const std::uint64_t row : cells) total += row != 0 ? std::popcount(row) : 0;
-  return total;
+  // Without a processor flag, std::popcount is a library call. This sums pairs, then nibbles, then
+  // bytes, and keeps a running total in each 16 bits.
+  std::uint64_t totals = 0;
+  for (int row = 1; row <= board_side; ++row) {
+    std::uint64_t bits = cells[row];
+    bits -= bits >> 1U & 0x5555'5555'5555'5555U;
+    bits = (bits & 0x3333'3333'3333'3333U) + (bits >> 2U & 0x3333'3333'3333'3333U);
+    bits = (bits + (bits >> 4U)) & 0x0f0f'0f0f'0f0f'0f0fU;
+    totals += (bits + (bits >> 8U)) & 0x00ff'00ff'00ff'00ffU;
+  }
+  return static_cast<int>(totals * 0x0001'0001'0001'0001U >> 48U);
 }
 
 Cells inner(const Cells& cells) {
@@ -86,25 +93,21 @@ Cells filled(const Cells& seeds, const Cells& open) {
   return found;
 }
 
-bool Flood::spread(Cells& open, int step) {
+bool Flood::spread(Cells& __restrict open, int step) {
   // Diagonal steps every other time make a flood nearly round. A diagonal goes across and then up,
   // so that it cannot slip through a slanting wall.
   const std::uint64_t diagonal = step % 2 == 0 ? ~std::uint64_t{0} : 0;
-  const auto across = [&](int row) { return (front[row] << 1U | front[row] >> 1U) & open[row]; };
-  int first = 1;
-  int last = board_side;
-  while (first <= last && front[first + 1] == 0 && front[first] == 0) ++first;
-  while (first <= last && front[last - 1] == 0 && front[last] == 0) --last;
-
-  std::uint64_t from_below = 0;
-  std::uint64_t sideways = across(first);
+  // Each loop takes all the rows alike, so that the compiler can take several at once.
+  Cells sideways;
+  Cells leaving;
+  leaving.front() = leaving.back() = 0;
+  for (int row = 1; row <= board_side; ++row) {
+    sideways[row] = (front[row] << 1U | front[row] >> 1U) & open[row];
+    leaving[row] = front[row] | (sideways[row] & diagonal);
+  }
   std::uint64_t any = 0;
-  for (int row = first; row <= last; ++row) {
-    const std::uint64_t sideways_above = across(row + 1);
-    const std::uint64_t from_above = front[row + 1] | (sideways_above & diagonal);
-    const std::uint64_t reached = (sideways | from_below | from_above) & open[row];
-    from_below = front[row] | (sideways & diagonal);
-    sideways = sideways_above;
+  for (int row = 1; row <= board_side; ++row) {
+    const std::uint64_t reached = (sideways[row] | leaving[row - 1] | leaving[row + 1]) & open[row];
     front[row] = reached;
     ground[row] |= reached;
     open[row] &= ~reached;

@@ -4,6 +4,7 @@
 
 #include "riders.hpp"
 #include "territory.hpp"
+#include "wreckon/ai/chase.hpp"
 
 namespace wreckon::ai::trails {
 namespace {
@@ -20,16 +21,21 @@ constexpr std::array<sim::Move, sim::flights_at_once> racing_moves{{
 
 constexpr std::size_t turns_when_contested = 6;
 constexpr std::size_t turns_when_alone = 8;
-constexpr std::size_t beam_width = 5;
+// With no enemy this near, no ground is won or lost within a plan, and a short one will do.
+constexpr double far_off_m = 150;
+constexpr std::size_t turns_when_far_off = 2;
+constexpr std::size_t usual_beam = 5;
+constexpr std::size_t skilled_beam = 8;
+constexpr double skill_for_a_wide_beam = 0.8;
 constexpr int most_retreats = 6;
 constexpr int positions_past_the_plan = 20;
 constexpr double plan_reach_m = 125;
 constexpr double step_reach_m = 24;
 
 /// What it stakes, as a share of the ground in play, by being within an enemy's reach in each turn.
-constexpr std::array<double, Threats::turns> stakes{1, 0.5, 0.2};
+constexpr std::array<double, Threats::turns> stakes{1, 0.4, 0.15};
 constexpr double least_ground_in_play_m2 = 100;
-constexpr double worth_of_denying_ground = 0.5;
+constexpr double worth_of_denying_ground = 0.7;
 constexpr double least_slip_m2 = 3;
 constexpr double slip_without_skill_m2 = 200;
 
@@ -56,7 +62,7 @@ bool much_alike(const Step& a, const Step& b) {
 }
 
 /// Takes out the best steps that differ from one another, and the one that was planned last turn.
-std::vector<const Step*> take_beam(std::vector<const Step*>& steps) {
+std::vector<const Step*> take_beam(std::vector<const Step*>& steps, std::size_t beam_width) {
   std::ranges::stable_sort(steps, std::greater{}, &Step::score);
   std::vector<const Step*> beam;
   std::vector<const Step*> passed_over;
@@ -93,12 +99,14 @@ class Search {
   /// The end of the best plan that has a way on, or else of the longest. Null if every move
   /// crashes.
   const Step* best() {
-    const std::size_t full_length = contested() ? turns_when_contested : turns_when_alone;
+    const std::size_t full_length = turns_to_plan();
+    const std::size_t beam_width =
+        seen_.driver.skill >= skill_for_a_wide_beam ? skilled_beam : usual_beam;
     std::vector<std::vector<const Step*>> waiting(full_length + 1);
     waiting[0] = {&now_};
     const Step* longest = &now_;
     for (int turns = 0, retreats = 0; turns >= 0 && retreats <= most_retreats;) {
-      const std::vector<const Step*> beam = take_beam(waiting[turns]);
+      const std::vector<const Step*> beam = take_beam(waiting[turns], beam_width);
       if (beam.empty()) {
         // The whole beam ran into a dead end, so go back for plans that it had passed over.
         --turns;
@@ -128,6 +136,14 @@ class Search {
   }
 
  private:
+  std::size_t turns_to_plan() const {
+    if (!contested()) return turns_when_alone;
+    const sim::Car* enemy = nearest_enemy(seen_);
+    const bool near =
+        enemy != nullptr && distance(enemy->position(), seen_.self.position()) < far_off_m;
+    return near ? turns_when_contested : turns_when_far_off;
+  }
+
   std::vector<Segment> trail_up_to(const Step& last) const {
     std::vector<Segment> laid;
     for (const Step* step = &last; step != &now_; step = step->before) {

@@ -8,7 +8,7 @@ constexpr double u_turn_m = 14;
 // since a flood goes every way at once and a car must choose.
 constexpr std::size_t soon_turns = 2;
 constexpr double pace_soon_m = 10.5;
-constexpr double pace_later_m = 5.5;
+constexpr double pace_later_m = 5;
 constexpr int close_by_cells = 4;
 constexpr double worth_of_a_hope = 0.15;
 
