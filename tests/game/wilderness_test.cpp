@@ -89,8 +89,10 @@ TEST_CASE("a formation is as wide as the road allows") {
 }
 
 TEST_CASE("a fight across a seam goes as it does in the middle of a tile") {
-  const auto middle = test::fight_at({}, Vec2{-1, -1} * test::fight_tile_m / 2, 15, 1);
-  const auto across = test::fight_at(Vec2{2000, -2000} * test::fight_tile_m, {}, 15, 1);
+  // In these, a gang has to choose between two equal heirs, and to lay an ambush.
+  const int seed = GENERATE(5, 14);
+  const auto middle = test::fight_at({}, Vec2{-1, -1} * test::fight_tile_m / 2, 30, seed);
+  const auto across = test::fight_at(Vec2{2000, -2000} * test::fight_tile_m, {}, 30, seed);
   const auto armour_left = [](const sim::Car& car) { return car.armour[sim::Side::front]; };
   REQUIRE(std::ranges::min(middle, {}, armour_left).armour[sim::Side::front] < 60);
   for (std::size_t i = 0; i < middle.size(); ++i) {
@@ -275,6 +277,16 @@ TEST_CASE("a wave is called off when the travellers are reeling") {
   car_in(match, 1).health = {0.5, 0.5, 0.5};
   CHECK(play_until(match, 1, happens(sim::EventType::wave), first_car_stands));
   CHECK(gang_of(match, 2).activity == Activity::flee);
+}
+
+TEST_CASE("a wave is called off when one side is nearly through, and the next one waits") {
+  Match match = with_one_player(highway(R"("waves": {"rest_turns": 3})"));
+  REQUIRE(play_until(match, 3, happens(sim::EventType::spawn), first_car_stands));
+  car_in(match, 1).armour[sim::Side::rear] = 0;
+  car_in(match, 1).health.driver = 0.5;
+  CHECK(play_until(match, 1, happens(sim::EventType::wave), first_car_stands));
+  CHECK(!play_until(match, 30, happens(sim::EventType::wave), first_car_stands));
+  CHECK(play_until(match, 40, happens(sim::EventType::wave), first_car_stands));
 }
 
 TEST_CASE("a traveller cannot sit out the waves far from any road") {

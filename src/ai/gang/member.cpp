@@ -40,19 +40,6 @@ std::string errand_text(const Gang& gang) {
                      gang.errand->position.x, gang.errand->position.y);
 }
 
-const sim::Car* nearest_enemy(const Situation& seen) {
-  const sim::Car* nearest = nullptr;
-  double least_m = infinity;
-  for (const sim::Car* other : seen.view.cars) {
-    const double apart_m = distance(seen.self.position(), other->position());
-    if (seen.is_enemy(*other) && apart_m < least_m) {
-      nearest = other;
-      least_m = apart_m;
-    }
-  }
-  return nearest;
-}
-
 /// Pirates go after anyone. Others let a running enemy go, and an escort stays near its convoy.
 bool worth_fighting(const Situation& seen, const Gang& gang, Part part, const sim::Car& enemy) {
   constexpr double let_go_m = 40;
@@ -66,6 +53,14 @@ bool worth_fighting(const Situation& seen, const Gang& gang, Part part, const si
   return distance(seen.self.position(), convoy) < leash_m;
 }
 
+/// A fleeing traveller turns on an enemy that has caught it up, rather than be shot in the back.
+bool is_at_bay(const Situation& seen, const Gang& gang, Part part) {
+  constexpr double caught_m = 45;
+  if (gang.activity != Activity::flee || part != Part::traveller) return false;
+  const sim::Car* quarry = choose_quarry(seen);
+  return quarry != nullptr && distance(quarry->position(), seen.self.position()) < caught_m;
+}
+
 /// Gives no move for a defender with nobody to fight, since it drives on with its gang.
 std::optional<sim::Move> fight(const Situation& seen, Navigator& navigator, const Gang& gang,
                                Member& member) {
@@ -73,7 +68,9 @@ std::optional<sim::Move> fight(const Situation& seen, Navigator& navigator, cons
   if (quarry != nullptr && worth_fighting(seen, gang, member.part, *quarry)) {
     member.detour = {};
     navigator = {};
-    return explained(seen, attack(seen, *quarry), "attack",
+    const sim::Move move =
+        member.part == Part::traveller ? fend_off(seen, *quarry) : attack(seen, *quarry);
+    return explained(seen, move, "attack",
                      [&] { return fmt::format("car {} is close and in clear view", quarry->id); });
   }
   if (member.part != Part::pirate) return std::nullopt;
@@ -194,7 +191,8 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
 sim::Move drive(const Situation& seen, Navigator& navigator, Gang& gang) {
   const auto member = std::ranges::find(gang.members, seen.self.id, &Member::car);
   const auto rank = static_cast<std::size_t>(member - gang.members.begin());
-  if (gang.activity == Activity::fight && member->part != Part::trader) {
+  if (gang.activity == Activity::fight ? member->part != Part::trader
+                                       : is_at_bay(seen, gang, member->part)) {
     if (const auto move = fight(seen, navigator, gang, *member)) return *move;
   }
   if (gang.activity == Activity::visit) return visit(seen, navigator, gang);

@@ -226,9 +226,10 @@ bool close_ranks(const content::Catalogue& catalogue, const sim::World& world, G
     return car == nullptr || !car->active();
   });
   if (gang.members.empty() || gang.members.front().car == leader) return false;
-  // A convoy is led by a trader while it has one.
+  // A convoy is led by a trader while it has one. Of equals, the first to have entered leads.
   const auto heir = std::ranges::max_element(gang.members, {}, [&](const Member& member) {
-    return std::pair(member.part == Part::trader, strength_of(catalogue, *world.find(member.car)));
+    return std::tuple(member.part == Part::trader, strength_of(catalogue, *world.find(member.car)),
+                      -static_cast<std::int64_t>(member.car));
   });
   std::rotate(gang.members.begin(), heir, heir + 1);
   if (gang.activity != Activity::lurk) gang.route = {};

@@ -13,6 +13,13 @@ constexpr int largest_wave_gang = 32;
 /// At a peak of 1, a wave is called off once it has cost the travellers this share of their
 /// condition.
 constexpr double relenting_share = 0.4;
+/// Or this share of the weakest side among them, since one side is all that it takes to be wrecked.
+constexpr double relenting_share_of_a_side = 0.7;
+/// A wave waits this much longer for travellers who are badly hurt, or are fighting other pirates.
+constexpr int longest_respite_turns = 60;
+constexpr double badly_hurt_side = 0.5;
+/// A gang is fighting the travellers if the enemy nearest to it is this near one of them.
+constexpr double upon_them_m = 30;
 /// Of the waves that a map gets if it has none.
 constexpr double usual_peak = 0.75;
 constexpr int longest_ebb_turns = 60;
@@ -32,11 +39,24 @@ content::Waves waves_of(const Table& table, const Population& population) {
   return waves;
 }
 
+/// What a car can still take on its weakest side, as a share of what a new one could.
+double weakest_side_of(const content::Catalogue& catalogue, const sim::Car& car) {
+  const sim::Car whole{.chassis = car.chassis, .armour = catalogue.chassis[car.chassis].armour};
+  double least = 1;
+  for (const auto side : {sim::Side::front, sim::Side::left, sim::Side::rear, sim::Side::right}) {
+    least = std::min(least, sim::points_to_wreck(catalogue, car, side) /
+                                sim::points_to_wreck(catalogue, whole, side));
+  }
+  return least;
+}
+
 struct Prospects {
   std::vector<const sim::Car*> travellers;  ///< still in play
   double strength = 0;
-  double condition = 0;  ///< the mean, with the fallen at 0
-  double against = 0;    ///< the strength of the gangs sent
+  double condition = 0;     ///< the mean, with the fallen at 0
+  double weakest_side = 1;  ///< of any that is in play
+  double against = 0;       ///< the strength of the gangs sent, and of others that are upon them
+  bool beset = false;       ///< by a gang that was not sent
 };
 
 Prospects prospects_of(const Table& table, const Population& population) {
@@ -46,10 +66,16 @@ Prospects prospects_of(const Table& table, const Population& population) {
     prospects.condition += sim::condition(table.catalogue(), car) / population.travellers;
     if (!car.active()) continue;
     prospects.travellers.push_back(&car);
+    prospects.weakest_side =
+        std::min(prospects.weakest_side, weakest_side_of(table.catalogue(), car));
     prospects.strength += ai::gang::strength_of(table.catalogue(), car);
   }
   for (const Band& band : population.bands) {
-    if (!band.sent || band.withdrawing) continue;
+    const bool besets = !band.sent && band.part() == Part::pirate &&
+                        band.gang.activity == Activity::fight &&
+                        distance_to_travellers(table, population, band.gang.contact) < upon_them_m;
+    prospects.beset |= besets;
+    if (!besets && (!band.sent || band.withdrawing)) continue;
     for (const sim::Car* car : cars_of(table, band)) {
       prospects.against += ai::gang::strength_of(table.catalogue(), *car);
     }
@@ -133,8 +159,8 @@ int wave_count(const content::Map& map) {
 
 int longest_waves_turns(const content::Map& map) {
   const content::Waves waves = map.wilderness.waves.value_or(content::Waves{});
-  const double each =
-      waves.rest_turns + 1.0 + most_gangs_in_a_wave * waves.every_turns + longest_ebb_turns;
+  const double each = waves.rest_turns + 1.0 + longest_respite_turns +
+                      most_gangs_in_a_wave * waves.every_turns + longest_ebb_turns;
   return static_cast<int>(std::min<double>(wave_count(map) * each, most_turns));
 }
 
@@ -158,17 +184,21 @@ void direct(const Table& table, Director& director, Population& population, sim:
         {.type = sim::EventType::wave, .t = 1, .number = director.wave, .reason = news});
   };
   const int waited = table.turn - director.since_turn;
+  const bool needs_respite = prospects.beset || prospects.weakest_side < badly_hurt_side;
 
   if (director.tide == Tide::resting && director.wave < director.waves &&
-      waited >= waves.rest_turns) {
+      waited >= waves.rest_turns + (needs_respite ? longest_respite_turns : 0)) {
     ++director.wave;
     director.gangs_due = 0;
     director.condition_before = prospects.condition;
+    director.weakest_side_before = prospects.weakest_side;
     turn_tide(Tide::rising);
     announce("began");
   }
   const bool reeling =
-      prospects.condition < director.condition_before * (1 - relenting_share * waves.peak);
+      prospects.condition < director.condition_before * (1 - relenting_share * waves.peak) ||
+      prospects.weakest_side <
+          director.weakest_side_before * (1 - relenting_share_of_a_side * waves.peak);
   const bool spent =
       director.tide == Tide::ebbing && (waited >= longest_ebb_turns || beaten_off(population));
   if (director.tide != Tide::resting && (reeling || spent)) {

@@ -20,11 +20,13 @@ struct Director {
   int since_turn = 0;           ///< when the tide turned, or the latest gang was due
   int gangs_due = 0;            ///< so far in this wave
   double condition_before = 0;  ///< the travellers' mean, when this wave began
+  double weakest_side_before = 0;
 
   bool outlasted() const { return waves > 0 && wave >= waves && tide == Tide::resting; }
 };
 BOOST_DESCRIBE_STRUCT(Director, (),
-                      (waves, pirate, wave, tide, since_turn, gangs_due, condition_before))
+                      (waves, pirate, wave, tide, since_turn, gangs_due, condition_before,
+                       weakest_side_before))
 
 /// A map with neither waves nor a destination gets the default waves, so that it can be won.
 int wave_count(const content::Map& map);

@@ -25,35 +25,81 @@ double room_toward(const Fields& fields, Vec2 from, Vec2 toward) {
   return Fields::clearance_cap_m;
 }
 
-std::optional<ChokePoint> narrowest_on(const RoadGraph& graph, const Fields& fields,
-                                       const Leg& leg) {
-  const double length_m = graph.length_m(leg);
-  const int steps = static_cast<int>((length_m / 2 - choke_junction_margin_m) / choke_spacing_m);
-  std::optional<ChokePoint> narrowest;
-  // From the middle outward, so that a road that is all alike gets its middle.
-  for (int i = 0; i <= 2 * steps; ++i) {
-    const int out = i % 2 == 0 ? i / 2 : -(i + 1) / 2;
-    const RoadPlace place{leg, length_m / 2 + out * choke_spacing_m};
+/// The roads from one fork or dead end to the next. Where a seam or the end of a path cuts them
+/// makes no difference.
+struct RoadStretch {
+  std::vector<Leg> legs;
+  double length_m = 0;
+  bool closed = false;  ///< it has no fork, and so runs on into itself
+};
+
+/// The stretch that holds `road`, whose roads are marked as `taken`.
+RoadStretch stretch_through(const RoadGraph& graph, std::uint32_t road, std::vector<bool>& taken) {
+  RoadStretch stretch{{Leg{road}}};
+  taken[road] = true;
+  for (int end = 0; end < 2; ++end) {
+    for (auto exits = graph.exits_after(stretch.legs.back()); exits.size() == 1;
+         exits = graph.exits_after(exits.front())) {
+      stretch.closed = taken[exits.front().road];
+      if (stretch.closed) break;
+      taken[exits.front().road] = true;
+      stretch.legs.push_back(exits.front());
+    }
+    std::ranges::reverse(stretch.legs);
+    for (Leg& leg : stretch.legs) leg = leg.reversed();
+  }
+  for (const Leg& leg : stretch.legs) stretch.length_m += graph.length_m(leg);
+  return stretch;
+}
+
+/// The passage's width at even steps, clear of the stretch's ends.
+std::vector<ChokePoint> widths_along(const RoadGraph& graph, const Fields& fields,
+                                     const RoadStretch& stretch) {
+  const double half_m = stretch.length_m / 2;
+  const double margin_m = stretch.closed ? 0 : choke_junction_margin_m;
+  const int steps = static_cast<int>(std::floor((half_m - margin_m) / choke_spacing_m));
+  std::vector<ChokePoint> widths;
+  auto leg = stretch.legs.begin();
+  double leg_start_m = 0;
+  // A closed stretch's two ends are one place.
+  for (int step = stretch.closed ? 1 - steps : -steps; step <= steps; ++step) {
+    const double along_m = half_m + step * choke_spacing_m;
+    while (leg + 1 != stretch.legs.end() && along_m > leg_start_m + graph.length_m(*leg)) {
+      leg_start_m += graph.length_m(*leg++);
+    }
+    const RoadPlace place{{leg->road, leg->reverse}, along_m - leg_start_m};
     const content::PathPoint point = graph.at(place);
     const Vec2 left = left_of(point.tangent);
-    const double width_m =
-        room_toward(fields, point.position, left) + room_toward(fields, point.position, -left);
-    constexpr double clearly_narrower_m = 0.5;
-    if (!narrowest || width_m < narrowest->width_m - clearly_narrower_m) {
-      narrowest = {place, point.position, width_m};
-    }
+    widths.push_back(
+        {place, point.position,
+         room_toward(fields, point.position, left) + room_toward(fields, point.position, -left)});
   }
-  return narrowest;
+  return widths;
+}
+
+/// The middle of the narrowest part, so that a stretch that is all alike gets its own middle.
+ChokePoint narrowest_of(std::vector<ChokePoint> widths, bool closed) {
+  constexpr double clearly_wider_m = 0.5;
+  const double least_m = std::ranges::min(widths, {}, &ChokePoint::width_m).width_m;
+  const auto narrow = [&](const ChokePoint& at) { return at.width_m < least_m + clearly_wider_m; };
+  if (closed) std::ranges::rotate(widths, std::ranges::find_if_not(widths, narrow));
+  std::span<const ChokePoint> longest;
+  for (auto end = widths.begin(); end != widths.end();) {
+    const auto begin = std::find_if(end, widths.end(), narrow);
+    end = std::find_if_not(begin, widths.end(), narrow);
+    if (end - begin > std::ssize(longest)) longest = {begin, end};
+  }
+  return longest[longest.size() / 2];
 }
 
 /// From 0, if another road does as well, to 1, if there is no other way.
-double need_for(const RoadGraph& graph, const Leg& leg) {
-  const std::vector<Leg> onward = graph.exits_after(leg);
-  if (onward.empty() || graph.exits_after(leg.reversed()).empty()) return 0;
-  const double length_m = graph.length_m(leg);
+double need_for(const RoadGraph& graph, const RoadStretch& stretch) {
+  const Leg back = stretch.legs.front().reversed();
+  const std::vector<Leg> onward = graph.exits_after(stretch.legs.back());
+  if (onward.empty() || graph.exits_after(back).empty()) return 0;
   const RoadDistance detour =
-      graph.distance_by_road({leg.reversed(), length_m}, {onward.front()}, leg.road);
-  return detour.missed_m > 0 ? 1 : std::max(0.0, 1 - length_m / detour.driven_m);
+      graph.distance_by_road({back, graph.length_m(back)}, {onward.front()}, back.road);
+  return detour.missed_m > 0 ? 1 : std::max(0.0, 1 - stretch.length_m / detour.driven_m);
 }
 
 }  // namespace
@@ -61,12 +107,16 @@ double need_for(const RoadGraph& graph, const Leg& leg) {
 struct RoadGraph::ChokePoints {
   ChokePoints(const RoadGraph& graph, const Fields& fields) {
     constexpr double worth_without_need = 0.3;
+    std::vector<bool> taken(graph.roads().size());
     for (std::uint32_t road = 0; road < graph.roads().size(); ++road) {
-      auto choke = narrowest_on(graph, fields, {road});
-      if (!choke) continue;
-      choke->worth = std::lerp(1, open_country_worth, choke->width_m / open_country_m) *
-                     std::lerp(worth_without_need, 1, need_for(graph, {road}));
-      all.push_back(*choke);
+      if (taken[road]) continue;
+      const RoadStretch stretch = stretch_through(graph, road, taken);
+      std::vector<ChokePoint> widths = widths_along(graph, fields, stretch);
+      if (widths.empty()) continue;
+      ChokePoint choke = narrowest_of(std::move(widths), stretch.closed);
+      choke.worth = std::lerp(1, open_country_worth, choke.width_m / open_country_m) *
+                    std::lerp(worth_without_need, 1, need_for(graph, stretch));
+      all.push_back(choke);
     }
     std::ranges::stable_sort(all, std::greater{}, &ChokePoint::worth);
   }
