@@ -7,7 +7,12 @@ Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const s
                        Explanation* explanation) {
   const sim::Setting setting{atlas.map().terrain, atlas.catalogue(), rules};
   sim::Ground ground(setting.terrain);
-  for (const sim::Hazard* hazard : view.hazards) ground.add(*hazard);
+  // Every flight looks through all the oil, and no plan reaches farther than this.
+  constexpr double farthest_plan_m = 600;
+  const Aabb near = around(self.position(), farthest_plan_m);
+  for (const sim::Hazard* hazard : view.hazards) {
+    if (contains(near, hazard->position)) ground.add(*hazard);
+  }
   return {.atlas = atlas,
           .setting = setting,
           .view = view,

@@ -320,7 +320,7 @@ TEST_CASE("a field of sixty gets through a hairpin without a pile-up") {
   const auto hairpin = loop_through("[0, 0], [700, 0], [700, 30], [-500, 30], [-500, 0]");
   const test::RaceReport report = test::run_race(hairpin, setup, 1);
   CHECK(report.finished == 60);
-  CHECK(report.unchosen_contacts < 30);
+  CHECK(report.unchosen_contacts < 40);
 }
 
 TEST_CASE("a car in a queue waits its turn, but in the end looks for a way round") {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "wreckon/ai/situation.hpp"
 
@@ -35,6 +36,11 @@ sim::Move drive_toward(const Situation& seen, Vec2 point, double speed,
 inline double forward_speed(const sim::Motion& motion) {
   return dot(motion.velocity, direction(motion.pose.heading));
 }
+
+/// Keeps the `most` of `cars` that the driver has most need to watch, and puts those first that
+/// will come nearest soonest.
+void keep_most_pressing(const Situation& seen, std::vector<const sim::Car*>& cars,
+                        std::size_t most);
 
 /// Brings the car to rest, whichever way it is rolling, short of any wall, and keeps it there.
 sim::Move halt(const Situation& seen);

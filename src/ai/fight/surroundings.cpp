@@ -1,12 +1,12 @@
 #include "surroundings.hpp"
 
+#include "wreckon/ai/pilot.hpp"
 #include "wreckon/sim/hazards.hpp"
 
 namespace wreckon::ai::fight {
 namespace {
 
 constexpr double traffic_margin_m = 0.4;
-// In a crowd, a driver watches only the cars that will be nearest after this turn.
 constexpr std::size_t most_traffic = 16;
 constexpr double hazard_margin_m = 0.3;
 // A car that is still turning as it brakes does not get all of its grip.
@@ -80,19 +80,16 @@ Surroundings::Surroundings(const Situation& seen, const sim::Car& enemy) : seen_
   const Aabb near_enemy = around(enemy.position(), enemy.speed() + 2 * seen.vehicle.drive);
   seen.setting.terrain.for_each_wall_in(
       merge(near, near_enemy), [&](const content::Wall& wall) { walls_.push_back(wall.segment); });
-  for (const sim::Car* car : seen.view.cars) {
-    if (car->id == seen.self.id || car->id == enemy.id || car->dormant) continue;
+  std::vector<const sim::Car*> cars;
+  std::ranges::copy_if(seen.view.cars, std::back_inserter(cars), [&](const sim::Car* car) {
     const Segment way{car->position(), car->position() + car->motion.velocity * 2};
-    if (!overlaps(near, bounds_of(way))) continue;
+    return overlaps(near, bounds_of(way)) && car->id != seen.self.id && car->id != enemy.id &&
+           !car->dormant;
+  });
+  if (cars.size() > most_traffic) keep_most_pressing(seen, cars, most_traffic);
+  for (const sim::Car* car : cars) {
     traffic_.push_back(
         {sim::body_of(seen.setting.catalogue, *car).grown(traffic_margin_m), car->motion.velocity});
-  }
-  if (traffic_.size() > most_traffic) {
-    const Vec2 next = seen.self.position() + seen.self.motion.velocity;
-    std::ranges::stable_sort(traffic_, {}, [&](const Traffic& car) {
-      return length_squared(car.body.centre + car.velocity - next);
-    });
-    traffic_.resize(most_traffic);
   }
   for (const sim::Hazard* hazard : seen.view.hazards) {
     if (hazard->kind != content::WeaponKind::oil && contains(near, hazard->position)) {

@@ -83,11 +83,7 @@ std::vector<const sim::Car*> cars_within_reach(const Situation& seen) {
       cars.push_back(car);
     }
   }
-  const Vec2 next = seen.self.position() + seen.self.motion.velocity;
-  std::ranges::sort(cars, {}, [&](const sim::Car* car) {
-    return std::pair(length_squared(car->position() - next), car->id);
-  });
-  cars.resize(std::min(cars.size(), most_watched));
+  keep_most_pressing(seen, cars, most_watched);
   return cars;
 }
 

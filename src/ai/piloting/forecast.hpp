@@ -41,8 +41,7 @@ struct Obstacle {
   bool driven() const { return car != nullptr && car->drivable(); }
 };
 
-/// The cars that could come anywhere near ours within the plan. In a crowd, only the dozen that are
-/// nearest to where ours will be in a second.
+/// The cars that could come anywhere near ours within the plan. In a crowd, only a dozen.
 std::vector<const sim::Car*> cars_within_reach(const Situation& seen);
 
 /// The car's place on `way`, if it is driving along it in either direction.

@@ -41,6 +41,24 @@ sim::Move drive_toward(const Situation& seen, Vec2 point, double speed, const Ca
   return drive_course(seen, piloting::course_toward(seen, point, speed), on_open_ground);
 }
 
+void keep_most_pressing(const Situation& seen, std::vector<const sim::Car*>& cars,
+                        std::size_t most) {
+  constexpr double looking_s = 2;
+  constexpr double weight_of_now = 0.3;
+  std::vector<std::pair<double, const sim::Car*>> ranked;
+  ranked.reserve(cars.size());
+  for (const sim::Car* car : cars) {
+    const Vec2 apart = car->position() - seen.self.position();
+    const Segment passing{apart,
+                          apart + (car->motion.velocity - seen.self.motion.velocity) * looking_s};
+    ranked.emplace_back(distance(passing, Vec2{}) + weight_of_now * length(apart), car);
+  }
+  std::ranges::sort(ranked, {},
+                    [](const auto& entry) { return std::pair(entry.first, entry.second->id); });
+  cars.resize(std::min(cars.size(), most));
+  for (std::size_t i = 0; i < cars.size(); ++i) cars[i] = ranked[i].second;
+}
+
 sim::Move halt(const Situation& seen) {
   // Any slower, and braking would count as asking for reverse. Rolling drag does the rest.
   constexpr double creeping_speed = 0.15;

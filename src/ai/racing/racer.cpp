@@ -37,7 +37,24 @@ constexpr double side_by_side_pace = 0.96;
 constexpr double nudge_m = 0.35;
 // The gap left when going round the outside of a car that is in its lane.
 constexpr double passing_gap_m = 1.4;
-constexpr double queueing_reach_m = 7;
+constexpr double queueing_reach_m = 10;
+constexpr double in_line_cosine = 0.8;
+
+/// In a crowd any car may change lanes, so a driver passes none of them much faster than it goes.
+double speed_in_a_crowd(const Runner& self, std::span<const Rival> rivals) {
+  constexpr double passing_speed = 6;
+  constexpr double grip_share = 0.3;
+  if (self.crowding() == 0) return infinity;
+  double most = infinity;
+  for (const Rival& rival : rivals) {
+    if (rival.ahead_m < 0) continue;
+    const double room_m = std::max(0.0, rival.gap_m - std::max(0.0, rival.closing_speed));
+    const double faster = std::sqrt(square(passing_speed / self.crowding()) +
+                                    2 * grip_share * self.vehicle().grip * room_m);
+    most = std::min(most, rival.runner.car().speed() + faster);
+  }
+  return most;
+}
 
 /// One racing driver's thinking in one turn.
 class Racer {
@@ -49,7 +66,8 @@ class Racer {
         tactic_(choose_tactic(seen, self, traffic_, field.size() == 1)),
         lookout_(seen,
                  {traffic_.obstacles, std::lerp(wary_margin_m, bold_margin_m, self.aggression())}),
-        line_(self.way(tactic_.lane, tactic_.freedom)) {
+        line_(self.way(tactic_.lane, tactic_.freedom)),
+        crowd_speed_(speed_in_a_crowd(self, traffic_.rivals)) {
     if (tactic_.contact) tactic_.rival->obstacle->heeded = 0;
   }
 
@@ -84,6 +102,7 @@ class Racer {
         .shift_m = shift_m,
         .swerve = easy_swerve,
         .pace = traffic_.on_left != nullptr || traffic_.on_right != nullptr ? side_by_side_pace : 1,
+        .most_acceleration = careful ? crowd_speed_ - seen_.self.speed() : infinity,
         .behind = leader,
         .gap_m = gap_behind(leader)};
   }
@@ -178,20 +197,36 @@ class Racer {
   Tactic tactic_;
   piloting::Lookout lookout_;
   piloting::Way line_;
+  double crowd_speed_;
   std::optional<piloting::Way> left_;
   std::optional<piloting::Way> right_;
 };
 
-/// Whether a car that can still drive off is just ahead. Only the head of a queue needs a route.
-bool is_in_a_queue(const Situation& seen) {
-  const Box body = sim::body_of(seen.setting.catalogue, seen.self);
+/// A car that can still drive off, and is just ahead of `car`. Null if there is none.
+const sim::Car* queueing_behind(const Situation& seen, const sim::Car& car) {
+  const Box body = sim::body_of(seen.setting.catalogue, car);
   const Box ahead{body.centre + body.facing * (body.half_length + queueing_reach_m / 2),
                   body.facing, queueing_reach_m / 2, body.half_width};
-  return std::ranges::any_of(seen.view.cars, [&](const sim::Car* other) {
-    return other != &seen.self && other->drivable() &&
+  const auto found = std::ranges::find_if(seen.view.cars, [&](const sim::Car* other) {
+    return other != &car && other->drivable() &&
            distance(other->position(), ahead.centre) < 2 * queueing_reach_m &&
            overlaps(ahead, sim::body_of(seen.setting.catalogue, *other));
   });
+  return found != seen.view.cars.end() ? *found : nullptr;
+}
+
+/// A car that is slow but getting on, as on the grid or in a hairpin, needs no rescue. In a queue,
+/// the head looks for a route first, then the car behind it, and the rest wait for them.
+bool needs_a_route(const Situation& seen, int stalled_turns) {
+  constexpr int worrying_turns = 3;
+  constexpr int longest_queueing_turns = 25;
+  if (stalled_turns < worrying_turns) return false;
+  const sim::Car* ahead = queueing_behind(seen, seen.self);
+  if (ahead == nullptr) return true;
+  const bool in_line =
+      std::cos(ahead->motion.pose.heading - seen.self.motion.pose.heading) > in_line_cosine;
+  return stalled_turns >= longest_queueing_turns &&
+         !(in_line && queueing_behind(seen, *ahead) != nullptr);
 }
 
 }  // namespace
@@ -200,13 +235,8 @@ bool is_in_a_queue(const Situation& seen) {
 sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
                      Navigator& navigator) {
   const racing::Runner self(seen, seen.self, field);
-  // A car that is slow but getting on, as on the grid or in a hairpin, needs no rescue.
-  constexpr int worrying_turns = 3;
-  constexpr int longest_queueing_turns = 25;
-  const int stalled_turns = field[seen.self.id - 1].stalled_turns;
-  const bool stalled = stalled_turns >= worrying_turns &&
-                       (stalled_turns >= longest_queueing_turns || !racing::is_in_a_queue(seen));
-  if (navigator.manoeuvre || !self.is_on_course() || stalled) {
+  if (navigator.manoeuvre || !self.is_on_course() ||
+      racing::needs_a_route(seen, field[seen.self.id - 1].stalled_turns)) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
   return racing::Racer(seen, self, field).drive();

@@ -21,12 +21,7 @@ constexpr std::array<sim::Move, sim::flights_at_once> racing_moves{{
 
 constexpr std::size_t turns_when_contested = 6;
 constexpr std::size_t turns_when_alone = 8;
-// With no enemy this near, no ground is won or lost within a plan, and a short one will do.
-constexpr double far_off_m = 150;
 constexpr std::size_t turns_when_far_off = 2;
-constexpr std::size_t usual_beam = 5;
-constexpr std::size_t skilled_beam = 8;
-constexpr double skill_for_a_wide_beam = 0.8;
 constexpr int most_retreats = 6;
 constexpr int positions_past_the_plan = 20;
 constexpr double plan_reach_m = 125;
@@ -38,6 +33,17 @@ constexpr double least_ground_in_play_m2 = 100;
 constexpr double worth_of_denying_ground = 0.7;
 constexpr double least_slip_m2 = 3;
 constexpr double slip_without_skill_m2 = 200;
+
+struct Effort {
+  std::size_t beam_width;
+  /// With no enemy this near, little ground is won or lost within a plan, and a short one will do.
+  double far_off_m;
+};
+
+Effort effort_of(const content::Driver& driver) {
+  constexpr double high_skill = 0.8;
+  return driver.skill >= high_skill ? Effort{8, 150} : Effort{5, 70};
+}
 
 /// The last move of a plan, and how things stand after it.
 struct Step {
@@ -80,6 +86,7 @@ class Search {
  public:
   Search(const Situation& seen, std::span<const sim::Move> remembered)
       : seen_(seen),
+        effort_(effort_of(seen.driver)),
         remembered_(remembered),
         maze_(seen, plan_reach_m),
         threats_(maze_.threats()),
@@ -100,13 +107,11 @@ class Search {
   /// crashes.
   const Step* best() {
     const std::size_t full_length = turns_to_plan();
-    const std::size_t beam_width =
-        seen_.driver.skill >= skill_for_a_wide_beam ? skilled_beam : usual_beam;
     std::vector<std::vector<const Step*>> waiting(full_length + 1);
     waiting[0] = {&now_};
     const Step* longest = &now_;
     for (int turns = 0, retreats = 0; turns >= 0 && retreats <= most_retreats;) {
-      const std::vector<const Step*> beam = take_beam(waiting[turns], beam_width);
+      const std::vector<const Step*> beam = take_beam(waiting[turns], effort_.beam_width);
       if (beam.empty()) {
         // The whole beam ran into a dead end, so go back for plans that it had passed over.
         --turns;
@@ -140,7 +145,7 @@ class Search {
     if (!contested()) return turns_when_alone;
     const sim::Car* enemy = nearest_enemy(seen_);
     const bool near =
-        enemy != nullptr && distance(enemy->position(), seen_.self.position()) < far_off_m;
+        enemy != nullptr && distance(enemy->position(), seen_.self.position()) < effort_.far_off_m;
     return near ? turns_when_contested : turns_when_far_off;
   }
 
@@ -201,6 +206,7 @@ class Search {
   }
 
   const Situation& seen_;
+  Effort effort_;
   std::span<const sim::Move> remembered_;
   Maze maze_;
   Threats threats_;
