@@ -9,6 +9,7 @@
 #include "outbox.hpp"
 #include "scribe.hpp"
 #include "seating.hpp"
+#include "turn_clock.hpp"
 
 namespace wreckon::server {
 
@@ -60,16 +61,20 @@ class Room : public std::enable_shared_from_this<Room> {
   /// A new version of the map, to adopt at the end of the turn if the match can.
   void offer(nav::AtlasPtr atlas);
 
-  // Writing, telling, and the room's own life: room.cpp
-  /// Starts the clocks afresh: when the room is new, and when the journal is back.
-  void open();
-  /// Writes any orders that were waiting to share a write.
-  void save_orders();
+  // Telling: room_messages.cpp
   void send(Session& session, std::string text);
   void announce(const protocol::message::Notice& notice);
   void after_delivery(net::Task task, net::Connection* waiting = nullptr) {
     outbox_.then(std::move(task), waiting);
   }
+
+  // Writing: room_writes.cpp
+  /// Writes any orders that were waiting to share a write.
+  void save_orders();
+
+  // Its own life: room.cpp
+  /// Starts the clocks afresh: when the room is new, and when the journal is back.
+  void open();
   /// Finishes the match with no winner.
   void end(const std::string& reason);
   void close_if_unused();
@@ -84,27 +89,29 @@ class Room : public std::enable_shared_from_this<Room> {
   void detach(Session& session);
   void give_up_seat(std::size_t seat, bool for_good);
   void begin();
-  void send_snapshot(Session& session);
 
   void claim(const Session& session, game::PlayerOrders& orders) const;
-  void save_orders_soon();
-  void stop_gathering();
   void open_turn();
   void schedule_turn();
   void play_turn();
-  void resolve_turn(game::Inputs& inputs);
-  void tell_decisions(int turn, std::span<const ai::Explanation> explanations);
+  void resolve_turn(game::Inputs& inputs, Time began);
   void fail(const std::string& cause, int turn, const game::Inputs& inputs);
-  std::optional<int> remaining_ms() const;
 
   enum class Change { presence, lasting };
   /// Tells everyone but `except` of a change between turns.
   void publish(Change change, const Session* except = nullptr);
   void tell_members(const protocol::Broadcast& broadcast, const Session* except = nullptr);
+  void tell_decisions(int turn, std::span<const ai::Explanation> explanations);
+  void send_snapshot(Session& session);
   protocol::Room surroundings() const;
+  std::optional<int> remaining_ms() const;
+
+  void save_orders_soon();
+  void stop_gathering();
   void note_orders();
   void checkpoint(bool with_listing);
   store::Journal::Done begin_write();
+
   void review_expiry();
   void expire();
   void close();
@@ -124,9 +131,7 @@ class Room : public std::enable_shared_from_this<Room> {
   OpenOrders unsaved_orders_;
   std::size_t notes_ = 0;  ///< of orders, since the last checkpoint
   int gather_from_turn_ = 0;
-  std::optional<Time> opened_at_;  ///< absent until clients have been told of the open turn
-  Time last_turn_at_;
-  net::Timer turn_timer_;
+  TurnClock clock_;
   net::Timer gather_timer_;
   net::Timer expiry_timer_;
   bool is_closing_ = false;

@@ -64,12 +64,6 @@ void Room::sync(Session& session) {
   send_snapshot(session);
 }
 
-void Room::send_snapshot(Session& session) {
-  outbox_.send(session, nullptr,
-               broadcaster_.snapshot(session.seat, {id(), remaining_ms(), book_.orders()},
-                                     session.request_id()));
-}
-
 void Room::start(const std::string& player) {
   if (player != header_.creator) throw Refusal("forbidden", "only its creator may start a match");
   if (match_.phase() != game::Phase::waiting) {
@@ -83,7 +77,7 @@ void Room::start(const std::string& player) {
 
 void Room::begin() {
   match_.start(seating_.free_seats());
-  last_turn_at_ = net::Clock::now();
+  clock_.restart();
   // The first deadline runs from when the write that follows has let clients know.
   outbox_.hold();
   outbox_.then([this] { open_turn(); });

@@ -11,11 +11,6 @@
 namespace wreckon::server {
 namespace {
 
-// Orders that come close together share one write to the journal, and their acks share a packet
-// with the turn. Where that does not pay, a match stops trying for a while.
-constexpr auto gather_time = std::chrono::milliseconds(2);
-constexpr int turns_without_gathering = 8;
-
 std::string describe_orders(const OpenOrders& all) {
   std::string text;
   for (const game::PlayerOrders& orders : all) {
@@ -75,19 +70,6 @@ void Room::preview(Session& session, game::PlayerOrders orders) {
                protocol::write_preview(orders, match_.preview(orders), session.request_id()));
 }
 
-void Room::save_orders_soon() {
-  worker_.loop().at_end_of_pass([this, self = shared_from_this()] {
-    if (unsaved_orders_.empty()) return;
-    if (match_.turn() < gather_from_turn_) return save_orders();
-    gather_timer_.set_after(gather_time);
-  });
-}
-
-void Room::stop_gathering() {
-  gather_from_turn_ = match_.turn() + turns_without_gathering;
-  save_orders();
-}
-
 void Room::offer(nav::AtlasPtr atlas) {
   if (match_.phase() == game::Phase::finished) return;
   const std::string& name = atlas->map().name;
@@ -101,51 +83,30 @@ void Room::offer(nav::AtlasPtr atlas) {
   next_atlas_ = std::move(atlas);
 }
 
-std::optional<int> Room::remaining_ms() const {
-  if (match_.phase() != game::Phase::running || header_.deadline_ms == 0 ||
-      match_.seats().empty()) {
-    return std::nullopt;
-  }
-  if (!opened_at_) return header_.deadline_ms;
-  const auto spent = duration_cast<std::chrono::milliseconds>(net::Clock::now() - *opened_at_);
-  return static_cast<int>(std::max<std::int64_t>(0, header_.deadline_ms - spent.count()));
-}
-
 void Room::open_turn() {
   if (match_.phase() != game::Phase::running) return;
-  opened_at_ = net::Clock::now();
+  clock_.open();
   schedule_turn();
 }
 
 void Room::schedule_turn() {
-  using std::chrono::milliseconds;
-  if (!opened_at_ || match_.phase() != game::Phase::running) return turn_timer_.cancel();
-  switch (book_.wait()) {
-    case OrderBook::Wait::for_players:
-      if (header_.deadline_ms == 0) return turn_timer_.cancel();
-      return turn_timer_.set(*opened_at_ + milliseconds(header_.deadline_ms));
-    case OrderBook::Wait::for_pace:
-      return turn_timer_.set(last_turn_at_ + milliseconds(header_.pace_ms));
-    case OrderBook::Wait::for_nothing:
-      return turn_timer_.set(*opened_at_);
-  }
+  if (match_.phase() != game::Phase::running) return clock_.stop();
+  clock_.wait(book_.wait());
 }
 
 void Room::play_turn() {
   if (!services_.health.is_ready() || is_closing_) return;
   const store::WorkingOn working(lease_);
   const int turn = match_.turn();
-  last_turn_at_ = net::Clock::now();
-  opened_at_.reset();
-  turn_timer_.cancel();
+  const Time began = clock_.restart();
   game::Inputs inputs{book_.take(), std::exchange(next_atlas_, nullptr)};
   try {
-    resolve_turn(inputs);
+    resolve_turn(inputs, began);
   } catch (const std::exception& error) {
     return fail(error.what(), turn, inputs);
   }
   book_.expect(match_, seating_.holders());
-  outbox_.then([this, began = last_turn_at_] {
+  outbox_.then([this, began] {
     // Not left to the end of the pass, since a commit releases many matches' turns at once.
     for (Session* member : seating_.members()) member->flush();
     services_.metrics.turn_sent(net::Clock::now() - began);
@@ -157,8 +118,8 @@ void Room::play_turn() {
   review_expiry();
 }
 
-void Room::resolve_turn(game::Inputs& inputs) {
-  auto finished = [this, since = last_turn_at_](TurnPhase phase) mutable {
+void Room::resolve_turn(game::Inputs& inputs, Time began) {
+  auto finished = [this, since = began](TurnPhase phase) mutable {
     const Time now = net::Clock::now();
     services_.metrics.time_spent(phase, now - std::exchange(since, now));
   };
@@ -184,14 +145,6 @@ void Room::resolve_turn(game::Inputs& inputs) {
 
   if (explain) tell_decisions(turn, explanations);
   tell_members(broadcast);
-}
-
-void Room::tell_decisions(int turn, std::span<const ai::Explanation> explanations) {
-  const auto text =
-      std::make_shared<const std::string>(protocol::write_decisions(turn, explanations));
-  for (Session* member : seating_.members()) {
-    if (member->wants_decisions) outbox_.send(*member, text, {});
-  }
 }
 
 void Room::fail(const std::string& cause, int turn, const game::Inputs& inputs) {

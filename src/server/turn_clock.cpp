@@ -1,0 +1,36 @@
+#include "turn_clock.hpp"
+
+#include <algorithm>
+
+namespace wreckon::server {
+
+TurnClock::TurnClock(net::Loop& loop, const Header& header, net::Task on_due)
+    : deadline_(header.deadline_ms), pace_(header.pace_ms), timer_(loop, std::move(on_due)) {}
+
+net::Clock::time_point TurnClock::restart() {
+  opened_at_.reset();
+  timer_.cancel();
+  return restarted_at_ = net::Clock::now();
+}
+
+void TurnClock::wait(OrderBook::Wait wait) {
+  if (!opened_at_) return;
+  switch (wait) {
+    case OrderBook::Wait::for_players:
+      return deadline_.count() == 0 ? timer_.cancel() : timer_.set(*opened_at_ + deadline_);
+    case OrderBook::Wait::for_pace:
+      return timer_.set(restarted_at_ + pace_);
+    case OrderBook::Wait::for_nothing:
+      return timer_.set(*opened_at_);
+  }
+}
+
+std::optional<int> TurnClock::remaining_ms() const {
+  using std::chrono::milliseconds;
+  if (deadline_.count() == 0) return std::nullopt;
+  const milliseconds spent =
+      opened_at_ ? duration_cast<milliseconds>(net::Clock::now() - *opened_at_) : milliseconds(0);
+  return static_cast<int>(std::max(deadline_ - spent, milliseconds(0)).count());
+}
+
+}  // namespace wreckon::server
