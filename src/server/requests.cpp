@@ -1,11 +1,15 @@
 #include "requests.hpp"
 
+#include <cmath>
+#include <ctime>
+
 #include "accounts.hpp"
 #include "creation.hpp"
 #include "lobby.hpp"
 #include "room.hpp"
 #include "session.hpp"
 #include "worker.hpp"
+#include "wreckon/protocol/content_texts.hpp"
 #include "wreckon/server/library.hpp"
 
 namespace wreckon::server {
@@ -16,6 +20,20 @@ namespace request = protocol::request;
 // What the dearer requests count as, toward a connection's rate.
 constexpr double content_cost = 10;
 constexpr double overlay_cost = 100;
+// A route may take a hundred times as long to find as a move does to try, on a thread that plays
+// other matches too.
+constexpr double route_s_that_cost_a_request = 200e-6;
+
+double thread_cpu_s() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+protocol::ContentTexts& content_texts() {
+  thread_local protocol::ContentTexts texts;
+  return texts;
+}
 
 struct RequestHandler {
   void operator()(const request::Hello& hello) const { greet(session, hello); }
@@ -32,7 +50,11 @@ struct RequestHandler {
   void operator()(request::Sync /*sync*/) const { room().sync(session); }
   void operator()(request::Orders& orders) const { room().order(session, std::move(orders)); }
   void operator()(request::Preview& preview) const {
+    if (preview.orders.move) return room().preview(session, std::move(preview.orders));
+    const double began_s = thread_cpu_s();
     room().preview(session, std::move(preview.orders));
+    session.allowance().charge(
+        std::floor((thread_cpu_s() - began_s) / route_s_that_cost_a_request));
   }
   void operator()(request::Leave /*leave*/) const {
     leave(session, room(), [&left = session] { left.reply(protocol::message::Left{}); });
@@ -40,7 +62,7 @@ struct RequestHandler {
 
   void operator()(const request::Map& map) const {
     write_slowly(content_cost, [atlas = atlas(map.name)](const protocol::RequestId& id) {
-      return protocol::write_map(atlas->map(), id);
+      return content_texts().map(atlas->map(), id);
     });
   }
 
@@ -51,7 +73,7 @@ struct RequestHandler {
       catalogue = {own, &own->catalogue()};
     }
     write_slowly(content_cost, [catalogue](const protocol::RequestId& id) {
-      return protocol::write_catalogue(*catalogue, id);
+      return content_texts().catalogue(*catalogue, id);
     });
   }
 

@@ -71,6 +71,17 @@ class Limits(harness.ServerTest):
         for turn in range(1, 100):
             ann.order(turn)
 
+    def test_a_preview_that_must_search_for_its_route_costs_more_of_the_rate(self):
+        posts = [{"polygon": [[x, y], [x + 2, y], [x, y + 2]]}
+                 for x in range(-390, 390, 15) for y in range(-390, 390, 15)]
+        (self.folder / "paths").mkdir()
+        (self.folder / "paths/posts.json").write_text(
+            json.dumps({"format": 1, "bounds": [-400, -400, 400, 400], "obstacles": posts}))
+        _, (ann,) = self.serve("--max-rate", 50).table(1, map="posts")
+        for number in range(90):
+            ann.send("preview", via=[[-385 + 15 * (number % 50), 380]])
+        self.assertIn("rate_limited", [ann.reply().get("code") for _ in range(90)])
+
     def test_websocket_pings_count_toward_the_rate(self):
         client = self.serve("--max-rate", 5).websocket()
         for _ in range(200):
