@@ -24,21 +24,29 @@ TeamId team_named(const Table& table, const std::string& name) {
   return static_cast<TeamId>(known + 1);
 }
 
-sim::Car car_for(const Table& table, content::Entry entry, std::size_t i,
-                 const content::Loadout& own) {
-  const Setup& setup = table.setup;
+content::Entry entry_for(const Setup& setup, content::Entry entry, std::size_t i) {
   const auto dealt = [i](const std::vector<std::string>& names) {
     return names.empty() ? std::nullopt : std::optional(names[i % names.size()]);
   };
   lay_over(entry, {.loadout = {.chassis = dealt(setup.chassis)}, .driver = dealt(setup.drivers)});
   if (setup.teams) entry.team = std::to_string(i / setup.cars_per_player % *setup.teams + 1);
   if (i < setup.entries.size()) lay_over(entry, setup.entries[i]);
-  lay_over(entry, {.loadout = own});
+  return entry;
+}
 
-  const content::Catalogue& catalogue = table.catalogue();
+sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
+                      const content::Entry& entry) {
   sim::Car car = sim::build_car(catalogue, entry.loadout);
   if (!setup.armed) car.weapons.clear();
   car.driver = entry.driver ? catalogue.driver_named(*entry.driver) : catalogue.default_driver;
+  return car;
+}
+
+sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i,
+                 const content::Loadout& own) {
+  content::Entry entry = entry_for(table.setup, wish, i);
+  lay_over(entry, {.loadout = own});
+  sim::Car car = teamless_car(table.catalogue(), table.setup, entry);
   car.team = entry.team ? team_named(table, *entry.team) : 0;
   return car;
 }

@@ -8,10 +8,17 @@ namespace wreckon::game {
 /// The team with this name, which is made if it is new.
 TeamId team_named(const Table& table, const std::string& name);
 
-/// The match's car number `i`, from 0: as the map's `entry` says, unless the setup's lists, then
-/// its entries, then the player's `own` loadout say otherwise. It has no id, and no team unless
-/// named.
-sim::Car car_for(const Table& table, content::Entry entry, std::size_t i,
+/// For the match's car number `i`, from 0: the map's `entry`, unless the setup's lists, and then
+/// its entries, say otherwise.
+content::Entry entry_for(const Setup& setup, content::Entry entry, std::size_t i);
+
+/// Throws a Refusal if the catalogue cannot build it.
+sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
+                      const content::Entry& entry);
+
+/// The car of `entry_for`, with the player's `own` loadout over all. It has no id, and no team
+/// unless named.
+sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i,
                  const content::Loadout& own = {});
 
 }  // namespace wreckon::game

@@ -5,6 +5,14 @@
 
 namespace wreckon::game {
 
+std::optional<std::string> State::objection_to(const content::Map& map,
+                                               const content::Catalogue& catalogue) const {
+  auto objection =
+      std::visit([&](const auto& rules_of) { return rules_of.objection_to(map); }, mode);
+  if (objection || setup.mode != Mode::wilderness) return objection;
+  return wild::objection_to_waves(map, catalogue, setup);
+}
+
 void State::sync_records() {
   if (std::ranges::equal(records, world.cars, {}, &CarRecord::car, &sim::Car::id)) return;
   std::erase_if(records,

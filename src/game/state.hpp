@@ -49,6 +49,9 @@ struct State {
   Table table(const nav::Atlas& atlas) {
     return {atlas, setup, seats, rules, world, team_names, seed, turn};
   }
+  /// Why the match could not go on with `map`, if it could not.
+  std::optional<std::string> objection_to(const content::Map& map,
+                                          const content::Catalogue& catalogue) const;
   /// Adds and removes records to match the world's cars.
   void sync_records();
   /// The seat that drives the car, or null if the AI does.

@@ -323,6 +323,15 @@ TEST_CASE("a field of sixty gets through a hairpin without a pile-up") {
   CHECK(report.unchosen_contacts < 40);
 }
 
+TEST_CASE("two crowds take turns at a crossing") {
+  game::Setup setup = test::mixed_field();
+  setup.cars = 80;
+  setup.laps = 1;
+  setup.turns = 320;
+  setup.damage = false;
+  CHECK(test::run_race(test::atlas_named("knot"), setup, 3).finished >= 78);
+}
+
 TEST_CASE("a car in a queue waits its turn, but in the end looks for a way round") {
   game::Match match = game::Match::create(loop_through(oblong, R"("walls": true, "width": 4)"),
                                           test::unarmed_race({"ace", "ace"}), 1);

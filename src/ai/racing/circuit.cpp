@@ -24,8 +24,6 @@ constexpr double traffic_braking_s = 0.25;
 constexpr double least_step_m = 0.1;
 // A driver with no aggression brakes this much sooner than it must.
 constexpr double early_braking_s = 0.3;
-// So many cars can follow one another closely. Those behind them leave more and more room.
-constexpr int longest_close_train = 7;
 constexpr double cars_to_full_crowding = 6;
 
 }  // namespace

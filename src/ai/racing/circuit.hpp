@@ -10,6 +10,9 @@ namespace wreckon::ai::racing {
 inline constexpr double right_lane = -1;
 inline constexpr double left_lane = 1;
 
+/// So many cars can follow one another closely. Those behind them are in a crowd.
+inline constexpr int longest_close_train = 7;
+
 /// One car on the circuit, and the ways that its driver would take from there.
 class Runner {
  public:

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "crossing.hpp"
 #include "piloting/lookout.hpp"
 #include "tactics.hpp"
 
@@ -59,7 +60,8 @@ double speed_in_a_crowd(const Runner& self, std::span<const Rival> rivals) {
 /// One racing driver's thinking in one turn.
 class Racer {
  public:
-  Racer(const Situation& seen, const Runner& self, std::span<const Competitor> field)
+  Racer(const Situation& seen, const Runner& self, std::span<const Competitor> field,
+        double most_speed)
       : seen_(seen),
         self_(self),
         traffic_(traffic_around(seen, self, field)),
@@ -67,7 +69,7 @@ class Racer {
         lookout_(seen,
                  {traffic_.obstacles, std::lerp(wary_margin_m, bold_margin_m, self.aggression())}),
         line_(self.way(tactic_.lane, tactic_.freedom)),
-        crowd_speed_(speed_in_a_crowd(self, traffic_.rivals)) {
+        crowd_speed_(std::min(most_speed, speed_in_a_crowd(self, traffic_.rivals))) {
     if (tactic_.contact) tactic_.rival->obstacle->heeded = 0;
   }
 
@@ -235,11 +237,12 @@ bool needs_a_route(const Situation& seen, int stalled_turns) {
 sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
                      Navigator& navigator) {
   const racing::Runner self(seen, seen.self, field);
-  if (navigator.manoeuvre || !self.is_on_course() ||
-      racing::needs_a_route(seen, field[seen.self.id - 1].stalled_turns)) {
+  const double most_speed = racing::speed_before_a_crossing(seen, self, field);
+  const int stalled_turns = std::isinf(most_speed) ? field[seen.self.id - 1].stalled_turns : 0;
+  if (navigator.manoeuvre || !self.is_on_course() || racing::needs_a_route(seen, stalled_turns)) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
-  return racing::Racer(seen, self, field).drive();
+  return racing::Racer(seen, self, field, most_speed).drive();
 }
 
 }  // namespace wreckon::ai

@@ -3,6 +3,7 @@
 #include "entrance.hpp"
 #include "outfit.hpp"
 #include "placement.hpp"
+#include "wreckon/core/refusal.hpp"
 #include "wreckon/sim/damage.hpp"
 
 namespace wreckon::game::wild {
@@ -162,6 +163,18 @@ int longest_waves_turns(const content::Map& map) {
   const double each = waves.rest_turns + 1.0 + longest_respite_turns +
                       most_gangs_in_a_wave * waves.every_turns + longest_ebb_turns;
   return static_cast<int>(std::min<double>(wave_count(map) * each, most_turns));
+}
+
+std::optional<std::string> objection_to_waves(const content::Map& map,
+                                              const content::Catalogue& catalogue,
+                                              const Setup& setup) {
+  if (!map.wilderness.waves) return std::nullopt;
+  try {
+    teamless_car(catalogue, setup, entry_for(setup, map.wilderness.waves->entry, *setup.cars));
+    return std::nullopt;
+  } catch (const Refusal& refusal) {
+    return std::string("the car of its waves cannot be built: ") + refusal.what();
+  }
 }
 
 void brief(const Table& table, Director& director, const Population& population) {

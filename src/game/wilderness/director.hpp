@@ -33,6 +33,11 @@ int wave_count(const content::Map& map);
 /// The most turns that the map's waves can take.
 int longest_waves_turns(const content::Map& map);
 
+/// Why a match could not build the car of the map's waves, if it could not.
+std::optional<std::string> objection_to_waves(const content::Map& map,
+                                              const content::Catalogue& catalogue,
+                                              const Setup& setup);
+
 /// Takes the map's waves. Throws a Refusal ("bad_loadout") if their car cannot be built.
 void brief(const Table& table, Director& director, const Population& population);
 void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome);
