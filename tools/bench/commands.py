@@ -32,7 +32,8 @@ def command_s(*arguments: object) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = harness.run(*arguments)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        assert done.returncode == 0, (arguments, done.stdout[:500], done.stderr[:500])
+        found_crashes = "--drive" in arguments and "a car " in done.stdout
+        assert done.returncode == 0 or found_crashes, (arguments, done.stdout, done.stderr)
         times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
     return min(times)
 
