@@ -26,11 +26,9 @@ content::Field Inspection::waypoint_near(std::size_t path, Vec2 point) const {
 content::Field Inspection::waypoint_near(Vec2 point) const {
   const std::vector<content::Path>& paths = map().paths;
   if (paths.empty()) return root;
-  const Vec2 in_file = point - map().terrain.shift_toward(map().extent.centre(), point);
-  const auto nearest = std::ranges::min_element(paths, {}, [&](const content::Path& path) {
-    return std::abs(path.locate(in_file).offset_m);
-  });
-  return waypoint_near(static_cast<std::size_t>(nearest - paths.begin()), in_file);
+  const auto nearest = std::ranges::min_element(
+      paths, {}, [&](const content::Path& path) { return std::abs(path.locate(point).offset_m); });
+  return waypoint_near(static_cast<std::size_t>(nearest - paths.begin()), point);
 }
 
 }  // namespace wreckon::cli::check

@@ -49,7 +49,10 @@ class Marshal {
     }
   }
 
-  void report_once(std::string_view code, Vec2 at, std::string_view message) {
+  void report_once(std::string_view code, Vec2 in_world, std::string_view message) {
+    // A designer knows a repeating map by the coordinates of its one tile.
+    const content::Map& map = inspection_.map();
+    const Vec2 at = in_world - map.terrain.shift_toward(map.extent.centre(), in_world);
     if (inspection_.reported_near(code, at, same_spot_m) || inspection_.full()) return;
     inspection_.report(code, inspection_.waypoint_near(at), at, message);
   }
