@@ -46,7 +46,7 @@ bool Match::takes_orders(CarId car) const {
 }
 
 std::optional<std::string> Match::objection_to(const content::Map& map) const {
-  return std::visit([&](const auto& mode) { return mode.objection_to(map); }, state_->mode);
+  return state_->objection_to(map, atlas_->catalogue());
 }
 
 void Match::start(std::span<const std::size_t> empty_seats) {

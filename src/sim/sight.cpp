@@ -133,12 +133,27 @@ const Car* View::find(CarId id) const {
   return found != nullptr ? *found : nullptr;
 }
 
+std::vector<const Car*> View::cars_in(const Aabb& area) const {
+  std::vector<const Car*> found;
+  if (index == nullptr) {
+    found.reserve(cars.size());
+    std::ranges::copy_if(cars, std::back_inserter(found),
+                         [&](const Car* car) { return contains(area, car->position()); });
+    return found;
+  }
+  index->for_each_in(area, [&](std::size_t i) { found.push_back(cars[i]); });
+  std::ranges::sort(found);  // they lie in one array, in order of id
+  return found;
+}
+
 Sight::Sight(const World& world, const Rules& rules)
     : range_m_(rules.sight_m),
       everything_{addresses_of(world.cars), addresses_of(world.hazards), world.trails} {
-  if (!fogged()) return;
-  car_index_ = index_for_sight(everything_.cars);
-  hazard_index_ = index_for_sight(everything_.hazards);
+  constexpr std::size_t cars_worth_an_index = 500;
+  if (fogged() || world.cars.size() >= cars_worth_an_index) {
+    everything_.index = std::make_shared<const SpatialIndex>(index_for_sight(everything_.cars));
+  }
+  if (fogged()) hazard_index_ = index_for_sight(everything_.hazards);
 }
 
 View Sight::from(std::span<const CarId> eyes) const {
@@ -147,7 +162,7 @@ View Sight::from(std::span<const CarId> eyes) const {
   for (const CarId id : eyes) {
     if (const Car* car = everything_.find(id)) places.push_back(car->position());
   }
-  return {.cars = all_in_sight(everything_.cars, car_index_, places, *range_m_),
+  return {.cars = all_in_sight(everything_.cars, *everything_.index, places, *range_m_),
           .hazards = all_in_sight(everything_.hazards, hazard_index_, places, *range_m_)};
 }
 

@@ -360,11 +360,13 @@ TEST_CASE("gangs find their way on a changed map") {
   CHECK(match.objection_to(test::atlas_from(test::empty_square)->map()));
 }
 
-TEST_CASE("waves that cannot be built refuse a new match, and do not break a running one") {
+TEST_CASE("waves that cannot be built refuse a new match, and a running one keeps its map") {
   const auto bad = highway(R"("waves": {"rest_turns": 2, "chassis": "hovercraft"})");
   CHECK_THROWS_AS(with_one_player(bad), Refusal);
   Match match = with_one_player(highway(R"("waves": {"rest_turns": 2})"));
+  CHECK(match.objection_to(bad->map()).value_or("").find("hovercraft") != std::string::npos);
   match.advance({.new_atlas = bad});
+  CHECK(match.atlas() != bad);
   CHECK(play_until(match, 3, happens(sim::EventType::spawn)));
 }
 

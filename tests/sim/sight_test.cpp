@@ -23,6 +23,18 @@ struct FoggyScene : test::Scene {
 
 }  // namespace
 
+TEST_CASE("a view gives the same cars in an area with an index as without") {
+  test::Scene scene;
+  Dice dice(1);
+  for (int i = 0; i < 600; ++i) scene.add({{dice.uniform(-500, 500), dice.uniform(-500, 500)}});
+  const sim::Sight sight(scene.world, scene.rules);
+  REQUIRE(sight.everything().index != nullptr);
+  const sim::View plain{.cars = sight.everything().cars};
+  const Aabb area = around({40, -70}, 120);
+  CHECK(plain.cars_in(area).size() > 10);
+  CHECK(sight.everything().cars_in(area) == plain.cars_in(area));
+}
+
 TEST_CASE("a view holds what any of its eyes has in range") {
   FoggyScene scene;
   scene.world.hazards = {{.id = 1, .position = {0, 99}}, {.id = 2, .position = {80, 80}}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -16,9 +17,12 @@ struct View {
   std::vector<const Car*> cars;        ///< in order of id, the viewer's own included
   std::vector<const Hazard*> hazards;  ///< in order of id
   std::span<const Trail> trails;
+  std::shared_ptr<const SpatialIndex> index;  ///< of `cars` by position, if there are many
 
   /// Null if the car is not in view.
   const Car* find(CarId id) const;
+  /// The cars whose centres lie in `area`, in order of id.
+  std::vector<const Car*> cars_in(const Aabb& area) const;
 };
 
 class Sight {
@@ -33,7 +37,6 @@ class Sight {
  private:
   std::optional<double> range_m_;
   View everything_;
-  SpatialIndex car_index_;
   SpatialIndex hazard_index_;
 };
 

@@ -177,10 +177,11 @@ bool is_idle(const Situation& seen) {
 bool is_in_a_melee(const Situation& seen) {
   constexpr double near_m = 20;
   constexpr int crowd = 4;
-  return std::ranges::count_if(seen.view.cars, [&](const sim::Car* car) {
-           return car->active() &&
-                  length_squared(car->position() - seen.self.position()) < square(near_m);
-         }) >= crowd;
+  return std::ranges::count_if(
+             seen.view.cars_in(around(seen.self.position(), near_m)), [&](const sim::Car* car) {
+               return car->active() &&
+                      length_squared(car->position() - seen.self.position()) < square(near_m);
+             }) >= crowd;
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ const sim::Car* choose_quarry(const Situation& seen) {
 
   const sim::Car* quarry = nullptr;
   double least_effort_m = infinity;
-  for (const sim::Car* car : seen.view.cars) {
+  for (const sim::Car* car : seen.view.cars_in(around(here, range_m))) {
     const Vec2 offset = car->position() - here;
     if (length_squared(offset) > square(std::min(range_m, least_effort_m))) continue;
     if (!seen.is_enemy(*car) || car->dormant) continue;

@@ -44,7 +44,7 @@ bool worth_dropping(const Situation& seen, sim::Move move) {
   // It is the nearest car behind that would run into it.
   const sim::Car* follower = nullptr;
   double nearest_m2 = square(drop_range_m);
-  for (const sim::Car* car : seen.view.cars) {
+  for (const sim::Car* car : seen.view.cars_in(around(motion.pose.position, drop_range_m))) {
     const Vec2 offset = car->position() - motion.pose.position;
     if (length_squared(offset) < nearest_m2 && car->id != seen.self.id && car->active() &&
         !car->dormant && sim::in_arc(facing, sim::Side::rear, offset) &&

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double traffic_margin_m = 0.4;
 constexpr std::size_t most_traffic = 16;
+constexpr double fastest_traffic = 60;
 constexpr double hazard_margin_m = 0.3;
 // A car that is still turning as it brakes does not get all of its grip.
 constexpr double share_of_full_braking = 0.85;
@@ -81,11 +82,13 @@ Surroundings::Surroundings(const Situation& seen, const sim::Car& enemy) : seen_
   seen.setting.terrain.for_each_wall_in(
       merge(near, near_enemy), [&](const content::Wall& wall) { walls_.push_back(wall.segment); });
   std::vector<const sim::Car*> cars;
-  std::ranges::copy_if(seen.view.cars, std::back_inserter(cars), [&](const sim::Car* car) {
-    const Segment way{car->position(), car->position() + car->motion.velocity * 2};
-    return overlaps(near, bounds_of(way)) && car->id != seen.self.id && car->id != enemy.id &&
-           !car->dormant;
-  });
+  std::ranges::copy_if(seen.view.cars_in(near.grown(2 * fastest_traffic)), std::back_inserter(cars),
+                       [&](const sim::Car* car) {
+                         const Segment way{car->position(),
+                                           car->position() + car->motion.velocity * 2};
+                         return overlaps(near, bounds_of(way)) && car->id != seen.self.id &&
+                                car->id != enemy.id && !car->dormant;
+                       });
   if (cars.size() > most_traffic) keep_most_pressing(seen, cars, most_traffic);
   for (const sim::Car* car : cars) {
     traffic_.push_back(

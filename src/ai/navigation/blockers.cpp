@@ -7,7 +7,7 @@ namespace wreckon::ai::navigation {
 std::vector<Box> blockers_near(const Situation& seen, Blocking which, double range_m) {
   constexpr double stopped_speed = 1.5;
   std::vector<Box> bodies;
-  for (const sim::Car* car : seen.view.cars) {
+  for (const sim::Car* car : seen.view.cars_in(around(seen.self.position(), range_m))) {
     if (length_squared(car->position() - seen.self.position()) > square(range_m)) continue;
     if (is_no_obstacle(seen.self, *car) || car->speed() > stopped_speed) continue;
     if (car->drivable() && which == Blocking::wrecks) continue;

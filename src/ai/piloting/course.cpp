@@ -116,9 +116,16 @@ Way way_along(const Situation& seen, Course course) {
     // It leads nowhere, so the car stops.
     marks = {{.position = here}, {.position = here + direction(seen.self.motion.pose.heading)}};
   }
+  // A car that is off its course has only the grip of the ground that it is on until it is back.
+  constexpr double on_course_m = 6;
+  constexpr double run_per_metre_off = 3;
+  const double off_m = distance(here, marks.front().position);
+  const double back_by_m = off_m > on_course_m ? run_per_metre_off * off_m + seen.self.speed() : 0;
+  const double grip_here = seen.ground.traction(*vehicle.tyres, here).grip;
   for (Mark& mark : marks) {
     const content::Traction traction = seen.ground.traction(*vehicle.tyres, mark.position);
-    mark.grip = vehicle.grip * traction.grip;
+    const bool astray = length_squared(mark.position - here) < square(back_by_m);
+    mark.grip = vehicle.grip * (astray ? std::min(grip_here, traction.grip) : traction.grip);
     mark.speed = std::min(mark.speed, vehicle.top_speed * traction.speed);
   }
   measure_bends(marks, vehicle.chassis->turn_radius_m);

@@ -25,10 +25,10 @@ double speed_before_a_crossing(const Situation& seen, const Runner& self,
   const Vec2 here = seen.self.position();
   const double speed = seen.self.speed();
   double nearest_m = infinity;
-  for (const sim::Car* car : seen.view.cars) {
+  for (const sim::Car* car : seen.view.cars_in(around(here, watched_ahead_m + watched_across_m))) {
     const Competitor& other = field[car->id - 1];
     if (std::max(own.train, other.train) <= longest_close_train || !car->drivable() ||
-        length_squared(car->position() - here) > square(watched_ahead_m + watched_across_m) ||
+        distance(car->position(), here) > watched_ahead_m + watched_across_m ||
         std::abs(std::remainder(other.distance_m - own.distance_m, circuit.length_m)) <
             other_road_m ||
         std::min(speed, car->speed()) > jam_speed) {

@@ -148,10 +148,15 @@ bool keep_track(const nav::RoadGraph& graph, Journey& journey, const sim::Car& c
                 double behind_m) {
   constexpr double slack_m = 20;
   const double speed = car.speed();
-  const auto along_m = locate(graph, journey, car.position(), journey.along_m, speed + slack_m);
+  auto along_m = locate(graph, journey, car.position(), journey.along_m, speed + slack_m);
   if (!along_m) {
-    journey = journey_from(graph.locate(car.position(), direction(car.motion.pose.heading)));
-    return true;
+    // A car that is across country keeps its journey while that is still the nearest road.
+    const nav::RoadPlace nearest = graph.locate(car.position(), direction(car.motion.pose.heading));
+    along_m = passes(graph, journey, nearest);
+    if (!along_m) {
+      journey = journey_from(nearest);
+      return true;
+    }
   }
   journey.along_m = *along_m;
   while (journey.legs.size() > 1 &&

@@ -41,6 +41,9 @@ class Marshal {
   explicit Marshal(Inspection& inspection) : inspection_(inspection) {}
 
   void watch_turn(const game::Match& match, const sim::Outcome& outcome) {
+    for (const sim::Car& car : match.world().cars) {
+      if (in_a_fight(match, car)) logs_[car.id].last_shove_turn = match.turn();
+    }
     for (const sim::Event& event : outcome.events) watch_event(match, event);
     // Elsewhere a car has reasons to stand still, and one that is stuck retires.
     if (match.setup().mode != game::Mode::race) return;
@@ -59,14 +62,14 @@ class Marshal {
 
  private:
   struct Log {
-    std::optional<int> last_shove_turn;
-    Vec2 anchor;  ///< where it was when it last got anywhere
+    std::optional<int> last_shove_turn;  ///< or in which it was in a fight
+    Vec2 anchor;                         ///< where it was when it last got anywhere
     int anchor_turn = 0;
   };
 
   void watch_event(const game::Match& match, const sim::Event& event) {
     constexpr double crash_speed = 3;
-    constexpr int turns_to_recover = 4;
+    constexpr int turns_to_recover = 5;
     const sim::Car* car = event.car ? match.world().find(*event.car) : nullptr;
     if (event.type == sim::EventType::retire && car != nullptr) {
       report_once("stall", car->position(), "a car got stuck and retired");
@@ -76,10 +79,10 @@ class Marshal {
       logs_[*event.car].last_shove_turn = logs_[*event.other].last_shove_turn = match.turn();
       return;
     }
-    // A car that another has pushed into a wall says nothing about the map.
+    // A car that has just been pushed, or has just left a fight, says nothing about the map.
     const std::optional<int> shoved = logs_[*event.car].last_shove_turn;
     if (event.speed < crash_speed || (shoved && match.turn() - *shoved <= turns_to_recover)) return;
-    if (car == nullptr || in_a_fight(match, *car)) return;
+    if (car == nullptr) return;
     report_once("crash", *event.at, fmt::format("a car crashed at {:.0f} m/s", *event.speed));
   }
 

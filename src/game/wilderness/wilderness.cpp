@@ -6,7 +6,6 @@
 #include "muster.hpp"
 #include "stations.hpp"
 #include "wreckon/ai/pilot.hpp"
-#include "wreckon/core/refusal.hpp"
 
 namespace wreckon::game {
 namespace wild {
@@ -98,11 +97,7 @@ void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
 
 void Wilderness::adopt(const Table& table) {
   wild::take_rules(table, *this);
-  try {
-    wild::brief(table, director, population);
-  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
-    // This match's catalogue or setup cannot build the new waves' car, so they keep the old one.
-  }
+  wild::brief(table, director, population);
   sim::Outcome unused;
   wild::close_ranks(table, population, unused);
   for (wild::Band& band : population.bands) {

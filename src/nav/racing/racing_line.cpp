@@ -6,6 +6,11 @@
 
 namespace wreckon::nav {
 namespace racing {
+
+struct Shapes {
+  std::vector<Vec2> fastest, left, right;
+};
+
 namespace {
 
 constexpr double wall_margin_m = 0.5;
@@ -15,10 +20,6 @@ constexpr double lane_share = 0.44;
 constexpr double widest_lanes_m = 7;
 // How fast, in metres a metre, the lanes close up before the road narrows.
 constexpr double lane_taper = 0.03;
-
-struct Shapes {
-  std::vector<Vec2> fastest, left, right;
-};
 
 /// How far each lane lies from the middle of the two.
 std::vector<double> lane_offsets(std::span<const Section> sections, std::span<const Span> corridor,

@@ -66,6 +66,14 @@ double chance_of(const Setting& setting, const Car& shooter, Move move, const Mo
 
 namespace wreckon::sim {
 
+static double largest_car_m(const content::Catalogue& catalogue) {
+  double most_m = 0;
+  for (const content::Chassis& chassis : catalogue.chassis) {
+    most_m = std::max(most_m, chassis.length_m + chassis.width_m);
+  }
+  return most_m;
+}
+
 std::vector<ShotChance> possible_shots(const Setting& setting, const View& view, const Car& shooter,
                                        Move move) {
   std::vector<ShotChance> shots;
@@ -78,10 +86,12 @@ std::vector<ShotChance> possible_shots(const Setting& setting, const View& view,
       continue;
     }
     const Aabb reach = around(shooter.position(), type.range_m);
-    for (const Car* target : view.cars) {
+    const std::vector<const Car*> near =
+        view.cars_in(reach.grown(largest_car_m(setting.catalogue)));
+    for (const Car* target : near) {
       if (!contains(reach, target->position())) continue;
       const Shot shot{i, target->id};
-      if (combat::objection_to(setting, shooter, shot, target, view.cars)) continue;
+      if (combat::objection_to(setting, shooter, shot, target, near)) continue;
       shots.push_back({shot, combat::chance_of(setting, shooter, move, weapon, *target)});
     }
   }
