@@ -89,8 +89,9 @@ TEST_CASE("a formation is as wide as the road allows") {
 }
 
 TEST_CASE("a fight across a seam goes as it does in the middle of a tile") {
-  // In these, a gang has to choose between two equal heirs, and to lay an ambush.
-  const int seed = GENERATE(5, 14);
+  // In these, a gang has to choose between two equal heirs, to close on its prey, and to lay an
+  // ambush.
+  const int seed = GENERATE(5, 7, 14);
   const auto middle = test::fight_at({}, Vec2{-1, -1} * test::fight_tile_m / 2, 30, seed);
   const auto across = test::fight_at(Vec2{2000, -2000} * test::fight_tile_m, {}, 30, seed);
   const auto armour_left = [](const sim::Car& car) { return car.armour[sim::Side::front]; };

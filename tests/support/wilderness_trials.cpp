@@ -166,6 +166,11 @@ std::vector<sim::Car> fight_at(Vec2 centre, Vec2 tile_origin, int turns, std::ui
     car.motion = {
         .pose = {centre + Vec2{pirate ? out_m : -out_m, pirate ? 2.5 : -2.5}, pirate ? pi : 0}};
   }
+  // The gangs have already planned a turn, from wherever this map's roads had them start.
+  for (game::wild::Band& band : wilderness_in(match).population.bands) {
+    band.gang = {.members = band.gang.members, .formation = band.gang.formation};
+    std::ranges::sort(band.gang.members, {}, &ai::gang::Member::car);
+  }
   wilderness_in(match).adopt(state.table(*atlas));
   play_out(match);
 

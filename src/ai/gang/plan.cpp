@@ -171,7 +171,9 @@ std::optional<double> approach(const Briefing& briefing, Gang& gang) {
     return {};
   }
   auto stop_m = road::passes(briefing.atlas.roads(), gang.route, errand.place);
-  if (!stop_m) return {};
+  // The route may reach past the horizon or not, as the roads happen to be cut.
+  if (!stop_m || *stop_m > gang.route.along_m + road::horizon_m(briefing.leader().speed()))
+    return {};
 
   // A gang that needs only to pass through somewhere does not slow down for it.
   const bool on_the_way = errand.purpose != Purpose::station && !ambush &&
