@@ -3,8 +3,8 @@
 #include <latch>
 
 #include "durable_journal.hpp"
+#include "nats/bequest.hpp"
 #include "nats/janitor.hpp"
-#include "nats/legacy.hpp"
 #include "nats/node_log.hpp"
 #include "nats/succession.hpp"
 #include "node.hpp"

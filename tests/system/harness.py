@@ -93,7 +93,8 @@ class Client:
 
     def read(self) -> bytes:
         """The next message, or nothing once the server has closed."""
-        return self.reader.readline()
+        line = self.reader.readline()
+        return line if line.endswith(b"\n") else b""
 
     def send(self, kind: str, **fields: Any) -> None:
         self.write(json.dumps({"type": kind, **fields}).encode())

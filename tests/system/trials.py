@@ -21,12 +21,13 @@ def totals(testimony: Testimony) -> dict[str, float]:
 def kill_server(folder: Path, kills: int, tables: int) -> dict[str, float]:
     """Kills one server at random moments, and compares its matches with an undisturbed one's."""
     server = harness.Server(folder / "killed")
+    port = server.ports["tcp"]  # kept, or players who come back might find a stranger on it
     try:
-        with Crowd(tables, lambda: [server.ports["tcp"]]) as crowd:
+        with Crowd(tables, lambda: [port]) as crowd:
             for _ in range(kills):
                 time.sleep(random.uniform(0, 0.4))
                 server.kill()
-                server = harness.Server(folder / "killed")
+                server = harness.Server(folder / "killed", "--listen", port)
     finally:
         server.stop()
     hashes = crowd.testimony.check_against_journal("--state", folder / "killed/state")

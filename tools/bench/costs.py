@@ -19,6 +19,7 @@ from tests.system import harness  # noqa: E402
 MATCHES, CARS, TURNS, ACCOUNTS = 200, 8, 200, 1000
 REPEATS = 100
 UNLIMITED = ("--max-rate", 10**6, "--max-matches-per-player", 10**6)
+Connect = Callable[[], harness.Client]
 Timings = Iterator[tuple[str, float]]
 
 
@@ -50,8 +51,7 @@ def fill(server: harness.Server, scale: int) -> str:
     return match
 
 
-def time_requests(server: harness.Server, connect: Callable[[], harness.Client],
-                  scale: int) -> Timings:
+def time_requests(server: harness.Server, connect: Connect, scale: int) -> Timings:
     def greeted(**hello: str) -> harness.Client:
         client = connect()
         client.hello(**hello)
@@ -130,7 +130,8 @@ def measure(scale: int) -> dict[str, float]:
             server.player().ask("ping")
             timings["start with an empty journal"] = empty_start_s * 1e6
             timings["start after kill -9"] = server.cpu_s() * 1e6
-            for kind, connect in [("TCP", server.connect), ("WebSocket", server.websocket)]:
+            ways: dict[str, Connect] = {"TCP": server.connect, "WebSocket": server.websocket}
+            for kind, connect in ways.items():
                 for title, cost in time_requests(server, connect, scale):
                     timings[f"{kind}: {title}"] = cost
     return timings

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "nats/legacy.hpp"
+#include "nats/bequest.hpp"
 #include "nats/node_log.hpp"
 #include "nats/tokens.hpp"
 #include "wreckon/core/codec.hpp"

@@ -1,7 +1,7 @@
 #include "nats/committer.hpp"
 
 #include "durable_journal.hpp"
-#include "nats/legacy.hpp"
+#include "nats/bequest.hpp"
 #include "nats/tokens.hpp"
 #include "wreckon/core/codec.hpp"
 

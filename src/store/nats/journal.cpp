@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "durable_journal.hpp"
+#include "nats/bequest.hpp"
 #include "nats/clerk.hpp"
 #include "nats/committer.hpp"
 #include "nats/janitor.hpp"
-#include "nats/legacy.hpp"
 #include "nats/open.hpp"
 #include "nats/placement.hpp"
 #include "nats/succession.hpp"

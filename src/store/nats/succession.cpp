@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "nats/legacy.hpp"
+#include "nats/bequest.hpp"
 #include "nats/node_log.hpp"
 
 namespace wreckon::store::nats {

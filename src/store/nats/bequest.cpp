@@ -1,4 +1,4 @@
-#include "nats/legacy.hpp"
+#include "nats/bequest.hpp"
 
 #include <algorithm>
 #include <cmath>
