@@ -61,7 +61,8 @@ DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist
                           .teams = 2,
                           .drivers = {first.driver, second.driver},
                           .entries = {{.loadout = {.chassis = first.chassis}},
-                                      {.loadout = {.chassis = second.chassis}}}};
+                                      {.loadout = {.chassis = second.chassis}}},
+                          .armed = first.armed || second.armed};
   game::Match match = game::Match::create(atlas, setup, seed);
   while (!match.result()) {
     game::Inputs inputs;

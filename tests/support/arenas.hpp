@@ -19,6 +19,7 @@ struct Duellist {
   std::string driver = "ace";
   std::string chassis = "reference";
   Bot bot;
+  bool armed = true;  ///< a duel is armed if either car is
 };
 
 struct DuelResult {

@@ -2,9 +2,9 @@
 //
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
-// FIGURE is all, duels, classes, mirror, ramming, chances, bots, trails, trails-mirror, trails-bots
-// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP,
-// which may be "random".
+// FIGURE is all, duels, classes, mirror, ramming, always-ram, unarmed, chances, bots, trails,
+// trails-mirror, trails-bots or cost. Each figure is measured on the shipped maps and on random
+// ones, or else on each MAP, which may be "random".
 #include <fmt/format.h>
 
 #include <map>
@@ -195,20 +195,31 @@ test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::Car&)) {
   };
 }
 
+/// The ram-or-avoid decision against `rival`, over every pair of chassis.
+void judging_against(const Trial& trial, std::string_view what, const test::Bot& rival) {
+  const Pairing mixed = [&](int round) {
+    return std::pair(Duellist{"ace", all_chassis[round % 4], chaser(ai::attack)},
+                     Duellist{"ace", all_chassis[round / 4 % 4], rival});
+  };
+  for (const Venue& venue : trial.venues(Mode::arena))
+    series(trial, venue, Mode::arena, mixed).print(what, venue);
+}
+
 void ramming(const Trial& trial) {
-  // The planner in its ramming stance still shuns a blow that would cost it dearly. The blind
-  // rammer does not.
-  const std::array<std::pair<const char*, test::Bot>, 3> rivals{
-      {{"judging v never ram", chaser(ai::gun_run)},
-       {"judging v always ram", chaser(ai::ram)},
-       {"judging v blind ram", pursuer(25, 0)}}};
-  for (const auto& rival : rivals) {
-    const Pairing mixed = [&](int round) {
-      return std::pair(Duellist{"ace", all_chassis[round % 4], chaser(ai::attack)},
-                       Duellist{"ace", all_chassis[round / 4 % 4], rival.second});
-    };
-    for (const Venue& venue : trial.venues(Mode::arena))
-      series(trial, venue, Mode::arena, mixed).print(rival.first, venue);
+  judging_against(trial, "judging v never ram", chaser(ai::gun_run));
+  judging_against(trial, "judging v blind ram", pursuer(25, 0));
+}
+
+/// The planner in its ramming stance still shuns a blow that would cost it dearly, so this one is
+/// close, and takes thousands of matches.
+void always_ramming(const Trial& trial) {
+  judging_against(trial, "judging v always ram", chaser(ai::ram));
+}
+
+void unarmed(const Trial& trial) {
+  for (const std::string rival : {"ace", "rookie"}) {
+    contest(trial, Mode::arena, "unarmed ace v " + rival, {.armed = false},
+            {.driver = rival, .armed = false});
   }
 }
 
@@ -268,6 +279,8 @@ int main(int count, char** arguments) try {
       {"classes", duels_by_class},
       {"mirror", mirror<Mode::arena>},
       {"ramming", ramming},
+      {"always-ram", always_ramming},
+      {"unarmed", unarmed},
       {"chances", chances},
       {"bots", bots},
       {"trails", trails},
