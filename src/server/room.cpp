@@ -14,7 +14,7 @@ Room::Room(Worker& worker, RestoredMatch restored)
       match_(std::move(restored.match)),
       seating_(std::move(restored.seats)),
       broadcaster_(match_, seating_.occupants(), header_.seed_is_public),
-      clock_(worker.loop(), header_, [this] { play_turn(); }),
+      clock_(worker.loop(), worker.turn_queue(), header_, [this] { play_turn(); }),
       gather_timer_(worker.loop(), [this] { stop_gathering(); }),
       expiry_timer_(worker.loop(), [this] { expire(); }) {
   if (services_.is_durable()) scribe_.emplace();

@@ -10,6 +10,7 @@
 
 #include "loop_thread.hpp"
 #include "services.hpp"
+#include "turn_queue.hpp"
 #include "wreckon/protocol/messages.hpp"
 
 namespace wreckon::server {
@@ -23,9 +24,11 @@ struct RestoredMatch;
 class Worker {
  public:
   explicit Worker(Services& services) : services_(services) {}
+  ~Worker() { loop_.finish(); }
 
   Services& services() const { return services_; }
   LoopThread& loop() { return loop_; }
+  TurnQueue& turn_queue() { return turn_queue_; }
 
   /// Matches that it has, or that are on their way to it. Any thread may use this.
   std::atomic<int> load = 0;
@@ -58,6 +61,7 @@ class Worker {
   std::unordered_set<Session*> sessions_;
   std::optional<protocol::message::Notice> farewell_;
   LoopThread loop_{"turns"};
+  TurnQueue turn_queue_{loop_};
 };
 
 [[noreturn]] void refuse_unknown_match(const std::string& id);
