@@ -23,6 +23,7 @@ from tests.system import harness  # noqa: E402
 SLOW_READERS = 20
 GARBAGE_SENDERS = 20
 HALF_OPEN = 500
+COSTLY_MATCHES = 40
 MOST_RATIO = 2.0
 Pests = list[tuple[socket.socket, bytes]]
 
@@ -72,6 +73,12 @@ def bad_clients(server: harness.Server) -> Iterator[None]:
         server.admin("end", match)
 
 
+def start_costly_matches(server: harness.Server) -> None:
+    hog = server.player()
+    for _ in range(COSTLY_MATCHES):
+        hog.create(cars=40, pace_ms=0, damage=False, turns=100_000)
+
+
 def p99_ms(server: harness.Server, matches: int) -> float:
     result = harness.run("loadtest", f"127.0.0.1:{server.ports['tcp']}", "--map", "square",
                          "--matches", matches, "--players", 8, "--no-damage", "--pace-ms", 250,
@@ -94,6 +101,9 @@ def main() -> int:
             with bad_clients(server):
                 noisy.append(p99_ms(server, options.matches))
             print(f"p99 {quiet[-1]:.2f} ms alone, {noisy[-1]:.2f} ms with bad clients", flush=True)
+        start_costly_matches(server)
+        print(f"p99 {p99_ms(server, options.matches):.2f} ms beside {COSTLY_MATCHES} AI matches "
+              "of 40 cars, running flat out")
     ratio = statistics.median(noisy) / statistics.median(quiet)
     print(f"ratio of the medians: {ratio:.2f}x (at most {MOST_RATIO}x)")
     return 0 if ratio <= MOST_RATIO else 1

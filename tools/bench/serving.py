@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -92,13 +93,23 @@ def hold(matches: int, seconds: int) -> None:
 
 
 def simulate_threads(rounds: int) -> None:
-    def seconds(threads: int) -> float:
+    def seconds(threads: int, processes: int = 1) -> float:
+        matches = 100 // processes
+
+        def simulate(process: int) -> None:
+            harness.run("simulate", "oval", "--matches", matches, "--seed", 1 + process * matches,
+                        "--threads", threads).check_returncode()
+
         start = time.perf_counter()
-        harness.run("simulate", "oval", "--matches", 100, "--threads", threads).check_returncode()
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(simulate, range(processes)))
         return time.perf_counter() - start
 
-    gain = statistics.median(seconds(1) / seconds(2) for _ in range(rounds))
-    print(f"simulate --matches on two threads: {gain:.2f}x one thread (target 1.8)")
+    runs = [(seconds(1), seconds(2), seconds(1, processes=2)) for _ in range(rounds)]
+    threads, processes = (statistics.median(run[0] / run[way] for run in runs) for way in (1, 2))
+    # Processes share nothing, so they show what this machine's second core is worth.
+    print(f"simulate --matches on two threads: {threads:.2f}x one thread (target 1.8); "
+          f"as two processes: {processes:.2f}x")
 
 
 def main() -> None:
