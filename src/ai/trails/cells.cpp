@@ -1,6 +1,7 @@
 #include "cells.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace wreckon::ai::trails {
 namespace {
@@ -35,17 +36,9 @@ Cells without(Cells cells, const Cells& others) {
 }
 
 int count(const Cells& cells) {
-  // Without a processor flag, std::popcount is a library call. This sums pairs, then nibbles, then
-  // bytes, and keeps a running total in each 16 bits.
-  std::uint64_t totals = 0;
-  for (int row = 1; row <= board_side; ++row) {
-    std::uint64_t bits = cells[row];
-    bits -= bits >> 1U & 0x5555'5555'5555'5555U;
-    bits = (bits & 0x3333'3333'3333'3333U) + (bits >> 2U & 0x3333'3333'3333'3333U);
-    bits = (bits + (bits >> 4U)) & 0x0f0f'0f0f'0f0f'0f0fU;
-    totals += (bits + (bits >> 8U)) & 0x00ff'00ff'00ff'00ffU;
-  }
-  return static_cast<int>(totals * 0x0001'0001'0001'0001U >> 48U);
+  int total = 0;
+  for (const std::uint64_t row : cells) total += row != 0 ? std::popcount(row) : 0;
+  return total;
 }
 
 Cells inner(const Cells& cells) {
