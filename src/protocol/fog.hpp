@@ -12,7 +12,6 @@ namespace wreckon::protocol::wire {
 struct Sighting {
   std::vector<Id> cars;
   std::vector<Id> hazards;
-  bool operator==(const Sighting&) const = default;
 };
 
 Sighting sighting_of(const sim::View& view);

@@ -1,7 +1,6 @@
 #include "requests.hpp"
 
 #include <cmath>
-#include <ctime>
 
 #include "accounts.hpp"
 #include "creation.hpp"
@@ -9,6 +8,7 @@
 #include "room.hpp"
 #include "session.hpp"
 #include "worker.hpp"
+#include "wreckon/core/cpu_time.hpp"
 #include "wreckon/protocol/content_texts.hpp"
 #include "wreckon/server/library.hpp"
 
@@ -22,13 +22,7 @@ constexpr double content_cost = 10;
 constexpr double overlay_cost = 100;
 // A route may take a hundred times as long to find as a move does to try, on a thread that plays
 // other matches too.
-constexpr double route_s_that_cost_a_request = 200e-6;
-
-double thread_cpu_s() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
+constexpr double route_us_that_cost_a_request = 200;
 
 protocol::ContentTexts& content_texts() {
   thread_local protocol::ContentTexts texts;
@@ -51,10 +45,10 @@ struct RequestHandler {
   void operator()(request::Orders& orders) const { room().order(session, std::move(orders)); }
   void operator()(request::Preview& preview) const {
     if (preview.orders.move) return room().preview(session, std::move(preview.orders));
-    const double began_s = thread_cpu_s();
+    const double began_us = thread_cpu_us();
     room().preview(session, std::move(preview.orders));
     session.allowance().charge(
-        std::floor((thread_cpu_s() - began_s) / route_s_that_cost_a_request));
+        std::floor((thread_cpu_us() - began_us) / route_us_that_cost_a_request));
   }
   void operator()(request::Leave /*leave*/) const {
     leave(session, room(), [&left = session] { left.reply(protocol::message::Left{}); });

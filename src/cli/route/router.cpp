@@ -2,8 +2,7 @@
 
 #include <fmt/compile.h>
 
-#include <ctime>
-
+#include "wreckon/core/cpu_time.hpp"
 #include "wreckon/core/names.hpp"
 #include "wreckon/nav/planner.hpp"
 
@@ -13,12 +12,6 @@ namespace {
 constexpr double pose_spacing_m = 0.1;
 /// How near a car must come to a goal that has no heading.
 constexpr double arrival_radius_m = 0.05;
-
-double cpu_now_us() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) * 1e6 + static_cast<double>(time.tv_nsec) / 1e3;
-}
 
 /// Each heads for the next, and the last keeps the heading of the one before.
 std::vector<Pose> poses_through(std::span<const Vec2> points) {
@@ -74,11 +67,11 @@ Router::Router(const content::Map& map, bool in_cells) : map_(map), fields_(map.
 }
 
 Answer Router::answer(const Query& query, nav::Trace* trace) {
-  const double start_us = cpu_now_us();
+  const double start_us = thread_cpu_us();
   Answer answer = query.is_for_a_car() ? by_car(query, trace)
                   : cells_             ? by_cells(query, trace)
                                        : by_metres(query, trace);
-  answer.cpu_us = cpu_now_us() - start_us;
+  answer.cpu_us = thread_cpu_us() - start_us;
   return answer;
 }
 
