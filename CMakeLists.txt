@@ -24,7 +24,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 # Each module uses only those before it.
-set(modules core content sim nav ai game protocol store server cli)
+set(modules core content sim nav ai game protocol store server loadtest cli)
 foreach(module IN LISTS modules)
   add_subdirectory(src/${module})
 endforeach()

@@ -8,14 +8,14 @@
 #include "wreckon/content/json.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/game/setup.hpp"
+#include "wreckon/loadtest/loadtest.hpp"
 #include "wreckon/protocol/requests.hpp"
-#include "wreckon/server/loadtest.hpp"
 
 namespace wreckon::cli {
 namespace {
 
 struct LoadtestOptions {
-  server::loadtest::Plan plan;
+  loadtest::Plan plan;
   std::string setup_file;
   std::string map;
   std::string mode;
@@ -40,7 +40,7 @@ std::string load_setup(const LoadtestOptions& options) {
   return setup.dump();
 }
 
-void print_load_json(const server::loadtest::Report& report) {
+void print_load_json(const loadtest::Report& report) {
   const auto rounded = [](double value) { return std::round(value * 100) / 100; };
   nlohmann::ordered_json json{{"matches", report.matches},
                               {"turns", report.turns},
@@ -63,7 +63,7 @@ void print_load_json(const server::loadtest::Report& report) {
   fmt::print("{}\n", json.dump());
 }
 
-void print_load_summary(const server::loadtest::Report& report) {
+void print_load_summary(const loadtest::Report& report) {
   const auto& latency = report.latency;
   fmt::print("turns     {} in {} matches, in {:.2f} s: {:.0f} a second\n", report.turns,
              report.matches, report.seconds, report.turns / report.seconds);
@@ -81,7 +81,7 @@ void print_load_summary(const server::loadtest::Report& report) {
 
 void run_loadtest(LoadtestOptions& options) {
   options.plan.setup = load_setup(options);
-  const auto report = server::loadtest::run(options.plan);
+  const auto report = loadtest::run(options.plan);
   (options.json ? print_load_json : print_load_summary)(report);
   for (const std::string& fault : report.first_faults) fmt::print(stderr, "{}\n", fault);
   if (report.faults > 0) throw CLI::RuntimeError();
@@ -93,7 +93,7 @@ void add_loadtest(CLI::App& app) {
   constexpr int most_matches = 100'000;
   constexpr int most_seconds = 86'400;
   const auto options = std::make_shared<LoadtestOptions>();
-  server::loadtest::Plan& plan = options->plan;
+  loadtest::Plan& plan = options->plan;
   CLI::App& command = *app.add_subcommand(
       "loadtest", "Play matches on a running server, check what it sends, and report its latency");
   const auto add_number = [&](const char* name, int& value, int least, int most, const char* help) {

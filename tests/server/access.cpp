@@ -1,5 +1,5 @@
-#include "doors.hpp"
-#include "roster.hpp"
+#include "process/listeners.hpp"
+#include "sessions/players.hpp"
 #include "support/catch.hpp"
 
 namespace wreckon::server {
@@ -33,7 +33,7 @@ TEST_CASE("one address has only so many connections, and loopback has no such li
        {"::ffff:192.0.2.1", "::ffff:192.0.2.1", "::ffff:192.0.2.2"},
        {"2001:db8:0:1::1", "2001:db8:0:1:ffff::2", "2001:db8:0:2::1"}}));
   const Limits limits{.connections = 6, .connections_per_address = 2};
-  Roster roster(limits);
+  Players roster(limits);
   CHECK(roster.arrive({one}));
   CHECK(roster.arrive({same}));
   CHECK_FALSE(roster.arrive({same}));

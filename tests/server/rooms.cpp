@@ -1,11 +1,11 @@
 #include <thread>
 
 #include "game/state.hpp"
-#include "room.hpp"
+#include "matches/room.hpp"
+#include "matches/worker.hpp"
+#include "sessions/website.hpp"
 #include "support/catch.hpp"
 #include "support/scene.hpp"
-#include "website.hpp"
-#include "worker.hpp"
 
 namespace wreckon::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "turn_queue.hpp"
+#include "fairness/turn_queue.hpp"
 
 #include <algorithm>
 

@@ -12,7 +12,7 @@
 namespace wreckon::server {
 
 /// What the library knows of one map name.
-struct Shelved {
+struct MapEntry {
   std::string name;
   nav::AtlasPtr atlas;                     ///< the last good version; null if there is none
   std::vector<content::Problem> problems;  ///< why the file as it now stands is not in force
@@ -42,7 +42,7 @@ class Library {
   /// The version for new matches, or null.
   nav::AtlasPtr find(const std::string& name) const;
   /// In order of name.
-  std::vector<Shelved> maps() const;
+  std::vector<MapEntry> maps() const;
   std::shared_ptr<const content::Catalogue> catalogue() const;
 
   /// Soon reads the catalogue and every map again, whether or not they seem to have changed.
@@ -54,8 +54,8 @@ class Library {
   void upgrade(nav::AtlasPtr in_use, std::function<void(nav::AtlasPtr)> ready);
 
  private:
-  class Librarian;
-  std::unique_ptr<Librarian> librarian_;
+  class Watcher;
+  std::unique_ptr<Watcher> watcher_;
 };
 
 }  // namespace wreckon::server

@@ -12,8 +12,8 @@
 #include <deque>
 #include <utility>
 
-#include "log.hpp"
-#include "net/address.hpp"
+#include "status/log.hpp"
+#include "wreckon/core/address.hpp"
 
 namespace wreckon::server::net {
 

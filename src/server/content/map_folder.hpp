@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "wreckon/server/library.hpp"
+
+namespace wreckon::server::library {
+
+/// What the folder held at the last scan. One thread scans, and any may look.
+class MapFolder {
+ public:
+  /// Reads everything, and leaves the warming up for later. Throws as Library's constructor does.
+  MapFolder(std::filesystem::path folder, std::filesystem::path catalogue_file,
+            Library::Listener listener);
+
+  /// Reads the maps whose files have changed.
+  void scan();
+  /// Reads the catalogue and all the maps.
+  void reload();
+
+  nav::AtlasPtr find(const std::string& name) const;
+  std::vector<MapEntry> maps() const;
+  std::shared_ptr<const content::Catalogue> catalogue() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Files = std::vector<std::filesystem::path>;
+  /// A file's inode, size and time of last change.
+  using Stamp = std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t>;
+
+  /// What the scanning thread remembers of a map name.
+  struct Record {
+    std::optional<Stamp> stamp;
+    std::string judged;  ///< the digest of what was last loaded or refused
+    nav::AtlasPtr last_good;
+    std::optional<Clock::time_point> removed;
+  };
+
+  static std::optional<Stamp> settled_stamp(const std::filesystem::path& file);
+  std::map<std::string, Files> list_folder() const;
+  void examine(const std::string& name, const Files& files);
+  void load(const std::string& name, const std::filesystem::path& file, const std::string& text);
+  void refuse(const std::string& name, const std::vector<content::Problem>& problems);
+  void remove_all_but(const std::map<std::string, Files>& listing);
+  void publish(MapEntry entry);
+
+  std::filesystem::path folder_;
+  std::filesystem::path catalogue_file_;
+  Library::Listener listener_;
+  bool opening_ = true;
+  std::string folder_problem_;
+  std::map<std::string, Record> records_;
+
+  mutable std::mutex mutex_;  ///< guards what follows against readers; only the scanner writes
+  std::shared_ptr<const content::Catalogue> catalogue_;
+  std::map<std::string, MapEntry> entries_;
+};
+
+}  // namespace wreckon::server::library

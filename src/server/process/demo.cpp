@@ -1,0 +1,71 @@
+#include "process/demo.hpp"
+
+#include <algorithm>
+
+#include "matches/creation.hpp"
+#include "matches/room.hpp"
+#include "sessions/secrets.hpp"
+#include "status/log.hpp"
+#include "wreckon/core/address.hpp"
+
+namespace wreckon::server {
+namespace {
+
+constexpr auto demo_check_interval = std::chrono::milliseconds(500);
+
+/// A circuit if there is one.
+std::string demo_map(const Services& services) {
+  std::vector<protocol::MapSummary> maps = map_summaries(services);
+  std::erase_if(maps, [](const protocol::MapSummary& map) { return !map.version; });
+  if (maps.empty()) throw std::runtime_error("no map has loaded");
+  const auto circuit = std::ranges::find(maps, game::Mode::race, &protocol::MapSummary::mode);
+  return (circuit == maps.end() ? maps.front() : *circuit).name;
+}
+
+}  // namespace
+
+Demo::Demo(Services& services)
+    : services_(services), timer_(services.loader, [this] { replenish(); }) {
+  replenish();
+}
+
+void Demo::replenish() {
+  timer_.set_after(demo_check_interval);
+  if (being_created_ > 0 || !services_.health.is_ready()) return;
+  try {
+    keep("demo", 0);
+    keep("play", 1);
+  } catch (const std::exception& error) {
+    log::warn("there is no demo match: {}", error.what());
+    timer_.set_after(std::chrono::minutes(1));
+  }
+}
+
+void Demo::keep(const std::string& alias, int players) {
+  const game::Phase wanted = players == 0 ? game::Phase::running : game::Phase::waiting;
+  for (const Row& row : services_.directory.of_player(std::string(demo_creator))) {
+    if (row.summary.players == players && row.summary.phase == wanted) {
+      return services_.directory.set_alias(alias, row.summary.match);
+    }
+  }
+  const std::string id = alias + '-' + new_id();
+  const Draft draft = draft_match(services_, id, std::string(demo_creator),
+                                  {.map = demo_map(services_), .setup = {.players = players}});
+  ++being_created_;
+  store_match(services_, draft, [this, alias, id](bool /*is_new*/) {
+    services_.directory.set_alias(alias, id);
+    --being_created_;
+  });
+}
+
+void log_demo_directions(const store::Address& address) {
+  const auto [host, port] = split_address(address.tcp);
+  log::info("to watch the demo, run `nc {} {}` and paste:", host, port);
+  log::info(R"(  {{"type":"hello","protocol":1,"name":"ann"}})");
+  log::info(R"(  {{"type":"watch","match":"demo"}})");
+  log::info("or, after the hello, take a seat and drive:");
+  log::info(R"(  {{"type":"join","match":"play"}})");
+  log::info(R"(  {{"type":"orders","turn":1,"move":{{"steer":0,"throttle":1}}}})");
+}
+
+}  // namespace wreckon::server
