@@ -19,6 +19,8 @@ add_library(wreckon_test_support STATIC ${sources})
 target_include_directories(wreckon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/game)
 target_link_libraries(wreckon_test_support PUBLIC wreckon::game PRIVATE box2d::box2d)
 
+add_subdirectory(simulated_store)
+
 # tests/<module>/*.cpp make the program test_<module>.
 foreach(module IN LISTS modules)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
@@ -32,6 +34,8 @@ foreach(module IN LISTS modules)
     set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900)
   endif()
 endforeach()
+
+target_link_libraries(test_store PRIVATE wreckon_simulated_store spdlog::spdlog)
 
 # tests/system/test_*.py drive the real program through sockets, files and processes.
 file(GLOB scripts CONFIGURE_DEPENDS system/test_*.py)

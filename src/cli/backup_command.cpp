@@ -34,7 +34,7 @@ void add_backup(CLI::App& app) {
 void add_restore(CLI::App& app) {
   const auto options = std::make_shared<BackupOptions>();
   CLI::App& command =
-      *app.add_subcommand("restore", "Put a backup into a new state folder, or a new fleet");
+      *app.add_subcommand("restore", "Put a backup into a new state folder, or a new database");
   command.add_option("file", options->file, "The backup")->required();
   options->journal.declare_for_tool(command, "The server's folder");
   options->journal.declare_keeping({command, "Journal"});

@@ -44,7 +44,7 @@ void declare_serving(OptionGroup group, ServeOptions& options) {
 
 void declare_fleet(OptionGroup group, ServeOptions& options) {
   server::Settings& settings = options.settings;
-  options.journal.declare_nats(group, "Join a fleet on these NATS servers");
+  options.journal.declare_postgres(group, "Join the fleet that is kept in this database");
   group.add("advertise", settings.advertise, "Where clients are sent to reach this node")
       ->type_name("HOST:PORT");
   group.add("advertise-url", settings.advertise_url, "The same for WebSocket")->type_name("URL");

@@ -66,7 +66,8 @@ class NoJournal final : public Journal {
   void start(Address /*self*/, Events events) override { events_ = std::move(events); }
   std::optional<Address> stop() override { return std::nullopt; }
 
-  void create(std::string match, Checkpoint first, Answer<bool> created) override {
+  void create(std::string match, std::string /*owner*/, Checkpoint first,
+              Answer<Creation> answer) override {
     const bool is_new = locked([&] { return matches_.insert(match).second; });
     if (is_new) {
       notify(events_.adopted, AdoptedMatch{.lease = {std::move(match)},
@@ -74,7 +75,7 @@ class NoJournal final : public Journal {
                                            .content = std::move(first.content),
                                            .is_new = true});
     }
-    notify(created, is_new);
+    notify(answer, is_new ? Creation::created : Creation::exists);
   }
   void note(const Lease& /*lease*/, std::string /*bytes*/, Done done) override { notify(done); }
   void checkpoint(const Lease& /*lease*/, Checkpoint /*checkpoint*/, Done done) override {

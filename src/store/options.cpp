@@ -5,6 +5,12 @@
 
 namespace wreckon::store {
 
+std::string describe(const Options& options) {
+  if (options.is_fleet()) return "its journal in PostgreSQL";
+  if (options.folder.empty()) return "no journal";
+  return "its journal in " + absolute(options.folder).string();
+}
+
 std::filesystem::path state_folder(const std::string& option) {
   if (option == "none") return {};
   if (!option.empty()) return option;

@@ -1,8 +1,5 @@
 #include "records.hpp"
 
-#include <fmt/core.h>
-
-#include "compression.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
@@ -23,6 +20,8 @@ void replay_entry(MatchRecords& matches, std::string_view entry) {
     const auto replay = [&]<class Change>(Change& change) {
       if constexpr (std::is_same_v<Change, MatchRecord>) {
         matches[record.match] = std::move(change);
+      } else if constexpr (std::is_same_v<Change, Left>) {
+        matches.erase(record.match);
       } else if (const auto known = matches.find(record.match); known != matches.end()) {
         // A match that is not known yet is restated further on.
         apply_change(known->second, std::move(change));
@@ -30,39 +29,6 @@ void replay_entry(MatchRecords& matches, std::string_view entry) {
     };
     std::visit(replay, record.change);
   }
-}
-
-void check_format(int version, const std::string& where) {
-  if (version <= format_version) return;
-  throw std::runtime_error(
-      fmt::format("{} has journal format {}, which is newer than this Wreckon's ({}). It was left "
-                  "untouched: upgrade Wreckon to use it",
-                  where, version, format_version));
-}
-
-StoredMatch as_stored(const std::string& id, const MatchRecord& match, bool open) {
-  StoredMatch stored{id, match.created_s, open, match.set_aside};
-  try {
-    stored.state = decompress(match.state);
-  } catch (const std::runtime_error&) {
-    stored.set_aside = true;
-  }
-  return stored;
-}
-
-void HistoryReader::read(const Chapter& chapter) {
-  if (chapter.first > next_) {
-    throw std::runtime_error(
-        fmt::format("part of the history of match {} is no longer stored", chapter.match));
-  }
-  for (; next_ < chapter.first + chapter.items.size(); ++next_) {
-    visit_(decompress(chapter.items[next_ - chapter.first]));
-  }
-}
-
-std::int64_t unix_seconds() {
-  using namespace std::chrono;
-  return duration_cast<seconds>(system_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace wreckon::store

@@ -1,20 +1,17 @@
 #pragma once
 
-#include <functional>
-#include <unordered_map>
+#include <map>
 #include <variant>
 
-#include "wreckon/store/archive.hpp"
 #include "wreckon/store/journal.hpp"
 
-// What a journal stores, on SQLite and on NATS alike.
+// The stored forms of a match.
 //
 // A node writes one log. Each entry holds the records of one group commit, for all of its matches,
-// so a commit costs one append however many matches it serves. Every few turns a match's history
-// moves to the archive and the match is restated whole, which makes its earlier records needless.
+// so a commit costs one row however many matches it serves. Every few turns a match's history
+// moves to a table of its own and the match is restated whole, which makes its earlier records
+// needless.
 namespace wreckon::store {
-
-inline constexpr int format_version = 1;
 
 /// All that is known of a match, but for its archived history. States and history are compressed.
 struct MatchRecord {
@@ -29,10 +26,12 @@ struct MatchRecord {
   std::uint64_t archived = 0;  ///< the number of history items before `history`
   std::vector<std::string> history;
   std::uint64_t history_bytes = 0;  ///< archived or not
+  bool is_cut_short = false;        ///< its history grows no more
+  std::string owner;
 };
 BOOST_DESCRIBE_STRUCT(MatchRecord, (),
                       (tenure, created_s, crashes, set_aside, listing, content, state, notes,
-                       archived, history, history_bytes))
+                       archived, history, history_bytes, is_cut_short, owner))
 
 struct Noted {
   std::string bytes;
@@ -45,9 +44,13 @@ struct Advanced {
 };
 BOOST_DESCRIBE_STRUCT(Advanced, (), (state, history))
 
+/// The match was closed, or passed to another node.
+struct Left {};
+BOOST_DESCRIBE_STRUCT(Left, (), ())
+
 struct LogRecord {
   std::string match;
-  std::variant<MatchRecord, Noted, Advanced> change;
+  std::variant<MatchRecord, Noted, Advanced, Left> change;
 };
 BOOST_DESCRIBE_STRUCT(LogRecord, (), (match, change))
 
@@ -59,32 +62,20 @@ struct Chapter {
 };
 BOOST_DESCRIBE_STRUCT(Chapter, (), (match, first, items))
 
-using MatchRecords = std::unordered_map<std::string, MatchRecord>;
+/// What one commit adds to a node's log and to the histories, and frees in the log.
+struct LogEntry {
+  std::uint64_t number = 1;
+  std::string records;  ///< a vector of LogRecord, or nothing
+  std::vector<Chapter> chapters;
+  std::uint64_t needless_from = 1;
+  std::uint64_t needless_until = 1;
+};
+
+using MatchRecords = std::map<std::string, MatchRecord>;
 
 void apply_change(MatchRecord& match, Noted noted);
 void apply_change(MatchRecord& match, Advanced advanced);
-/// Replays one log entry. The log does not say which of its matches have since been closed.
+/// Replays one log entry.
 void replay_entry(MatchRecords& matches, std::string_view entry);
-
-/// Throws std::runtime_error if this release cannot read what `where` holds.
-void check_format(int version, const std::string& where);
-
-StoredMatch as_stored(const std::string& id, const MatchRecord& match, bool open);
-
-/// Joins chapters, which may overlap after a takeover, into one history.
-class HistoryReader {
- public:
-  explicit HistoryReader(std::function<void(const std::string&)> visit)
-      : visit_(std::move(visit)) {}
-
-  /// Takes them in order of `first`, and throws std::runtime_error at a gap.
-  void read(const Chapter& chapter);
-
- private:
-  std::function<void(const std::string&)> visit_;
-  std::uint64_t next_ = 0;
-};
-
-std::int64_t unix_seconds();
 
 }  // namespace wreckon::store

@@ -20,8 +20,8 @@ Items play_turns(Node& node, const Lease& lease, int turns) {
 }  // namespace
 
 TEST_CASE("a backup of either journal restores to either") {
-  const Place first(GENERATE(as<std::string>{}, "sqlite", "nats"));
-  const Place second(GENERATE(as<std::string>{}, "sqlite", "nats"));
+  const Place first(EITHER_JOURNAL);
+  const Place second(EITHER_JOURNAL);
   const auto file = first.folder.path / "backup.db";
   const std::string big_map = noise(700'000, 1);
 

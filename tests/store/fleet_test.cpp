@@ -1,56 +1,31 @@
-#include "nats/fleet.hpp"
-
-#include <latch>
-
-#include "durable_journal.hpp"
-#include "nats/bequest.hpp"
-#include "nats/janitor.hpp"
-#include "nats/node_log.hpp"
-#include "nats/succession.hpp"
 #include "node.hpp"
+#include "node/roster.hpp"
+#include "sql/postgres.hpp"
 #include "support/catch.hpp"
-#include "wreckon/core/codec.hpp"
 
 namespace wreckon::store::test {
 namespace {
 
-using Rows = std::vector<std::string>;
+using Lines = std::vector<std::string>;
 
 void wait_for_fleet_of(std::size_t size, const Node& node) {
   wait_until([&] { return node.journal->nodes().size() == size; });
 }
 
-Commit commit_of(std::uint64_t entry, std::uint64_t oldest_entry = 1) {
-  const LogRecord record{"m", MatchRecord{.state = std::to_string(entry)}};
-  return {entry, oldest_entry, encode(std::vector{record})};
-}
-
-/// Tries again while NATS is slow to answer, as a node does.
-template <class Work>
-void insist(Work work) {
-  wait_until([&] {
-    try {
-      work();
-      return true;
-    } catch (const nats::Unreachable&) {
-      return false;
-    }
-  });
-}
-
 }  // namespace
 
 TEST_CASE("new matches spread over the fleet, and any node finds them") {
-  const Place place("nats");
+  const Place place("postgres");
   Node first(place.options, "first:1");
   Node second(place.options, "second:1");
   wait_for_fleet_of(2, first);
   wait_for_fleet_of(2, second);
-  int count = 0;
-  while (second.held() < 3 || first.held() < 3) {
-    REQUIRE(count < 20);
-    REQUIRE(first.create("m" + std::to_string(count++), {.content = {content_of("map")}}));
+  constexpr int count = 12;
+  for (int number = 0; number < count; ++number) {
+    REQUIRE(first.create("m" + std::to_string(number), {.content = {content_of("map")}}));
   }
+  wait_until([&] { return first.held() + second.held() == count; });
+  CHECK(std::min(first.held(), second.held()) >= 4);
   for (int number = 0; number < count; ++number) {
     const std::string id = "m" + std::to_string(number);
     const bool first_has_it = first.locate(id).kind == Whereabouts::Kind::here;
@@ -61,243 +36,140 @@ TEST_CASE("new matches spread over the fleet, and any node finds them") {
   }
   first.add_token("token", {"ann"});
   CHECK(second.player_of("token") == "ann");
-  first.journal->announce("news");
-  wait_until([&] { return second.heard() == Rows{"news"}; });
+  CHECK(first.send({}, "news") == 1);
+  wait_until([&] { return second.heard() == Lines{"news"}; });
   CHECK(first.heard().empty());
 }
 
 TEST_CASE("the fleet's list is paged and current, and shows a hidden match only to its players") {
-  const Place place("nats");
+  const Place place("postgres");
   Node owner(place.options);
   const Lease a = owner.open("a", {.listing = Listing{"waiting"}});
   const Lease b = owner.open("b", {.listing = Listing{"waiting"}});
   owner.open("c", {.listing = Listing{"secret", {"ann"}, true}});
-  Node other(place.options);
-  CHECK(owner.list({}).empty());
-  CHECK(other.list({.limit = 1}) == Rows{"a waiting"});
-  CHECK(other.list({.after = "a"}) == Rows{"b waiting"});
+  Node other(place.options, "other:1");
+  CHECK(other.list({.limit = 1}) == Lines{"a waiting"});
+  CHECK(other.list({.after = "a"}) == Lines{"b waiting"});
 
   owner.checkpoint(b, {.listing = Listing{"running", {"ann", "bob"}}});
   owner.close(a);
-  CHECK(other.list({}) == Rows{"b running"});
-  CHECK(other.list({.player = "ann"}) == Rows{"b running", "c secret"});
-  CHECK(other.list({.player = "bob"}) == Rows{"b running"});
+  CHECK(other.list({}) == Lines{"b running"});
+  CHECK(other.list({.player = "ann"}) == Lines{"b running", "c secret"});
+  CHECK(other.list({.player = "bob"}) == Lines{"b running"});
 }
 
 TEST_CASE("a node that stops hands its matches over first") {
-  const Place place("nats");
+  const Place place("postgres");
   Node leaving(place.options);
   leaving.note(leaving.open("m"), "order");
   Node staying(place.options, "staying:1");
   wait_for_fleet_of(2, leaving);
   CHECK(leaving.journal->stop().value().tcp == "staying:1");
-  CHECK(staying.adopted("m").notes == Rows{"order"});
+  CHECK(staying.adopted("m").notes == Lines{"order"});
 }
 
-TEST_CASE("heavy nodes that shed at once leave a fleet near even") {
-  const auto loads =
-      GENERATE(std::vector<std::size_t>{900, 0}, std::vector<std::size_t>{1000, 1000, 1000, 0},
-               std::vector<std::size_t>{500, 500, 500});
-  std::vector<nats::Beat> live;
-  std::map<std::string, double> after;
-  double share = 0;
-  for (const std::size_t load : loads) {
-    live.push_back({.node = "node" + std::to_string(live.size()), .matches = load});
-    share += (after[live.back().node] = load) / loads.size();
-  }
-  for (const nats::Beat& node : live) {
-    Rows matches(node.matches);
-    for (std::size_t i = 0; i < matches.size(); ++i) matches[i] = node.node + std::to_string(i);
-    for (const std::string& match : nats::excess_of(matches, node.node, live)) {
-      CHECK(node.matches > share);
-      --after[node.node];
-      ++after[nats::heir_of(match, live)];
-    }
-  }
-  for (const auto& [node, load] : after) CHECK(load == Approx(share).epsilon(0.1));
+TEST_CASE("a rebalance moves the fewest matches that leave the fleet even") {
+  using Moves = decltype(plan_rebalance({}));
+  const auto plan = [](std::int64_t a, std::int64_t b, std::int64_t c) {
+    return plan_rebalance({{"a", {}, {}, 0, a}, {"b", {}, {}, 0, b}, {"c", {}, {}, 0, c}});
+  };
+  CHECK(plan(900, 900, 0) == Moves{{{"a", "c"}, 300}, {{"b", "c"}, 300}});
+  CHECK(plan(9, 0, 0) == Moves{{{"a", "b"}, 3}, {{"a", "c"}, 3}});
+  CHECK(plan(5, 4, 5).empty());
 }
 
 TEST_CASE("a node that was taken for dead commits nothing more, and joins afresh") {
-  const Place place("nats");
+  const Place place("postgres");
   Node node(place.options);
   const Lease lease = node.open("m", {"committed"});
-  nats::Fleet fleet(place.options);
-  fleet.directory.catch_up();
-  wait_until([&] { return seal_log(fleet.streams.logs, fleet.directory.find("m")->node); });
-
+  const auto database = place.database();
   const Reply<> late;
-  node.journal->checkpoint(lease, {"too late"}, late);
+  database->transaction(Database::Mode::write, [&] {
+    REQUIRE(retire_node(*database, nodes_with_epochs(*database).at(0)) == 1);
+    node.journal->checkpoint(lease, {"too late"}, late);  // it meets the retirement half done
+  });
   node.add_token("token", {"ann"});
   wait_until([&] { return node.adopted("m").lease.tenure == 1; });
   CHECK(node.adopted("m").state == "committed");
+  CHECK(node.was_fenced);
   CHECK_FALSE(late.has_come());
   CHECK(node.player_of("token") == "ann");
 }
 
-TEST_CASE("writes wait while NATS is away, and even an idle node says so") {
-  NatsServers server(1);
-  Node node({.nats = {server.url(0)}});
-  node.add_token("token", {"ann"});
-  const Lease lease = node.open("m");
-  server.kill(0);
-  wait_until([&] { return node.is_paused.load(); });
-  const Reply<> turn;
-  const Reply<std::optional<Player>> player;
-  node.journal->checkpoint(lease, {"next"}, turn);
-  node.journal->find_token("token", player);
-  CHECK(node.list({}).empty());
-  CHECK_FALSE(turn.has_come());
-
-  server.start(0);
-  turn.get();
-  CHECK(player.get().has_value());
-  CHECK_FALSE(node.is_paused);
-}
-
-TEST_CASE("on three replicas, a racing commit is either refused or inherited, and one heir wins") {
-  const NatsServers cluster(3);
-  const auto options_at = [&](int server) { return Options{.nats = {cluster.url(server)}}; };
-  nats::Fleet owner(options_at(0));
-  owner.streams.establish(owner.options);
-  std::array heirs{nats::Fleet(options_at(1)), nats::Fleet(options_at(2))};
-
-  for (int round = 0; round < 100; ++round) {
-    const std::string node = "node" + std::to_string(round);
-    nats::LogWriter log(owner.streams.logs, node);
-    insist([&] { log.append(commit_of(1)); });
-    std::latch ready(3);
-    const auto inherit = [&](const nats::Fleet& heir, const std::string& name) {
-      ready.arrive_and_wait();
-      std::string state;
-      insist([&] { state = read_sealed_log(heir.streams.logs, node).at("m").state; });
-      bool won = false;
-      insist([&] { won = heir.streams.directory.race({{node, name}}).front() != 0; });
-      return std::pair(state, won);
-    };
-    auto first = std::async(std::launch::async, inherit, std::ref(heirs[0]), "first");
-    auto second = std::async(std::launch::async, inherit, std::ref(heirs[1]), "second");
-    ready.arrive_and_wait();
-    std::uint64_t committed = 1;
-    try {
-      // The pauses vary, so that a seal and a commit meet in every order.
-      for (;; ++committed) {
-        std::this_thread::sleep_for(std::chrono::microseconds(round % 20 * 50 * committed));
-        insist([&] { log.append(commit_of(committed + 1)); });
-      }
-    } catch (const Sealed&) {
-      const auto [first_state, first_won] = first.get();
-      const auto [second_state, second_won] = second.get();
-      REQUIRE(first_state == std::to_string(committed));
-      REQUIRE(second_state == std::to_string(committed));
-      REQUIRE(first_won != second_won);
-    }
-  }
-}
-
-TEST_CASE("erasing one log leaves the others whole when NATS servers restart") {
-  NatsServers cluster(3);
-  nats::Fleet fleet({.nats = {cluster.url(0)}});
-  fleet.streams.establish(fleet.options);
-  const nats::Stream& logs = fleet.streams.logs;
-  for (const char* node : {"kept", "erased"}) {
-    nats::LogWriter log(logs, node);
-    insist([&] { log.append(commit_of(1)); });
-  }
-  insist([&] { seal_log(logs, "erased"); });
-  insist([&] { erase_log(logs, "erased"); });
-  for (std::size_t server = 0; server < 3; ++server) cluster.kill(server);
-  for (std::size_t server = 0; server < 3; ++server) cluster.start(server);
-  MatchRecords kept;
-  insist([&] { kept = read_sealed_log(logs, "kept"); });
-  CHECK(kept.contains("m"));
-}
-
-TEST_CASE("a seal that lands in the trimmed part of a log does not count") {
-  const Place place("nats");
-  nats::Fleet fleet(place.options);
-  fleet.streams.establish(fleet.options);
-  const nats::Stream& logs = fleet.streams.logs;
-  // A seal after message 1, as a sealer that then stalled would have made it.
-  nats::LogWriter(logs, "model").append(commit_of(1));
-  REQUIRE(seal_log(logs, "model"));
-  const std::string stale_seal = logs.last("model.2")->body;
-
-  nats::LogWriter log(logs, "node");
-  for (int entry = 1; entry <= 5; ++entry) log.append(commit_of(entry, entry));
-  logs.erase(log.take_needless());
-  CHECK(logs.keys("node.*") == Rows{"node.5"});
-  REQUIRE(logs.race({{"node.2", stale_seal}}).front() != 0);
-
-  CHECK(read_sealed_log(logs, "node").at("m").state == "5");
-  CHECK_THROWS_AS(log.append(commit_of(6, 5)), Sealed);
-}
-
-TEST_CASE("a seal outlasts its log, however far it is moved") {
-  const Place place("nats");
-  nats::Fleet fleet(place.options);
-  fleet.streams.establish(fleet.options);
-  const nats::Stream& logs = fleet.streams.logs;
-  nats::LogWriter frozen(logs, "frozen");
-  frozen.append(commit_of(1));
-  REQUIRE(seal_log(logs, "frozen"));
-  nats::LogWriter(logs, "other").append(commit_of(1));
-
-  erase_log(logs, "frozen");
-  bring_seals_forward(logs, 0);
-  CHECK(logs.next(">", 1)->key == "other.1");
-  CHECK(read_sealed_log(logs, "frozen").empty());
-  CHECK_THROWS_AS(frozen.append(commit_of(2)), Sealed);
-}
-
-TEST_CASE("renewing restates idle matches, so that the log can move on") {
-  Ledger ledger({{"idle", MatchRecord{.state = "state"}}});
-  MatchRecords logged;
-  for (int renewal = 0; renewal < 3; ++renewal) {
-    ledger.renew();
-    const Commit commit = ledger.cut();
-    logged.clear();
-    replay_entry(logged, commit.records);
-  }
-  CHECK(logged.at("idle").state == "state");
-  CHECK(ledger.cut().oldest_entry == 3);
-}
-
-TEST_CASE("tidying leaves only what open matches need, and the seals") {
-  const Place place("nats");
-  {
-    Node node(place.options);
-    node.close(node.open("closed", {.content = {content_of("old map")}}));
-    node.open("open", {.state = "state", .content = {content_of("map")}});
-  }
-  Node(place.options).adopted("open");
+TEST_CASE("a node notices when the database has lost its commits, and goes on from what is left") {
+  const Place place("postgres");
   Node node(place.options);
-  node.adopted("open");
+  const Lease lease = node.open("m");
+  node.checkpoint(lease, {"kept"});
+  const auto database = place.database();
+  const auto entry = database->number("SELECT max(entry) FROM log");
+  node.note(lease, "lost");
+  database->query("DELETE FROM log WHERE entry > $1", entry);
+  database->query("UPDATE epochs SET entry = $1", entry);
 
-  nats::Fleet fleet(place.options);
-  const std::int64_t later_s = unix_seconds() + 2 * nats::Directory::news_lasts_s;
-  tidy_fleet(fleet, later_s);
-  CHECK(fleet.streams.directory.keys("match.closed.*").empty());
-  CHECK(fleet.streams.directory.keys("node.*").size() == 1);
-  CHECK(fleet.streams.content.keys("*.0").size() == 2);
-  CHECK_FALSE(node.create("closed", {}));
-
-  tidy_fleet(fleet, later_s + 40 * 86'400);
-  CHECK(fleet.streams.content.keys("*.0") == Rows{content_of("map").hash + ".0"});
-  node.journal->stop();
-  CHECK(Node(place.options).adopted("open").state == "state");
+  node.journal->note(lease, "after the gap", {});
+  wait_until([&] { return node.adopted("m").lease.tenure == 1; });
+  CHECK(node.adopted("m").state == "kept");
+  CHECK(node.adopted("m").notes.empty());
 }
 
-TEST_CASE("a fleet in a newer format is refused") {
-  const Place place("nats");
-  const std::string stream = place.options.nats.fleet + "_logs";
-  const nats::Request create{
-      "$JS.API.STREAM.CREATE." + stream,
-      R"({"description":"Wreckon journal, format 2","name":")" + stream + "\"}"};
-  nats::Connection(place.options.nats).request({&create, 1});
-  CHECK_THROWS_WITH(open_journal(place.options),
-                    "the NATS stream " + stream +
-                        " has journal format 2, which is newer than this Wreckon's (1). It was "
-                        "left untouched: upgrade Wreckon to use it");
+TEST_CASE("a process that is frozen in a commit does not hold up the takeover") {
+  const Place place("postgres");
+  Node survivor(place.options);
+  const auto frozen = open_postgres({place.options.postgres, "frozen", "writer"});
+  frozen->transaction(Database::Mode::write,
+                      [&] { register_node(*frozen, {"frozen.1", "frozen", {"frozen:1"}}); });
+  frozen->query("SET idle_in_transaction_session_timeout = 0");
+  frozen->begin(Database::Mode::write);
+  REQUIRE(pass_fence(*frozen, "frozen.1", 1) == Fence::passed);
+
+  const auto database = place.database();
+  wait_until([&] { return nodes_with_epochs(*database).size() == 1; });
+  CHECK_THROWS(frozen->commit());
+}
+
+TEST_CASE(
+    "a message reaches each match of a player, and follows a match until it is acknowledged") {
+  using enum Recipients::Kind;
+  const Place place("postgres");
+  Node holder(place.options, "holder:1");
+  holder.open("a", {.listing = Listing{"", {"ann"}}});
+  holder.open("b", {.listing = Listing{"", {"ann", "bob"}}});
+  Node sender(place.options, "sender:1");
+  CHECK(sender.send({matches_of_player, "ann"}, "kick") == 2);
+  CHECK(sender.send({match, "absent"}, "end") == 0);
+  wait_until([&] { return holder.heard() == Lines{"a: kick", "b: kick"}; });
+
+  holder.acknowledges = false;
+  sender.journal->send({match, "b"}, "end", {});
+  wait_until([&] { return holder.heard().size() == 3; });
+  holder.journal->stop();
+  wait_until([&] { return !sender.heard().empty(); });
+  CHECK(sender.heard() == Lines{"b: end"});
+}
+
+TEST_CASE("signing in displaces a player from the node before, unless they are revoked") {
+  const Place place("postgres");
+  Node first(place.options, "first:1");
+  Node second(place.options, "second:1");
+  first.add_token("token", {"ann"});
+  CHECK(first.sign_in("ann"));
+  CHECK(second.sign_in("ann"));
+  wait_until([&] { return first.heard() == Lines{"-ann"}; });
+  CHECK(second.heard().empty());
+  first.revoke_tokens("ann");
+  CHECK_FALSE(second.sign_in("ann"));
+}
+
+TEST_CASE("an id that a client made up is only an id that is unknown") {
+  const Place place("postgres");
+  Node node(place.options);
+  node.open("m", {.listing = Listing{"row"}});
+  for (const std::string& id :
+       {std::string("m\0", 2), std::string("m\xff"), std::string("m' OR '1'='1")}) {
+    CHECK(node.locate(id).kind == Whereabouts::Kind::unknown);
+    CHECK(node.list({.after = id}).empty());
+  }
 }
 
 }  // namespace wreckon::store::test

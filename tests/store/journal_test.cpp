@@ -8,8 +8,6 @@ namespace wreckon::store::test {
 
 using Strings = std::vector<std::string>;
 
-#define EITHER_JOURNAL GENERATE(as<std::string>{}, "sqlite", "nats")
-
 TEST_CASE("a match resumes with its last state, the notes since, and its content") {
   const Place place(EITHER_JOURNAL);
   {
@@ -33,12 +31,12 @@ TEST_CASE("a match resumes with its last state, the notes since, and its content
 TEST_CASE("an id is taken once, whether its match is open or closed") {
   const Place place(EITHER_JOURNAL);
   Node node(place.options);
-  const Reply<bool> first;
-  const Reply<bool> second;
-  node.journal->create("m", {"first"}, first);
-  node.journal->create("m", {"second"}, second);
-  CHECK(first.get());
-  CHECK_FALSE(second.get());
+  const Reply<Creation> first;
+  const Reply<Creation> second;
+  node.journal->create("m", "", {"first"}, first);
+  node.journal->create("m", "", {"second"}, second);
+  CHECK(first.get() == Creation::created);
+  CHECK(second.get() == Creation::exists);
   CHECK(node.locate("m").kind == Whereabouts::Kind::here);
 
   node.close(node.adopted("m").lease);
@@ -79,7 +77,7 @@ TEST_CASE("a write under another tenure's lease is dropped") {
   CHECK(stored_matches(place.options).at("m").state == "kept");
 }
 
-TEST_CASE("states, history and content may be far larger than a NATS message") {
+TEST_CASE("states, history and content may take megabytes") {
   const Place place(EITHER_JOURNAL);
   const std::string big = noise(1'500'000, 1);
   {
@@ -130,19 +128,6 @@ TEST_CASE("tokens outlive the process, until their player's are revoked") {
   CHECK(node.player_of("a2").empty());
   CHECK(node.player_of("a3") == "ann");
   CHECK(node.player_of("b.*") == "bob .>");
-}
-
-TEST_CASE("an unused token expires, and a used one does not") {
-  Place place(EITHER_JOURNAL);
-  place.options.retention.unused_token_age = std::chrono::seconds(3);
-  Node node(place.options);
-  node.add_token("idle", {"ann"});
-  node.add_token("busy", {"bob"});
-  for (int step = 0; step < 18; ++step) {
-    REQUIRE(node.player_of("busy") == "bob");
-    std::this_thread::sleep_for(std::chrono::milliseconds(250));
-  }
-  CHECK(node.player_of("idle").empty());
 }
 
 TEST_CASE("random writes and restarts leave what a plain model holds") {

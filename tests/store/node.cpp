@@ -2,6 +2,9 @@
 
 #include <random>
 
+#include "postgres_server.hpp"
+#include "sql/journal_file.hpp"
+#include "sql/postgres.hpp"
 #include "wreckon/core/digest.hpp"
 
 namespace wreckon::store::test {
@@ -37,17 +40,28 @@ Node::Node(const Options& options, const std::string& address) : journal(open_jo
     const std::lock_guard lock(mutex_);
     heard_.push_back(message);
   };
+  events.received = [this](const Lease& lease, const Message& message) {
+    const std::lock_guard lock(mutex_);
+    heard_.push_back(lease.match + ": " + message.body);
+    if (acknowledges) journal->acknowledge(lease, message.id);
+  };
+  events.displaced = [this](const std::string& player) {
+    const std::lock_guard lock(mutex_);
+    heard_.push_back('-' + player);
+  };
+  events.fenced = [this] { was_fenced = true; };
   events.paused = [this](const std::string& /*why*/) { is_paused = true; };
   events.resumed = [this] { is_paused = false; };
   journal->start({address, "ws://" + address}, std::move(events));
 }
 
-bool Node::create(const std::string& match, Checkpoint first) {
-  return call<bool>(*journal, &Journal::create, match, std::move(first));
+bool Node::create(const std::string& match, Checkpoint first, const std::string& owner) {
+  return call<Creation>(*journal, &Journal::create, match, owner, std::move(first)) ==
+         Creation::created;
 }
 
-Lease Node::open(const std::string& match, Checkpoint first) {
-  if (!create(match, std::move(first))) throw std::runtime_error("the id is taken");
+Lease Node::open(const std::string& match, Checkpoint first, const std::string& owner) {
+  if (!create(match, std::move(first), owner)) throw std::runtime_error("the id is taken");
   return adopted(match).lease;
 }
 
@@ -80,14 +94,21 @@ std::string Node::player_of(const std::string& hash) {
   return player ? player->id + player->details : "";
 }
 
+bool Node::sign_in(const std::string& player) {
+  return call<bool>(*journal, &Journal::sign_in, player);
+}
+
+std::size_t Node::send(const Recipients& to, const std::string& body) {
+  return call<std::size_t>(*journal, &Journal::send, to, body);
+}
+
 Whereabouts Node::locate(const std::string& match) {
   return call<Whereabouts>(*journal, &Journal::locate, match);
 }
 
 std::vector<std::string> Node::list(const ListQuery& query) {
   std::vector<std::string> rows;
-  for (const auto& row :
-       call<std::vector<ListedMatch>>(*journal, &Journal::list_elsewhere, query)) {
+  for (const auto& row : call<std::vector<ListedMatch>>(*journal, &Journal::list_fleet, query)) {
     rows.push_back(row.match + ' ' + row.listing.summary);
   }
   return rows;
@@ -113,14 +134,28 @@ std::vector<std::string> Node::heard() {
   return heard_;
 }
 
+ScratchFolder::ScratchFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "wreckon-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+  path = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  remove_all(path, ignored);
+}
+
 Place::Place(const std::string& kind) {
   if (kind == "sqlite") {
     options.folder = folder.path / "state";
   } else {
-    static const NatsServers shared(1);
-    options.nats = {shared.url(0), folder.path.filename()};
-    options.retention.closed_match_bytes = 32 << 20;
+    options.postgres = new_database();
   }
+}
+
+std::unique_ptr<Database> Place::database() const {
+  if (options.is_fleet()) return open_postgres({options.postgres});
+  return open_file_to_write(options.folder / "journal.db");
 }
 
 Content content_of(std::string bytes) {

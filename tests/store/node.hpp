@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "nats_servers.hpp"
+#include "sql/database.hpp"
 #include "wreckon/store/archive.hpp"
 #include "wreckon/store/journal.hpp"
 
@@ -42,10 +42,11 @@ class Reply {
 class Node {
  public:
   explicit Node(const Options& options, const std::string& address = "here:1");
+  ~Node() { journal->stop(); }
 
-  bool create(const std::string& match, Checkpoint first);
+  bool create(const std::string& match, Checkpoint first, const std::string& owner = "");
   /// Creates a match on a node that is alone.
-  Lease open(const std::string& match, Checkpoint first = {"state"});
+  Lease open(const std::string& match, Checkpoint first = {"state"}, const std::string& owner = "");
   void note(const Lease& lease, const std::string& bytes);
   void checkpoint(const Lease& lease, Checkpoint checkpoint);
   void close(const Lease& lease);
@@ -54,15 +55,20 @@ class Node {
   void revoke_tokens(const std::string& player);
   /// Empty if the token is no good.
   std::string player_of(const std::string& hash);
+  bool sign_in(const std::string& player);
+  std::size_t send(const Recipients& to, const std::string& body);
   Whereabouts locate(const std::string& match);
   std::vector<std::string> list(const ListQuery& query);
 
   /// Waits until it holds the match.
   AdoptedMatch adopted(const std::string& match);
   std::size_t held();
+  /// Messages, as "match: body" or "body", and players who were displaced, as "-player".
   std::vector<std::string> heard();
 
   std::atomic<bool> is_paused = false;
+  std::atomic<bool> was_fenced = false;
+  std::atomic<bool> acknowledges = true;
 
  private:
   std::mutex mutex_;
@@ -73,14 +79,28 @@ class Node {
   std::unique_ptr<Journal> journal;
 };
 
+struct ScratchFolder {
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::filesystem::path path;
+};
+
 /// An empty journal of either kind.
 struct Place {
-  /// "sqlite" or "nats".
+  /// "sqlite" or "postgres".
   explicit Place(const std::string& kind);
+
+  /// A connection of the test's own, to look behind the journal.
+  std::unique_ptr<Database> database() const;
 
   ScratchFolder folder;
   Options options;
 };
+
+#define EITHER_JOURNAL GENERATE(as<std::string>{}, "sqlite", "postgres")
 
 Content content_of(std::string bytes);
 /// Bytes that do not compress.

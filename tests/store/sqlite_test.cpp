@@ -1,3 +1,4 @@
+#include <sqlite3.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -5,7 +6,7 @@
 #include <fstream>
 
 #include "node.hpp"
-#include "sqlite/database.hpp"
+#include "sql/sqlite.hpp"
 #include "support/catch.hpp"
 #include "wreckon/store/crash_watch.hpp"
 
@@ -35,8 +36,8 @@ bool says(const std::string& text, const std::string& words) {
   return text.find(words) != std::string::npos;
 }
 
-sqlite::Database database_of(const Place& place) {
-  return {place.options.folder / "journal.db", sqlite::Database::Access::write};
+Sqlite database_of(const Place& place) {
+  return {place.options.folder / "journal.db", SQLITE_OPEN_READWRITE};
 }
 
 /// No file of this process can grow past `bytes`.
@@ -99,8 +100,8 @@ TEST_CASE("a newer journal, or another file, is refused untouched") {
   Node(place.options).open("m");
   std::string reason;
   SECTION("newer") {
-    database_of(place).run_script("PRAGMA user_version = 2");
-    reason = "journal format 2, which is newer";
+    database_of(place).run_script("PRAGMA user_version = 3");
+    reason = "journal format 3, which is newer";
   }
   SECTION("another program's") {
     database_of(place).run_script("PRAGMA application_id = 0");
@@ -138,57 +139,6 @@ TEST_CASE("a full disk holds writes back, and they go through when there is room
   const AdoptedMatch match = Node(place.options).adopted("m");
   CHECK(match.state == "next");
   CHECK(match.notes.size() == 1);
-}
-
-TEST_CASE("closed matches go, oldest first, when they take too much room") {
-  Place place("sqlite");
-  place.options.retention.closed_match_bytes = 35'000;
-  Node node(place.options);
-  node.open("open", {"state", noise(50'000, 9), {}, {content_of("shared")}});
-  for (int number = 0; number < 5; ++number) {
-    const std::string id = "m" + std::to_string(number);
-    node.close(node.open(
-        id, {"state", noise(10'000, number), {}, {content_of(id), content_of("shared")}}));
-  }
-  const auto stored = stored_matches(place.options);
-  CHECK(stored.size() == 4);
-  CHECK((stored.contains("open") && stored.contains("m2") && !stored.contains("m1")));
-  CHECK(database_of(place).number("SELECT count(*) FROM content") == 4);
-  CHECK(database_of(place).number("SELECT count(DISTINCT match) FROM history") == 3);
-}
-
-TEST_CASE("an endless match neither fills the disk nor pushes out the others") {
-  Place place("sqlite");
-  place.options.retention.closed_match_bytes = 17'000'000;
-  Node node(place.options);
-  node.close(node.open("brief", {"state", "history"}));
-  const Lease endless = node.open("endless");
-  const std::string history = noise(6'000'000, 1);
-  for (int turn = 1; turn <= 5; ++turn) node.checkpoint(endless, {std::to_string(turn), history});
-  CHECK(history_of(place.options, "endless").size() == 3);
-  CHECK(stored_matches(place.options).at("endless").state == "5");
-
-  node.close(endless);
-  CHECK(stored_matches(place.options).size() == 1);
-  CHECK(stored_matches(place.options).contains("brief"));
-}
-
-TEST_CASE("closed matches and unused tokens are deleted when they are too old") {
-  const Place place("sqlite");
-  {
-    Node node(place.options);
-    for (const char* id : {"old", "recent"}) {
-      node.close(node.open(id));
-      node.add_token(id, {id});
-    }
-  }
-  database_of(place).run_script(
-      "UPDATE matches SET closed_s = closed_s - 31 * 86400 WHERE id = 'old';"
-      "UPDATE tokens SET used_s = used_s - 91 * 86400 WHERE hash = 'old'");
-  const Node node(place.options);
-  wait_until([&] { return !stored_matches(place.options).contains("old"); });
-  CHECK(stored_matches(place.options).contains("recent"));
-  CHECK(database_of(place).number("SELECT count(*) FROM tokens") == 1);
 }
 
 TEST_CASE("an idle match does not make the log grow") {
@@ -232,7 +182,7 @@ TEST_CASE("a match whose stored state is damaged is set aside alone") {
     node.open("damaged", {state});
   }
   std::string bytes = files_in(place.options.folder).begin()->second;
-  bytes.at(bytes.find(state)) ^= 1;
+  for (auto at = bytes.find(state); at != std::string::npos; at = bytes.find(state)) bytes[at] ^= 1;
   std::ofstream(place.options.folder / "journal.db") << bytes;
 
   Node node(place.options);

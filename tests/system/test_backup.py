@@ -5,7 +5,8 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
-from cluster import Fleet, Nats
+from cluster import Fleet
+from postgres import Postgres
 
 
 class OneNode(harness.ServerTest):
@@ -37,7 +38,7 @@ class OneNode(harness.ServerTest):
         config = self.folder / "wreckon.conf"
         config.write_text("threads = 1")
         result = harness.run("backup", self.backup, "--config", config)
-        self.assertIn("sets neither `state` nor `nats`", result.stderr)
+        self.assertIn("sets neither `state` nor `postgres`", result.stderr)
 
     def test_a_restore_replaces_only_a_journal_that_was_never_used(self):
         state = self.folder / "state"
@@ -55,8 +56,8 @@ class OneNode(harness.ServerTest):
 
 class OnAFleet(harness.ServerTest):
     def test_a_backup_taken_under_load_goes_on_in_another_fleet(self):
-        nats = self.enterContext(Nats(self.folder, 1))
-        fleet = self.enterContext(Fleet(self.folder, nats, 2))
+        postgres = self.enterContext(Postgres())
+        fleet = self.enterContext(Fleet(self.folder, [postgres.new_database()] * 2))
         first, backup = fleet.nodes[0], self.folder / "backup.db"
         match = first.player().create(players=1)
         ann, _ = fleet.seat(first, match)
@@ -69,9 +70,9 @@ class OnAFleet(harness.ServerTest):
             load.result().check_returncode()
         ann.order(2)
 
-        heirs = self.enterContext(Fleet(self.folder / "heirs", nats, 2, "--nats-fleet", "heirs"))
-        there = ("--nats", nats.url, "--nats-fleet", "heirs")
-        harness.run("restore", backup, *there, "--keep-mb", 256).check_returncode()
+        there = ("--postgres", postgres.new_database())
+        heirs = self.enterContext(Fleet(self.folder / "heirs", [there[1]] * 2))
+        harness.run("restore", backup, *there).check_returncode()
         ann, _ = heirs.seat(heirs.nodes[0], match, token=ann.welcome["token"])
         ann.order(2)
         for journal in [("--state", backup), there]:

@@ -6,6 +6,7 @@ import sys
 
 import cluster
 import harness
+from postgres import Postgres
 
 
 class ExampleBot(harness.ServerTest):
@@ -58,8 +59,8 @@ class ExampleBot(harness.ServerTest):
             self.assertGreater(result["turn"], 5)
 
     def test_it_follows_a_redirect_and_outlives_its_node(self):
-        nats = self.enterContext(cluster.Nats(self.folder, 1))
-        fleet = self.enterContext(cluster.Fleet(self.folder, nats, 2))
+        url = self.enterContext(Postgres()).new_database()
+        fleet = self.enterContext(cluster.Fleet(self.folder, [url] * 2))
         ann = fleet.nodes[0].player("ann")
         match = ann.create(players=2, turns=4)
         reply = ann.ask("join", match=match)

@@ -1,19 +1,24 @@
-"""Nodes on NATS JetStream."""
+"""Nodes that share a PostgreSQL database."""
 
 import json
+import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
-import trials
-from cluster import Fleet, Nats, new_certificate
-from nats_accounts import set_up_accounts
+from cluster import Fleet
+from postgres import Postgres
 
 
-class OnOneNatsServer(harness.ServerTest):
+def setUpModule():
+    global postgres
+    postgres = unittest.enterModuleContext(Postgres())
+
+
+class Playing(harness.ServerTest):
     def setUp(self):
         super().setUp()
-        self.nats = self.enterContext(Nats(self.folder, 1))
-        self.fleet = self.enterContext(Fleet(self.folder, self.nats))
+        self.url = postgres.new_database()
+        self.fleet = self.enterContext(Fleet(self.folder, [self.url] * 3))
 
     def test_matches_spread_and_any_node_lists_them_and_redirects(self):
         first, second, _ = self.fleet.nodes
@@ -79,7 +84,7 @@ class OnOneNatsServer(harness.ServerTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertEqual(json.loads(result.stdout)["turns"], 3600)
         self.assertGreater(newcomer.metric("turns_total"), 0)
-        harness.run("replay", "--verify", "--nats", self.nats.url).check_returncode()
+        harness.run("replay", "--verify", "--postgres", self.url).check_returncode()
 
     def test_any_node_shows_the_operator_every_private_match(self):
         ann = self.fleet.nodes[0].player()
@@ -87,55 +92,3 @@ class OnOneNatsServer(harness.ServerTest):
         for node in self.fleet.nodes:
             self.assertEqual({row["match"] for row in node.act("list")["matches"]}, matches)
             self.assertEqual(node.player().ask("list")["matches"], [])
-
-    def test_matches_pause_while_nats_is_away_and_resume_by_themselves(self):
-        first = self.fleet.nodes[0]
-        ann, owner = self.fleet.seat(first, first.player().create(players=1))
-        self.nats.kill(0)
-        self.assertIn("NATS", ann.expect("notice", code="paused")["message"])
-        status, why = owner.get("/readyz")
-        self.assertEqual(status, 503)
-        self.assertIn("NATS is unreachable", why)
-
-        self.nats.start(0)
-        ann.expect("notice", code="resumed")
-        ann.order(1)
-        ann.expect("turn", turn=1)
-        self.assertEqual(owner.get("/readyz")[0], 200)
-
-
-class OnThreeNatsServers(harness.ServerTest):
-    def test_no_fault_forks_or_loses_a_turn(self):
-        self.assertGreater(trials.disturb_fleet(self.folder, rounds=3, tables=4)["turns"], 0)
-
-
-class Security(harness.ServerTest):
-    def test_nats_may_ask_for_a_password_and_for_tls(self):
-        certificate, key = new_certificate(self.folder)
-        nats = self.enterContext(Nats(self.folder, 1, "--user=node", "--pass=sesame", "--tlsverify",
-                                      f"--tlscert={certificate}", f"--tlskey={key}",
-                                      f"--tlscacert={certificate}"))
-        url = f"tls://node:sesame@localhost:{nats.ports[0]}"
-        tls = ("--nats-ca", certificate, "--nats-cert", certificate, "--nats-key", key)
-
-        server = self.serve("--nats", url, *tls)
-        server.table(1)[1][0].order(1)
-        self.assertNotIn("sesame", server.log())
-        for wrong in [(url.replace("sesame", "guessed"), *tls), (url, *tls[2:])]:
-            with self.assertRaisesRegex(RuntimeError, "cannot connect to NATS") as refusal:
-                self.serve("--nats", *wrong)
-            self.assertNotRegex(str(refusal.exception), "sesame|guessed")
-
-    def test_nats_may_ask_for_a_credentials_file(self):
-        config, credentials = set_up_accounts(self.folder)
-        nats = self.enterContext(Nats(self.folder, 1, f"--config={config}"))
-        access = ("--nats", nats.url, "--nats-credentials", credentials)
-        match, (ann,) = self.serve(*access).table(1)
-        ann.order(1)
-        self.assertIn(match, harness.run("replay", *access).stdout)
-
-        credentials.write_bytes(credentials.read_bytes().replace(b"\n", b"\r\n"))
-        self.assertIn(match, harness.run("replay", *access).stdout)
-        self.assertIn("Authorization", harness.run("replay", *access[:2]).stderr)
-        credentials.unlink()
-        self.assertIn(str(credentials), harness.run("replay", *access).stderr)

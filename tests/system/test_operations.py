@@ -51,7 +51,7 @@ class Settings(harness.ServerTest):
                                 ("threads = many", "wreckon.conf:1: --threads"),
                                 ("key = same\nadmin-key = same", "must differ"),
                                 ("threads", "wreckon.conf:1: expected"),
-                                ('nats = "a", "b"', "more than one value"),
+                                ('postgres = "a", "b"', "more than one value"),
                                 ('allow-origin = ["a"]', "more than one value"),
                                 ("allow-origin = games.example", "needs a URL"),
                                 ("key = “a”", "straight quotes"),

@@ -29,7 +29,7 @@ export function makeFolder(test) {
 
 /** `wreckon serve` on free loopback ports. `flags` replace the defaults. */
 export async function serve(test, flags = {}) {
-  const journal = flags.nats ? { "keep-mb": "256" } : { state: "none" };
+  const journal = flags.postgres ? {} : { state: "none" };
   const all = { listen: "127.0.0.1:0", http: "127.0.0.1:0", ...journal, ...flags };
   const args = Object.entries(all).flatMap(([name, value]) => [`--${name}`, value]);
   const child = spawn(PROGRAM, ["serve", ...args], { env, stdio: ["ignore", "pipe", "pipe"] });
@@ -43,23 +43,16 @@ export async function serve(test, flags = {}) {
   return { ...JSON.parse(value), kill };
 }
 
-/** One NATS server on a free loopback port. Gives its URL. */
-export async function serveNats(test) {
-  // Debian puts it in /usr/sbin, which is not on a user's PATH.
-  const options = {
-    env: { ...env, PATH: `${env.PATH}:/usr/sbin` },
-    stdio: ["ignore", "ignore", "pipe"],
-  };
-  const args = ["--jetstream", "--addr=127.0.0.1", "--port=-1", `--store_dir=${makeFolder(test)}`];
-  const child = spawn("nats-server", args, options);
-  test.after(() => child.kill("SIGKILL"));
-  return new Promise((resolve, reject) => {
-    child.on("error", reject).on("close", () => reject(new Error("NATS did not start")));
-    readline.createInterface({ input: child.stderr }).on("line", (line) => {
-      const address = line.match(/client connections on (\S+)/)?.[1];
-      if (address) resolve(`nats://${address}`);
-    });
-  });
+/** A new database, on a PostgreSQL server of its own. Gives its URL. */
+export async function servePostgres(test) {
+  const script = path.join(ROOT, "tests/system/postgres.py");
+  const child = spawn("python3", [script], { env, stdio: ["pipe", "pipe", "inherit"] });
+  const closed = once(child, "close");
+  test.after(() => (child.stdin.end(), closed));
+  child.stdin.write("\n");
+  const { value } = await linesOf(child.stdout).next();
+  if (!value) throw new Error("PostgreSQL did not start");
+  return value;
 }
 
 /** `onSend` and `onReceive` see all traffic. */

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test, { after, before } from "node:test";
 import { chromium } from "playwright-core";
-import { connect, makeFolder, run, serve, serveNats } from "./harness.js";
+import { connect, makeFolder, run, serve, servePostgres } from "./harness.js";
 
 const options = { timeout: 240_000 };
 const YARD = {
@@ -240,8 +240,8 @@ test(
   "the page follows a redirect, and finds another node when its own dies",
   options,
   async (t) => {
-    const nats = await serveNats(t);
-    const nodes = [await serveYard(t, { nats }), await serveYard(t, { nats })];
+    const postgres = await servePostgres(t);
+    const nodes = [await serveYard(t, { postgres }), await serveYard(t, { postgres })];
     const client = connect(t, nodes[1].tcp);
     await client.ask({ type: "hello" });
     const { match } = await client.ask({

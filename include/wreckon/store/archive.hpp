@@ -26,8 +26,9 @@ class Archive {
 
   /// In no particular order.
   virtual void for_each_match(const std::function<void(const StoredMatch&)>& visit) = 0;
-  /// Visits what each checkpoint added to the history, in order.
-  virtual void read_history(const std::string& match,
+  /// Visits what each checkpoint added to the history, in order. Returns false if the history
+  /// outgrew the limits, and so ends before the match does.
+  virtual bool read_history(const std::string& match,
                             const std::function<void(const std::string&)>& visit) = 0;
   virtual std::string content(const std::string& hash) = 0;
 };

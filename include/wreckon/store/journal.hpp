@@ -21,7 +21,7 @@ struct Content {
 /// What other nodes know of a match.
 struct Listing {
   std::string summary;
-  std::vector<std::string> players;  ///< those for whom `list_elsewhere` finds it, hidden or not
+  std::vector<std::string> players;  ///< those for whom `list_fleet` finds it, hidden or not
   bool hidden = false;
 };
 BOOST_DESCRIBE_STRUCT(Listing, (), (summary, players, hidden))
@@ -32,6 +32,12 @@ struct Checkpoint {
   std::string history;             ///< added to the match's history, unless empty
   std::optional<Listing> listing;  ///< at first, and when it changes; not every turn
   std::vector<Content> content;    ///< what the match uses from now on, and did not before
+};
+
+enum class Creation {
+  created,
+  exists,   ///< the id was taken, and nothing changed
+  dropped,  ///< `Events::fenced` came first; the match may exist or not
 };
 
 /// The right to write one match, which lasts until the match is closed or lost.
@@ -53,6 +59,7 @@ struct AdoptedMatch {
 struct Player {
   std::string id;
   std::string details;
+  std::string owner;  ///< if not empty, the token counts against this owner's limit
 };
 
 /// Where clients reach a node.
@@ -86,6 +93,22 @@ struct ListedMatch {
   Address address;
 };
 
+/// Whom a message is for.
+struct Recipients {
+  enum class Kind {
+    match,              ///< the open match `id`
+    matches_of_player,  ///< each open match whose listing has the player `id`
+    other_nodes,
+  };
+  Kind kind = Kind::other_nodes;
+  std::string id;
+};
+
+struct Message {
+  std::string id;
+  std::string body;
+};
+
 /// What a journal tells its server. Each may be left empty.
 struct Events {
   /// This node now holds the match: it is new, or resumed after a restart, or taken over.
@@ -97,8 +120,16 @@ struct Events {
   std::function<void()> resumed;
   /// One group of writes became durable.
   std::function<void(double seconds, std::size_t bytes)> committed;
-  /// Another node called `announce`.
-  std::function<void(const std::string& message)> heard;
+  /// A message for a match that this node has adopted. Until it is acknowledged, each later holder
+  /// of the match receives it again.
+  std::function<void(const Lease&, Message)> received;
+  /// A message from another node to this one.
+  std::function<void(const std::string& body)> heard;
+  /// The player has signed in on another node, so their connection to this one must close.
+  std::function<void(const std::string& player)> displaced;
+  /// The fleet took this node for dead. Its matches are `lost`, and it has missed messages, so it
+  /// must close every player's connection. It then joins afresh by itself.
+  std::function<void()> fenced;
 };
 
 /// Keeps matches and players, as bytes that it does not look into.
@@ -115,16 +146,18 @@ class Journal {
 
   virtual ~Journal() = default;
 
-  /// Call first. On a single node, every stored match is adopted before this returns.
+  /// Call first. On a single node, every stored match is adopted before this returns. If nothing
+  /// can be written yet, it starts `paused`. Throws std::runtime_error if waiting cannot help.
   virtual void start(Address self, Events events) = 0;
   /// Commits what is waiting, if it can, and hands this node's matches to the rest of the fleet.
   /// Nothing is called back afterwards. Returns where clients may go instead, if anywhere.
   virtual std::optional<Address> stop() = 0;
 
-  /// Stores a match and gives it to a lightly loaded node, which has adopted it by the time of the
-  /// answer. Answers false, and changes nothing, if the id was taken. An id has only letters,
-  /// digits, '-' and '_'.
-  virtual void create(std::string match, Checkpoint first, Answer<bool> created) = 0;
+  /// Stores a match and gives it to a lightly loaded node. If that is this one, it has adopted the
+  /// match by the time of the answer. Its disk space is charged to `owner`. Ids and owners are
+  /// ASCII.
+  virtual void create(std::string match, std::string owner, Checkpoint first,
+                      Answer<Creation> answer) = 0;
   /// Adds a small record, such as an accepted order, to the last checkpoint.
   virtual void note(const Lease& lease, std::string bytes, Done done) = 0;
   virtual void checkpoint(const Lease& lease, Checkpoint checkpoint, Done done) = 0;
@@ -135,23 +168,31 @@ class Journal {
 
   /// A player may have several tokens.
   virtual void add_token(std::string token_hash, Player player, Done done) = 0;
-  /// Counts as a use of the token. While NATS is away, the answer waits.
+  /// Counts as a use of the token. While the database is away, the answer waits.
   virtual void find_token(std::string token_hash, Answer<std::optional<Player>> answer) = 0;
   virtual void revoke_tokens(std::string player, Done done) = 0;
 
   /// For a match that the server does not have.
   virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
-  // A single node has no use for the next four.
 
-  /// The open matches of all other nodes, by id.
-  virtual void list_elsewhere(const ListQuery& /*query*/,
-                              const Answer<std::vector<ListedMatch>>& answer) {
+  // A single node has no use for the next six.
+
+  /// Makes this the player's node: the one before is told `displaced`. Answers false if the
+  /// player's tokens have been revoked meanwhile, or `fenced` came first. A new token needs none.
+  virtual void sign_in(std::string /*player*/, Answer<bool> answer) { answer(true); }
+  /// The open matches of every node, this one too, by id, each as of its last listing.
+  virtual void list_fleet(ListQuery /*query*/, Answer<std::vector<ListedMatch>> answer) {
     answer({});
   }
   /// The live nodes of the fleet, this one included.
   virtual std::vector<Address> nodes() const { return {}; }
-  /// Tells the other nodes that can be reached now.
-  virtual void announce(const std::string& /*message*/) {}
+  /// Stores a message, and answers with the number of its recipients. The answer waits, for five
+  /// seconds at most, until each match has acknowledged it and each node has heard it or is fenced.
+  virtual void send(Recipients /*to*/, std::string /*body*/, Answer<std::size_t> answer) {
+    answer(0);
+  }
+  /// Call it after the write that the message caused, if there is one.
+  virtual void acknowledge(const Lease& /*lease*/, std::string /*message_id*/) {}
   /// Has each node that holds more than its share of matches give some to those that hold less.
   virtual void rebalance() {}
 
@@ -159,7 +200,7 @@ class Journal {
   virtual void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) = 0;
 };
 
-/// Throws std::runtime_error if the folder is in use, its format is newer, or NATS refuses us.
+/// Throws std::runtime_error if the folder is in use or its format is newer, or the URL is bad.
 std::unique_ptr<Journal> open_journal(const Options& options);
 
 }  // namespace wreckon::store

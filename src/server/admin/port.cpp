@@ -72,17 +72,19 @@ struct Action {
     const auto add_others =
         [matches, reply = answer](const std::vector<store::ListedMatch>& elsewhere) mutable {
           for (const store::ListedMatch& listed : elsewhere) {
+            const auto is_same = [&](const Json& row) { return row["match"] == listed.match; };
+            if (std::any_of(matches.begin(), matches.end(), is_same)) continue;
             matches.push_back(describe(decode<Row>(listed.listing.summary)));
             matches.back()["node"] = listed.address.tcp;
           }
           reply(json_response(200, {{"matches", matches}}));
         };
     if (!services.is_fleet() || !services.health.is_ready()) return Answers(add_others)({});
-    services.journal.list_elsewhere({.limit = all, .with_hidden = true}, add_others);
+    services.journal.list_fleet({.limit = all, .with_hidden = true}, add_others);
   }
 
   void decree(const AdminCommand& decided, const Json& result) const {
-    services.journal.announce(encode(decided));
+    services.journal.send({}, encode(decided), nullptr);
     enact(services, decided, [reply = answer, result] { reply(json_response(200, result)); });
   }
 

@@ -86,12 +86,14 @@ Draft draft_match(Services& services, const std::string& id, const std::string& 
 
 void store_match(Services& services, const Draft& draft, const std::function<void(bool)>& stored) {
   ++services.matches_being_created;
-  services.journal.create(draft.id, std::move(*draft.first), [&services, stored](bool is_new) {
-    services.loader.post([&services, stored, is_new] {
-      --services.matches_being_created;
-      stored(is_new);
-    });
-  });
+  services.journal.create(draft.id, "", std::move(*draft.first),
+                          [&services, stored](store::Creation made) {
+                            const bool is_new = made == store::Creation::created;
+                            services.loader.post([&services, stored, is_new] {
+                              --services.matches_being_created;
+                              stored(is_new);
+                            });
+                          });
 }
 
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name) {

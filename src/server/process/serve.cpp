@@ -207,12 +207,6 @@ class Daemon {
   bool has_started_ = false;
 };
 
-std::string describe_journal(const store::Options& journal) {
-  if (!journal.nats.url.empty()) return "its journal on NATS";
-  if (journal.folder.empty()) return "no journal";
-  return "its journal in " + absolute(journal.folder).string();
-}
-
 /// Takes all the descriptors that the system allows, and keeps some back for the journal and maps.
 int most_connections(const Settings& settings) {
   rlimit files{};
@@ -229,7 +223,7 @@ int most_connections(const Settings& settings) {
 void serve(const Settings& settings, const std::string& release) {
   log::set_up(settings.log_level, settings.log_as_json);
   log::info("Wreckon {}, build {}, with {}", release, this_build(),
-            describe_journal(settings.journal));
+            store::describe(settings.journal));
   // A reader of the log that goes away, or a file size limit, is an error and not the end.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -35,7 +35,7 @@ struct Services {
   Metrics metrics;
   std::atomic<int> matches_being_created = 0;
 
-  bool is_fleet() const { return !settings.journal.nats.url.empty(); }
+  bool is_fleet() const { return settings.journal.is_fleet(); }
   bool is_durable() const { return is_fleet() || !settings.journal.folder.empty(); }
 };
 

@@ -25,11 +25,11 @@ void with_rest_of_fleet(Session& session, std::vector<Row> rows, const store::Li
                         const RowsHandler& then) {
   Services& services = session.services();
   if (!services.is_fleet() || !services.health.is_ready()) return then(rows);
-  services.journal.list_elsewhere(query, [rows = std::move(rows), then, resume = session.suspend()](
-                                             const std::vector<store::ListedMatch>& elsewhere) {
+  services.journal.list_fleet(query, [rows = std::move(rows), then, resume = session.suspend()](
+                                         const std::vector<store::ListedMatch>& elsewhere) {
     resume([all = rows, elsewhere, then]() mutable {
       for (const auto& listed : elsewhere) all.push_back(decode<Row>(listed.listing.summary));
-      std::ranges::sort(all, {}, id_of_row);
+      std::ranges::stable_sort(all, {}, id_of_row);
       all.erase(std::ranges::unique(all, {}, id_of_row).begin(), all.end());
       then(all);
     });

@@ -1,0 +1,77 @@
+#include "sql/schema.hpp"
+
+#include <fmt/format.h>
+
+#include "sql/database.hpp"
+
+namespace wreckon::store {
+namespace {
+
+constexpr const char* schema = R"(
+  -- A node may commit while it has an epoch. `entry` is the number of its last commit.
+  CREATE TABLE epochs (node {text} PRIMARY KEY, entry BIGINT NOT NULL);
+  -- Apart from the epoch, so that no commit holds up a heartbeat.
+  CREATE TABLE nodes (
+    node {text} PRIMARY KEY, process {text} NOT NULL, tcp {blob} NOT NULL, url {blob} NOT NULL,
+    beats BIGINT NOT NULL DEFAULT 0, matches BIGINT NOT NULL DEFAULT 0);
+  CREATE TABLE log (node {text}, entry BIGINT, records {blob} NOT NULL, PRIMARY KEY (node, entry));
+
+  -- A match is 'waiting' for its node to take it, or 'held' by that node, whose log may then be
+  -- newer than `record`, or 'closed'. `ordinal` numbers the closed ones, from when they are counted.
+  CREATE TABLE matches (
+    id {text} PRIMARY KEY, status {text} NOT NULL, node {text} NOT NULL, tenure BIGINT NOT NULL,
+    owner {text} NOT NULL DEFAULT '', hidden BIGINT NOT NULL DEFAULT 1,
+    ordinal BIGINT NOT NULL DEFAULT 0, closed_s BIGINT NOT NULL DEFAULT 0,
+    bytes BIGINT NOT NULL DEFAULT 0, listing {blob} NOT NULL, record {blob} NOT NULL);
+  CREATE INDEX open_matches ON matches (id) WHERE status <> 'closed';
+  CREATE INDEX waiting_matches ON matches (node) WHERE status = 'waiting';
+  CREATE INDEX held_matches ON matches (node) WHERE status = 'held';
+  CREATE INDEX closed_matches ON matches (ordinal) WHERE status = 'closed';
+  CREATE INDEX closed_matches_by_owner ON matches (owner, ordinal) WHERE status = 'closed';
+  CREATE TABLE players (player {text}, match {text}, PRIMARY KEY (player, match));
+  CREATE INDEX players_by_match ON players (match);
+
+  CREATE TABLE IF NOT EXISTS history (
+    match {text}, first BIGINT, chapter {blob} NOT NULL, PRIMARY KEY (match, first));
+  CREATE TABLE IF NOT EXISTS content (hash {text} PRIMARY KEY, packed {blob} NOT NULL);
+  CREATE TABLE IF NOT EXISTS uses (
+    match {text}, hash {text} REFERENCES content, PRIMARY KEY (match, hash));
+  CREATE INDEX IF NOT EXISTS uses_by_hash ON uses (hash);
+
+  -- `node` is where the player last signed in.
+  CREATE TABLE tokens (
+    hash {text} PRIMARY KEY, player {text} NOT NULL, details {blob} NOT NULL, used_s BIGINT NOT NULL,
+    owner {text} NOT NULL DEFAULT '', node {text} NOT NULL DEFAULT '');
+  CREATE INDEX tokens_of_player ON tokens (player);
+  CREATE INDEX tokens_by_use ON tokens (used_s);
+  CREATE INDEX tokens_by_owner ON tokens (owner, used_s);
+
+  -- The recipient is a match for the kind 0, and otherwise a node.
+  CREATE TABLE messages (
+    id {text}, recipient {text}, kind BIGINT NOT NULL, delivered BIGINT NOT NULL DEFAULT 0,
+    body {blob} NOT NULL, PRIMARY KEY (id, recipient));
+  CREATE INDEX messages_by_recipient ON messages (recipient);
+
+  -- What closed matches take, for each owner and in all. `now_s` is the journal's own clock.
+  CREATE TABLE owners (owner {text} PRIMARY KEY, bytes BIGINT NOT NULL);
+  CREATE INDEX owners_by_bytes ON owners (bytes);
+  CREATE TABLE totals (
+    now_s BIGINT NOT NULL, closed_bytes BIGINT NOT NULL, last_ordinal BIGINT NOT NULL);
+  INSERT INTO totals VALUES (0, 0, 0);
+)";
+
+}  // namespace
+
+std::string schema_script(std::string_view text, std::string_view blob) {
+  return fmt::format(fmt::runtime(schema), fmt::arg("text", text), fmt::arg("blob", blob));
+}
+
+void check_format(std::int64_t version) {
+  if (version <= format_version) return;
+  throw Unusable(
+      fmt::format("it has journal format {}, which is newer than this Wreckon's ({}). It was left "
+                  "untouched: upgrade Wreckon to use it",
+                  version, format_version));
+}
+
+}  // namespace wreckon::store

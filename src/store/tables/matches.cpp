@@ -1,0 +1,181 @@
+#include "tables/matches.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "wreckon/core/codec.hpp"
+
+namespace wreckon::store {
+namespace {
+
+constexpr int log_entries_per_read = 64;
+
+void add_players(Database& database, const std::string& id, const Listing& listing) {
+  for (const std::string& player : listing.players) {
+    database.run("INSERT INTO players VALUES ($1, $2) ON CONFLICT DO NOTHING", player, id);
+  }
+}
+
+void remove_players(Database& database, const std::string& id) {
+  database.run("DELETE FROM players WHERE match = $1", id);
+}
+
+MatchRecords replay_log(Database& database, const std::string& node) {
+  MatchRecords logged;
+  for (std::int64_t last = 0;;) {
+    const Rows entries = database.query(
+        "SELECT entry, records FROM log WHERE node = $1 AND entry > $2 ORDER BY entry LIMIT $3",
+        node, last, log_entries_per_read);
+    for (const Row& entry : entries) replay_entry(logged, entry.bytes(1));
+    if (entries.size() < log_entries_per_read) return logged;
+    last = entries.back().number(0);
+  }
+}
+
+}  // namespace
+
+// The tenure is -1, so that the first node to take it has the tenure 0.
+bool insert_match(Database& database, const std::string& id, const MatchRecord& record,
+                  const std::string& node) {
+  const bool is_new = database.number(
+                          "INSERT INTO matches (id, status, node, tenure, owner, hidden, listing, "
+                          "record) VALUES ($1, 'waiting', $2, -1, $3, $4, $5, $6) "
+                          "ON CONFLICT DO NOTHING RETURNING 1",
+                          id, node, record.owner, record.listing.hidden,
+                          Blob{encode(record.listing)}, Blob{encode(record)}) == 1;
+  if (is_new) add_players(database, id, record.listing);
+  return is_new;
+}
+
+void write_listing(Database& database, const std::string& id, const Listing& listing) {
+  database.run("UPDATE matches SET hidden = $2, listing = $3 WHERE id = $1", id, listing.hidden,
+               Blob{encode(listing)});
+  remove_players(database, id);
+  add_players(database, id, listing);
+}
+
+void write_log_entry(Database& database, const std::string& node, const LogEntry& entry) {
+  if (entry.needless_from < entry.needless_until) {
+    database.run("DELETE FROM log WHERE node = $1 AND entry >= $2 AND entry < $3", node,
+                 entry.needless_from, entry.needless_until);
+  }
+  if (!entry.records.empty()) {
+    database.run("INSERT INTO log VALUES ($1, $2, $3)", node, entry.number, Blob{entry.records});
+  }
+  for (const Chapter& chapter : entry.chapters) {
+    database.run(
+        "INSERT INTO history VALUES ($1, $2, $3) "
+        "ON CONFLICT (match, first) DO UPDATE SET chapter = excluded.chapter",
+        chapter.match, chapter.first, Blob{encode(chapter)});
+  }
+}
+
+void pass_match(Database& database, const std::string& id, const MatchRecord& record,
+                const std::string& node) {
+  database.run(
+      "UPDATE matches SET status = 'waiting', node = $2, tenure = $3, record = $4 WHERE id = $1",
+      id, node, record.tenure, Blob{encode(record)});
+  database.run("UPDATE messages SET delivered = 0 WHERE recipient = $1 AND kind = 0", id);
+}
+
+MatchRecords take_waiting_matches(Database& database, const std::string& node, std::size_t most) {
+  MatchRecords taken;
+  for (const Row& row :
+       database.query("UPDATE matches SET status = 'held', tenure = tenure + 1 WHERE id IN "
+                      "(SELECT id FROM matches WHERE status = 'waiting' AND node = $1 LIMIT $2) "
+                      "RETURNING id, tenure, record, length(listing)",
+                      node, most)) {
+    MatchRecord& record = taken[row.bytes(0)] = read_record(row.bytes(2));
+    record.tenure = static_cast<std::uint32_t>(row.number(1));
+    // Format 1 kept the listing only in the record.
+    if (row.number(3) == 0) write_listing(database, row.bytes(0), record.listing);
+  }
+  return taken;
+}
+
+void close_match(Database& database, const std::string& id, const MatchRecord& record) {
+  const std::string stored = encode(record);
+  database.run(
+      "UPDATE matches SET status = 'closed', node = '', bytes = $2, record = $3 WHERE id = $1", id,
+      stored.size() + record.history_bytes, Blob{stored});
+  remove_players(database, id);
+}
+
+MatchRecord read_record(const std::string& stored) try {
+  return decode<MatchRecord>(stored);
+} catch (const std::runtime_error&) {
+  return {};
+}
+
+MatchRecords read_held_matches(Database& database, const std::string& node) {
+  MatchRecords logged = replay_log(database, node);
+  MatchRecords held;
+  for (const Row& row : database.query(
+           "SELECT id, tenure, record FROM matches WHERE status = 'held' AND node = $1", node)) {
+    // A match enters the log with its first change.
+    if (held.insert(logged.extract(row.bytes(0))).inserted) continue;
+    MatchRecord& record = held[row.bytes(0)] = read_record(row.bytes(2));
+    record.tenure = static_cast<std::uint32_t>(row.number(1));
+  }
+  return held;
+}
+
+bool has_waiting_matches(Database& database, const std::string& node) {
+  return database.number("SELECT 1 FROM matches WHERE status = 'waiting' AND node = $1 LIMIT 1",
+                         node) == 1;
+}
+
+std::vector<std::string> find_orphans(Database& database) {
+  std::vector<std::string> orphans;
+  for (const Row& row : database.query("SELECT id FROM matches WHERE status = 'waiting' "
+                                       "AND node NOT IN (SELECT node FROM epochs)")) {
+    orphans.push_back(row.bytes(0));
+  }
+  std::ranges::sort(orphans);  // so that two nodes lock them in the same order
+  return orphans;
+}
+
+void assign_orphan(Database& database, const std::string& id, const std::string& node) {
+  database.run(
+      "UPDATE matches SET node = $2 WHERE id = $1 AND status = 'waiting' "
+      "AND node NOT IN (SELECT node FROM epochs)",
+      id, node);
+}
+
+std::optional<std::string> node_of_match(Database& database, const std::string& id) {
+  const Rows rows =
+      database.query("SELECT node FROM matches WHERE id = $1 AND status <> 'closed'", id);
+  return rows.empty() ? std::nullopt : std::optional(rows.front().bytes(0));
+}
+
+std::map<std::string, std::int64_t> count_open_matches(Database& database) {
+  std::map<std::string, std::int64_t> counts;
+  for (const Row& row : database.query(
+           "SELECT node, count(*) FROM matches WHERE status <> 'closed' GROUP BY node")) {
+    counts[row.bytes(0)] = row.number(1);
+  }
+  return counts;
+}
+
+std::vector<ListedMatch> list_matches(Database& database, const ListQuery& query) {
+  const auto limit = std::min<std::size_t>(query.limit, std::numeric_limits<std::int32_t>::max());
+  const Rows rows =
+      query.player.empty()
+          ? database.query(
+                "SELECT id, listing, tcp, url FROM matches LEFT JOIN nodes USING (node) "
+                "WHERE status <> 'closed' AND id > $1 AND hidden <= $2 ORDER BY id LIMIT $3",
+                query.after, query.with_hidden, limit)
+          : database.query(
+                "SELECT id, listing, tcp, url FROM players JOIN matches ON id = match "
+                "LEFT JOIN nodes USING (node) WHERE player = $1 AND match > $2 "
+                "ORDER BY match LIMIT $3",
+                query.player, query.after, limit);
+  std::vector<ListedMatch> listed;
+  for (const Row& row : rows) {
+    if (row.bytes(1).empty()) continue;  // from format 1, and not yet taken
+    listed.push_back({row.bytes(0), decode<Listing>(row.bytes(1)), {row.bytes(2), row.bytes(3)}});
+  }
+  return listed;
+}
+
+}  // namespace wreckon::store
