@@ -9,7 +9,7 @@ for job in "$@"; do
   case $job in
     build)
       packages+=(g++ cmake ninja-build pkg-config python3 catch2 libboost1.81-dev libbox2d-dev
-        libcli11-dev libfmt-dev libnats-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
+        libcli11-dev libfmt-dev libnats-dev libpugixml-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
         libsystemd-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev)
       ;;
     test)

@@ -13,11 +13,13 @@ void add_check(CLI::App& app) {
   command.add_flag("--json", options->json, "Print the problems as one JSON object, for editors");
   command.add_flag("--drive", options->drive,
                    "Also send AI cars round, and report where they crash or stall");
+  command.add_flag("--watch", options->watch, "Check again at each save, until interrupted");
   command.add_option("--chassis", options->chassis,
                      "The car that must fit (default: the catalogue's default)");
   command.add_option("--catalogue", options->catalogue, "Use this catalogue, not the shipped one")
       ->envname("WRECKON_CATALOGUE");
   command.callback([options] {
+    if (options->watch) check::watch(*options);
     if (!check::run(*options)) throw CLI::RuntimeError();
   });
 }

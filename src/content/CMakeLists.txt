@@ -1,1 +1,3 @@
-wreckon_module(content PUBLIC wreckon::core nlohmann_json::nlohmann_json)
+find_package(pugixml REQUIRED)
+
+wreckon_module(content PUBLIC wreckon::core nlohmann_json::nlohmann_json PRIVATE pugixml::pugixml Boost::headers)

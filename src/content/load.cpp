@@ -7,6 +7,7 @@
 
 #include "limits.hpp"
 #include "wreckon/content/map_file.hpp"
+#include "wreckon/core/digest.hpp"
 
 namespace wreckon::content {
 
@@ -15,8 +16,9 @@ namespace fs = std::filesystem;
 namespace {
 
 std::shared_ptr<const Map> read_whole_map(std::string_view text, const fs::path& file,
-                                          const Catalogue* catalogue, Heaps heaps) {
-  JsonReader reader(native_document(text, file), file.string());
+                                          const Catalogue* catalogue, Heaps heaps,
+                                          ReadingNotes* notes = nullptr) {
+  JsonReader reader(native_document(text, file, {}, notes), file.string());
   const fs::path name = has_map_extension(file) ? file.stem() : file.filename();
   DraftMap draft = build_map(reader, name.string(), heaps);
   if (catalogue != nullptr) check_entries(reader.root(), *catalogue);
@@ -48,34 +50,21 @@ std::string read_file(const fs::path& file) {
   return text;
 }
 
+std::string file_digest(const fs::path& file) {
+  try {
+    return digest(read_file(file));
+  } catch (const BadContent&) {
+    return "";
+  }
+}
+
 std::shared_ptr<const Map> read_map(std::string_view text, const fs::path& file) {
   return read_whole_map(text, file, nullptr, Heaps::allowed);
 }
 
 std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,
-                                        const fs::path& file) {
-  return read_whole_map(text, file, &catalogue, Heaps::refused);
-}
-
-std::vector<fs::path> map_files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (!hidden && has_map_extension(entry->path()) && !entry->is_directory(ignored))
-      files.push_back(entry->path());
-  }
-  if (error) throw BadContent({{folder.string(), 0, "", "cannot list maps: " + error.message()}});
-  std::ranges::sort(files);
-  return files;
-}
-
-Problem shared_name(const fs::path& file, const fs::path& other) {
-  return {file.string(), 0, "",
-          fmt::format("this and {} have one map name, {}; rename or remove one",
-                      other.filename().string(), in_quotes(file.stem().string()))};
+                                        const fs::path& file, ReadingNotes* notes) {
+  return read_whole_map(text, file, &catalogue, Heaps::refused, notes);
 }
 
 fs::path find_map(const std::string& file_or_name) {
@@ -83,7 +72,7 @@ fs::path find_map(const std::string& file_or_name) {
   std::error_code error;
   if (given.has_parent_path() || fs::is_regular_file(given, error)) return given;
   std::vector<std::string> shipped;
-  for (const fs::path& file : map_files_in(shipped_folder() / "paths")) {
+  for (const fs::path& file : list_map_folder(shipped_folder() / "paths").maps) {
     if (file.stem() == given) return file;
     shipped.push_back(file.stem().string());
   }

@@ -162,20 +162,30 @@ Terrain::Parts read_surroundings(const Field& root, const std::optional<Cells>& 
   return parts;
 }
 
-/// The loop that the file names; otherwise the longest with walls, or the longest of all.
+std::vector<PlacedCheckpoint> read_checkpoints(const Field& list) {
+  std::vector<PlacedCheckpoint> checkpoints;
+  for (const Field& item : list.items(most_checkpoints)) {
+    checkpoints.push_back({item.point(), item.is(Json::Kind::object) ? item["meta"].meta() : ""});
+  }
+  return checkpoints;
+}
+
+/// The open path that the file names. Otherwise loops come first, then walls, then length.
 std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Path>& paths) {
   const std::optional<std::string> name = field.optional_text();
   const auto merit = [&](const Path& path) {
-    return std::tuple(path.loop, path.name == name, path.walls, path.length_m);
+    return std::tuple(!path.closed, path.name == name, path.loop, path.walls, path.length_m);
   };
   const auto best = std::ranges::max_element(paths, {}, merit);
-  const bool found = best != paths.end() && best->loop;
+  const bool found = best != paths.end() && !best->closed && best->loop;
   if (name && (!found || best->name != name)) {
-    std::vector<std::string> loops;
+    std::vector<std::string> open;
     for (const Path& path : paths) {
-      if (path.loop) loops.push_back(path.name);
+      if (!path.closed) open.push_back(path.name);
     }
-    field.complain(unknown_name("loop", *name, loops));
+    field.complain(std::ranges::count(paths, *name, &Path::name) > 0
+                       ? "races cannot run on a path that is closed"
+                       : unknown_name("path", *name, open));
   }
   return found ? std::optional<std::size_t>(best - paths.begin()) : std::nullopt;
 }
@@ -184,9 +194,12 @@ Mode read_mode(const Field& root, const Map& map) {
   if (const Field given = root["mode"]) return given.choice<Mode>();
   if (root["repeat"] || root["wilderness"]) return Mode::wilderness;
   if (!map.circuit) return Mode::arena;
-  const bool nothing_else = map.paths.size() == 1 && map.obstacles.empty();
-  return root["circuit"] || map.paths[*map.circuit].walls || nothing_else ? Mode::race
-                                                                          : Mode::arena;
+  if (root["circuit"] || !map.checkpoints.empty()) return Mode::race;
+  const Path& circuit = map.paths[*map.circuit];
+  const bool alone = map.paths.size() == 1;
+  const bool track = circuit.walls || (alone && map.obstacles.empty());
+  const bool stage = alone && !root["bounds"] && !root["cells"];
+  return track && (circuit.loop || stage) ? Mode::race : Mode::arena;
 }
 
 /// Mistakes of the whole, which are worth telling only once its parts are sound.
@@ -194,7 +207,7 @@ void check_playable(const Map& map, const Field& root) {
   if (map.extent.low.x > map.extent.high.x) {
     root.complain(R"(there is nothing to drive on; add "paths" or "bounds")");
   } else if (map.mode == Mode::race && !map.circuit) {
-    root["mode"].complain(R"(a race needs a path with "loop": true)");
+    root["mode"].complain("a race needs a path that is not closed");
   } else if (map.source.size() > most_file_bytes) {
     root.complain(fmt::format("as a native file, the map is over {} MB", most_file_bytes >> 20U));
   }
@@ -215,6 +228,7 @@ DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps) {
   map.cells = read_cells(root["cells"]);
   map.stations = read_stations(root["stations"]);
   map.wilderness = read_wilderness(root["wilderness"]);
+  map.checkpoints = read_checkpoints(root["checkpoints"]);
   map.circuit = read_circuit(root["circuit"], map.paths);
   map.mode = read_mode(root, map);
   build_landscape(map, read_surroundings(root, map.cells), root);

@@ -136,6 +136,7 @@ void read_paths(const Field& object, Heaps heaps, DraftMap& draft) {
     Path path{.name = field.key(),
               .loop = field["loop"].boolean_or(false),
               .walls = field["walls"].boolean_or(false),
+              .closed = field["closed"].boolean_or(false),
               .surface = field["surface"].choice_or(Surface::tarmac),
               .meta = field["meta"].meta()};
     const bool smooth = field["smooth"].boolean_or(false);
@@ -145,7 +146,9 @@ void read_paths(const Field& object, Heaps heaps, DraftMap& draft) {
     if (!list.expect(Json::Kind::array, "an array of points")) continue;
     path.waypoints = read_waypoints(list, width_m, path.loop);
     if (const auto reason = unsound(path, road_left_m)) {
-      list.complain(*reason);
+      std::vector<Vec2> written;
+      for (const Field& item : list.items(most_waypoints)) written.push_back(item.point());
+      list.complain(look_like_degrees(written) ? std::string(degrees_advice) : *reason);
       continue;
     }
     trace_centre_line(path, smooth);

@@ -38,6 +38,12 @@ Gang read_gang(const Field& field) {
   return gang;
 }
 
+std::vector<Gang> usual_gangs() {
+  const Entry unarmed{.loadout = {.weapons = std::vector<Mounting>{}}};
+  const Gang convoy{.role = Role::trader, .cars = 2, .escorts = 2, .entry = unarmed};
+  return {convoy, {.formation = Formation::wedge}, convoy, {.formation = Formation::line}};
+}
+
 Waves read_waves(const Field& field) {
   Waves waves;
   waves.count = field["count"].integer_or(waves.count, 0, 1000);
@@ -63,6 +69,7 @@ std::vector<Station> read_stations(const Field& list) {
 Wilderness read_wilderness(const Field& object) {
   Wilderness wilderness;
   wilderness.sight_m = object["sight"].number_or(wilderness.sight_m, 20, 2000);
+  if (!object["gangs"]) wilderness.gangs = usual_gangs();
   for (const Field& gang : object["gangs"].items(most_gangs)) {
     wilderness.gangs.push_back(read_gang(gang));
   }

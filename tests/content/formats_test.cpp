@@ -76,7 +76,7 @@ TEST_CASE("a model's circuit is refused until it is given a scale") {
   CHECK(readable_json(content::native_document(model, "m.csv", 10)) == map->source);
 }
 
-TEST_CASE("a model's racing line, which has no widths, is known by its bends") {
+TEST_CASE("a model's racing line, which has no widths, is known by its close points") {
   const auto ellipse = [](Vec2 radii) {
     std::string rows;
     for (int i = 0; i < 1000; ++i) {
@@ -88,8 +88,8 @@ TEST_CASE("a model's racing line, which has no widths, is known by its bends") {
   const std::string model = ellipse({60, 12});
   check_says(refusal_of(model, "m.csv"), "m.csv:1: the line is only 252 m long");
   CHECK(map_from("# scale: 10\n" + model, "m.csv")->paths[0].length_m == Approx(2521).margin(1));
-  for (const std::string& meant :
-       {"# scale: 1\n" + model, "# width: 5\n" + model, ellipse({60, 40})})
+  check_says(refusal_of(ellipse({40, 25}), "m.csv"), "# scale: 10");
+  for (const std::string& meant : {"# scale: 1\n" + model, "# width: 5\n" + model})
     CHECK(refusal_of(meant, "m.csv") == "loads");
 }
 
@@ -114,7 +114,23 @@ TEST_CASE("a half-written or unclear CSV is refused") {
   CHECK(map_from("0;0\n\u22121\u00A0000,5;0\n0;900\n", "m.csv")->paths[0].waypoints[1].position.x ==
         -1000.5);
   check_says(refusal_of("x_ft,y_ft\n" + ring_rows("{},{}\n"), "m.csv"), "metres");
-  check_says(refusal_of("lat,lon\n" + ring_rows("{},{}\n"), "m.csv"), "columns for x and y");
+  check_says(refusal_of("a,b\n" + ring_rows("{},{}\n"), "m.csv"), "columns for x and y");
+}
+
+TEST_CASE("longitudes and latitudes are not taken for metres") {
+  const std::string rows = "10.006,50\n10.003,50.0026\n9.997,50.0026\n9.994,50\n";
+  for (const std::string& text :
+       {rows, "X,Y\n" + rows, "Longitude,Latitude\n" + rows, "# lat, lon\n" + rows})
+    check_says(refusal_of(text, "m.csv"), "look like degrees");
+  check_says(native_refusal(R"("paths": {"a": {"waypoints": [[10, 50], [10.006, 50]]}})"),
+             "look like degrees");
+}
+
+TEST_CASE("a trails map may end in free cells, whether or not their spaces were kept") {
+  const std::string rows = "5 4\n#####\n#1 2#\n# ###\n###";
+  for (const char* end : {"  \n", "  ", "\n", "\r\n"})
+    CHECK(map_from(rows + end, "m.txt")->cells->blocked.back() == 0);
+  check_says(refusal_of(rows, "m.txt"), "this row has 3 cells");
 }
 
 TEST_CASE("a Moving AI map keeps its cells, and is solid exactly where they are blocked") {
@@ -178,7 +194,6 @@ TEST_CASE("a mistake in a Tiled map is told at its object's line") {
   check_says(tiled_refusal(R"({"type": "tree", "x": 0, "y": 0})"), "no object has the class");
   check_says(tiled_refusal(R"({"type": "obstacle", "point": true, "x": 0, "y": 0})"),
              "m.json:2: layers[0].objects[0]: an obstacle");
-  check_says(tiled_refusal(R"({"template": "a.tj", "x": 0, "y": 0})"), "Detach templates");
   check_says(tiled_refusal(R"({"type": "spawn", "x": 0, "y": 0, "properties": {"heading": 9}})"),
              "did you mean \"heading_deg\"");
   check_says(

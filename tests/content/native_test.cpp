@@ -55,7 +55,7 @@ TEST_CASE("a slip in the JSON is told with its likely cause") {
   check_says(native_refusal(R"("ground": tru)"), "\"tru\" is no value");
   check_says(native_refusal("\"ground\": \u201Cmud\u201D"), "\"\u201Cmud\u201D\" is no value");
   check_says(refusal_of("{\"format\": 1", "m.json"), "cut short");
-  check_says(refusal_of("<?xml?>", "m.tmx"), "save the map as JSON");
+  check_says(refusal_of("<?xml?>", "m.tmx"), "bad XML");
 }
 
 TEST_CASE("one bad number is one problem") {

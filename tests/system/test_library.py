@@ -30,6 +30,31 @@ class Library(harness.ServerTest):
             save(self.file, ring(edition))
             self.await_edition(edition)
 
+    def test_a_template_and_its_tileset_are_watched_wherever_they_are(self):
+        self.start()
+        art = self.folder / "art"
+        (self.server.paths / "yard.tmx").write_text(
+            f'<map><objectgroup><object template="{art}/rock.tx" x="9" y="9"/></objectgroup></map>')
+        self.await_log("rock.tx")
+        art.mkdir()
+        (art / "rock.tx").write_text('<template><tileset firstgid="1" source="rocks.json"/>'
+                                     '<object gid="1" type="obstacle"/></template>')
+        self.await_log("rocks.json")
+        for loads, size in enumerate((8, 16, 32), 1):
+            tileset = {"type": "tileset", "tilewidth": size, "tileheight": size}
+            saving.STYLES[loads](art / "rocks.json", json.dumps(tileset))
+            harness.wait_until(lambda: self.server.log().count("loaded map yard") == loads, "a load")
+
+    def test_the_log_tells_once_of_a_file_that_looks_like_a_map_and_is_not_read(self):
+        self.start()
+        (self.server.paths / "town.kml").write_text("<kml/>")
+        (self.server.paths / "art.json").write_text('{"type": "tileset"}')
+        self.await_log("town.kml: this looks like a map, but is not read")
+        self.file.write_text(ring(1))
+        self.await_edition(1)
+        self.assertEqual(self.server.log().count("town.kml"), 1)
+        self.assertNotIn("art.json", self.server.log())
+
     def test_files_may_come_be_renamed_and_go(self):
         self.start()
         self.file.write_text(ring(1))

@@ -10,13 +10,14 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -gline-tables-only -ffp-contract=off -D_GLIBCXX_ASSERTIONS ${sanitizers})
 add_link_options(${sanitizers})
 include_directories(${root}/include)
-link_libraries(fmt::fmt OpenSSL::Crypto)
+link_libraries(fmt::fmt OpenSSL::Crypto pugixml::pugixml)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/core/*.cpp ${root}/src/content/*.cpp)
 add_library(content STATIC ${sources})

@@ -27,8 +27,10 @@ void check_promises(const content::Map& map) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  // A .txt file is either a trails map or a table, so these three reach every reader.
+  // A .txt file is either a trails map or a table, and GeoJSON is known by its keys, so these reach
+  // every reader.
   const char* file = text.starts_with('{')      ? "m.json"
+                     : text.starts_with('<')    ? "m.tmx"
                      : text.starts_with("type") ? "m.map"
                                                 : "m.txt";
   std::shared_ptr<const content::Map> map;

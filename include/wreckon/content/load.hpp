@@ -13,8 +13,9 @@ namespace wreckon::content {
 
 // All of these throw BadContent.
 
-/// `file` gives the map its name and its format, and is not opened. This is how a stored map is
-/// read back, so it must go on taking every native map that it has ever taken.
+/// `file` gives the map its name and its format, and is not opened; a Tiled map's tilesets and
+/// templates are looked for beside it. This is how a stored map is read back, so it must go on
+/// taking every native map that it has ever taken.
 std::shared_ptr<const Map> read_map(std::string_view text, const std::filesystem::path& file);
 std::shared_ptr<const Catalogue> read_catalogue(std::string_view text,
                                                 const std::filesystem::path& file);

@@ -30,6 +30,12 @@ struct Spawn {
   std::string meta;
 };
 
+/// Races must pass here, on the road that is nearest.
+struct PlacedCheckpoint {
+  Vec2 position;
+  std::string meta;
+};
+
 /// The cells of a map that was drawn as text. Row 0 is the file's top row, at the highest y.
 struct Cells {
   int columns = 0;
@@ -52,7 +58,9 @@ struct Map {
   std::string meta;
   Aabb extent;  ///< holds everything; one tile of a repeating map
   std::vector<Path> paths;
-  std::optional<std::size_t> circuit;  ///< the loop that races run on; laps end at its distance 0
+  /// The path that races run on. Laps of a loop end at its distance 0. Any other path is a stage.
+  std::optional<std::size_t> circuit;
+  std::vector<PlacedCheckpoint> checkpoints;  ///< in order; with none, they are derived
   std::vector<Obstacle> obstacles;
   std::vector<SurfaceArea> surfaces;
   std::vector<std::vector<Vec2>> road_walls;  ///< polylines, open where roads meet or cross

@@ -51,6 +51,7 @@ struct Path {
   std::string name;
   bool loop = false;
   bool walls = false;
+  bool closed = false;  ///< to races
   Surface surface = Surface::tarmac;
   std::string meta;  ///< JSON for clients, or empty
   std::vector<Waypoint> waypoints;

@@ -7,7 +7,7 @@
 #include "wreckon/content/loadout.hpp"
 #include "wreckon/core/geometry.hpp"
 
-// The parts of a map that only the wilderness mode uses.
+// Stations, and the parts of a map that only the wilderness mode uses.
 namespace wreckon::content {
 
 BOOST_DEFINE_ENUM_CLASS(Service, repair, ammunition, trade)
@@ -53,7 +53,7 @@ struct Destination {
 
 struct Wilderness {
   double sight_m = 200;
-  std::vector<Gang> gangs;
+  std::vector<Gang> gangs;  ///< the usual four, if the file has no such key
   std::optional<Waves> waves;
   std::optional<Destination> destination;
 };

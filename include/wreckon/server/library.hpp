@@ -30,9 +30,11 @@ class Library {
     /// The last good version stays in force. `name` is empty for the catalogue or the folder.
     std::function<void(const std::string& name, const std::vector<content::Problem>&)> broken;
     std::function<void(const std::string& name)> removed;
+    /// A file, or a part of one, is left out though it looks as if it was meant to count.
+    std::function<void(const content::Problem&)> unread;
   };
 
-  /// Reads everything before it returns, and calls only `broken` for that. An empty
+  /// Reads everything before it returns, and calls only `broken` and `unread` for that. An empty
   /// `catalogue_file` means the shipped one. Throws BadContent for a bad catalogue or no folder.
   Library(const std::filesystem::path& folder, const std::filesystem::path& catalogue_file,
           Listener listener);

@@ -4,24 +4,15 @@
 
 #include <map>
 
-#include "check/inspection.hpp"
+#include "check/report.hpp"
 #include "wreckon/content/load.hpp"
+#include "wreckon/server/folder_watch.hpp"
 
 namespace wreckon::cli::check {
 namespace {
 
 namespace fs = std::filesystem;
 using content::Json;
-
-struct Report {
-  fs::path file;
-  std::string summary;  ///< what the file is, if it loads
-  std::vector<Finding> findings;
-
-  void add_invalid(const std::vector<content::Problem>& problems) {
-    for (const content::Problem& problem : problems) findings.push_back({invalid, problem});
-  }
-};
 
 std::string summary_of(const content::Map& map) {
   double road_m = 0;
@@ -64,9 +55,8 @@ Report inspect(const fs::path& given, const std::shared_ptr<const content::Catal
   try {
     report.file = content::find_map(given.string());
     const std::string text = content::read_file(report.file);
-    std::vector<content::Problem> ignored;
-    Json document = content::native_document(text, report.file, {}, &ignored);
-    for (const content::Problem& problem : ignored)
+    Json document = content::native_document(text, report.file, {}, &report.notes);
+    for (const content::Problem& problem : report.notes.ignored)
       report.findings.push_back({"ignored_object", problem});
     if (document.find("chassis") != nullptr && document.find("paths") == nullptr &&
         document.find("bounds") == nullptr) {
@@ -83,18 +73,19 @@ Report inspect(const fs::path& given, const std::shared_ptr<const content::Catal
   return report;
 }
 
-std::vector<fs::path> files_named(const std::vector<std::string>& arguments) {
-  std::vector<fs::path> files;
-  for (const std::string& argument : arguments) {
-    if (std::error_code missing; fs::is_directory(argument, missing)) {
-      const std::vector<fs::path> maps = content::map_files_in(argument);
-      if (maps.empty()) throw content::BadContent({{argument, 0, "", "the folder holds no maps"}});
-      files.insert(files.end(), maps.begin(), maps.end());
-    } else {
-      files.emplace_back(argument);
-    }
+void inspect_folder(const fs::path& folder,
+                    const std::shared_ptr<const content::Catalogue>& catalogue,
+                    const Options& options, std::vector<Report>& reports) {
+  const content::FolderListing listing = content::list_map_folder(folder);
+  const std::size_t before = reports.size();
+  for (const fs::path& file : listing.maps) {
+    Report report = inspect(file, catalogue, options);
+    if (!report.notes.part_of_a_map) reports.push_back(std::move(report));
   }
-  return files;
+  if (reports.size() == before)
+    reports.emplace_back().add_invalid({{folder.string(), 0, "", "the folder holds no maps"}});
+  for (const content::Problem& problem : listing.unread)
+    reports.push_back({.findings = {{"unread_file", problem}}});
 }
 
 void find_shared_names(std::vector<Report>& reports) {
@@ -107,57 +98,64 @@ void find_shared_names(std::vector<Report>& reports) {
   }
 }
 
-Json as_json(const Finding& finding) {
-  Json object = Json::object();
-  object.add("file", Json::of_string(finding.problem.file));
-  object.add("line", Json::of_number(std::max(1, finding.problem.line)));
-  object.add("where", Json::of_string(finding.problem.where));
-  object.add("severity", Json::of_string(finding.code == invalid ? "error" : "warning"));
-  object.add("code", Json::of_string(std::string(finding.code)));
-  object.add("message", Json::of_string(finding.problem.message));
-  if (finding.at) {
-    Json& at = object.add("at", Json::array());
-    for (const double metres : {finding.at->x, finding.at->y})
-      at.add(Json::of_number(std::round(metres * 100) / 100));
-  }
-  return object;
-}
-
-void print_json(const std::vector<Report>& reports, bool ok) {
-  Json result = Json::object();
-  result.add("ok", Json::of_boolean(ok));
-  Json& problems = result.add("problems", Json::array());
-  for (const Report& report : reports) {
-    for (const Finding& finding : report.findings) problems.add(as_json(finding));
-  }
-  fmt::print("{}\n", compact_json(result));
-}
-
-void print_text(const Report& report) {
-  if (report.findings.empty()) fmt::print("{}: ok ({})\n", report.file.string(), report.summary);
-  for (const Finding& finding : report.findings) fmt::print("{}\n", describe(finding.problem));
-}
-
-}  // namespace
-
-bool run(const Options& options) {
+std::vector<Report> inspect_all(const Options& options) {
   std::vector<Report> reports;
   try {
     const auto catalogue = content::load_catalogue(options.catalogue);
-    for (const fs::path& file : files_named(options.files))
-      reports.push_back(inspect(file, catalogue, options));
+    for (const std::string& argument : options.files) {
+      if (std::error_code missing; fs::is_directory(argument, missing)) {
+        inspect_folder(argument, catalogue, options, reports);
+      } else {
+        reports.push_back(inspect(argument, catalogue, options));
+      }
+    }
     find_shared_names(reports);
   } catch (const content::BadContent& error) {
     reports.emplace_back().add_invalid(error.problems());
   }
-  const bool ok =
-      std::ranges::all_of(reports, [](const Report& report) { return report.findings.empty(); });
-  if (options.json) {
-    print_json(reports, ok);
-  } else {
-    std::ranges::for_each(reports, print_text);
+  return reports;
+}
+
+/// Each file that a check reads, with its digest. A folder gives its files.
+std::map<fs::path, std::string> contents_of(std::span<const fs::path> sources) {
+  std::map<fs::path, std::string> contents;
+  for (const fs::path& source : sources) {
+    try {
+      const content::FolderListing listing = content::list_map_folder(source);
+      for (const fs::path& file : listing.maps) contents[file] = content::file_digest(file);
+      for (const content::Problem& unread : listing.unread) contents[unread.file] = "";
+    } catch (const content::BadContent&) {
+      contents[source] = content::file_digest(source);
+    }
   }
-  return ok;
+  return contents;
+}
+
+}  // namespace
+
+bool run(const Options& options) { return print_reports(inspect_all(options), options.json); }
+
+void watch(const Options& options) {
+  std::vector<fs::path> given(options.files.begin(), options.files.end());
+  if (!options.catalogue.empty()) given.emplace_back(options.catalogue);
+  server::FolderWatch watch;
+  while (true) {
+    std::map<fs::path, std::string> checked = contents_of(given);
+    const std::vector<Report> reports = inspect_all(options);
+    print_reports(reports, options.json);
+    if (!options.json) fmt::print("Watching for saves; press Ctrl-C to stop.\n\n");
+    std::fflush(stdout);
+
+    std::vector<fs::path> sources = given;
+    for (const Report& report : reports) {
+      for (const content::LinkedFile& linked : report.notes.linked_files) {
+        sources.push_back(linked.path);
+        checked[linked.path] = linked.digest;
+      }
+    }
+    // Other files come and go in a folder of maps, and are no reason to check again.
+    for (watch.arm(sources); contents_of(sources) == checked; watch.arm(sources)) watch.wait();
+  }
 }
 
 }  // namespace wreckon::cli::check

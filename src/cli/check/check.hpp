@@ -12,9 +12,12 @@ struct Options {
   std::optional<std::string> chassis;
   bool drive = false;
   bool json = false;
+  bool watch = false;
 };
 
 /// Prints every problem in the files. True if there is none.
 bool run(const Options& options);
+/// The same now, and after each save of those files or of any that they use.
+[[noreturn]] void watch(const Options& options);
 
 }  // namespace wreckon::cli::check

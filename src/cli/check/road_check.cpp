@@ -66,7 +66,7 @@ void find_unconnected_roads(Inspection& inspection) {
 void find_open_loops(Inspection& inspection) {
   const content::Map& map = inspection.map();
   // Among other roads, or in a mode that was asked for, it may be just what it says.
-  if (map.paths.size() != 1 || map.mode != content::Mode::arena || inspection.root["mode"]) return;
+  if (map.paths.size() != 1 || inspection.root["mode"]) return;
   const content::Path& path = map.paths.front();
   const Vec2 end = path.centre.back().position;
   if (path.loop || path.waypoints.size() < 4 ||

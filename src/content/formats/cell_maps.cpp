@@ -17,7 +17,9 @@ constexpr double trails_cell_m = 12;
 class CellText {
  public:
   CellText(std::string_view text, const std::string& file)
-      : file_(file), lines_(split_lines(text)) {}
+      : file_(file),
+        lines_(split_lines(text)),
+        ends_its_last_line_(text.ends_with('\n') || text.ends_with('\r')) {}
 
   [[noreturn]] void refuse(std::size_t index, std::string message) const {
     const std::size_t line = std::min(index + 1, lines_.size());
@@ -56,8 +58,8 @@ class CellText {
         refuse(next_, fmt::format("the file ends after {} of its {} rows", row, rows));
       }
       std::string cells(lines_[next_].substr(0, lines_[next_].find_last_not_of(" \t") + 1));
-      const bool maybe_cut_short =
-          next_ + 1 == lines_.size() && cells.find_first_not_of('#') == std::string::npos;
+      const bool maybe_cut_short = next_ + 1 == lines_.size() && !ends_its_last_line_ &&
+                                   lines_[next_].find_first_not_of('#') == std::string::npos;
       if (spaces_count && !maybe_cut_short && std::ssize(cells) < columns)
         cells.resize(columns, ' ');
       if (std::ssize(cells) != columns) {
@@ -93,6 +95,7 @@ class CellText {
 
   const std::string& file_;
   std::vector<std::string_view> lines_;
+  bool ends_its_last_line_;
   std::size_t next_ = 0;
   std::size_t first_row_ = 0;
 };

@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 
 #include "formats/text.hpp"
+#include "formats/tiled/xml.hpp"
 #include "wreckon/content/load.hpp"
-#include "wreckon/content/map_file.hpp"
 
 namespace wreckon::content {
 namespace {
-
-constexpr std::array<std::string_view, 6> map_extensions{".json", ".tmj", ".csv",
-                                                         ".tsv",  ".map", ".txt"};
 
 std::size_t values_in(const Json& value) {
   std::size_t count = 1;
@@ -18,33 +15,43 @@ std::size_t values_in(const Json& value) {
   return count;
 }
 
+/// A native, Tiled or GeoJSON document, told apart by its keys.
+Json from_tree(Json document, const std::filesystem::path& file, ReadingNotes& notes) {
+  if (document.find("format") != nullptr) return document;
+  const Json* type = document.find("type");
+  if (type != nullptr && (type->text == "tileset" || type->text == "template")) {
+    notes.part_of_a_map = true;
+    throw BadContent({{file.string(), 0, "", "this is a Tiled " + type->text + ", not a map"}});
+  }
+  if (document.find("layers") != nullptr || (type != nullptr && type->text == "map"))
+    return from_tiled(std::move(document), file, notes);
+  const bool geojson = is_geojson(document) || lower_case(file.extension().string()) == ".geojson";
+  return geojson ? from_geojson(std::move(document), file.string()) : std::move(document);
+}
+
 Json from_any_format(std::string_view text, const std::filesystem::path& file,
-                     std::optional<double> scale, std::vector<Problem>& ignored) {
+                     std::optional<double> scale, ReadingNotes& notes) {
   const std::string name = file.string();
   const std::string extension = lower_case(file.extension().string());
+  const auto refuse = [&](std::string why) { throw BadContent({{name, 0, "", std::move(why)}}); };
   // The journal and tests hand over native text under the map's bare name.
-  const bool json = extension == ".json" || extension == ".tmj" || text.starts_with('{');
-  if (extension == ".tmx" && !json) {
-    throw BadContent({{name, 0, "", "this is Tiled's XML format; save the map as JSON (.tmj)"}});
-  }
+  const bool json = extension == ".json" || extension == ".tmj" || extension == ".geojson" ||
+                    text.starts_with('{');
   if (!json && !has_map_extension(file)) {
-    throw BadContent({{name, 0, "",
-                       fmt::format("not a map: its name must end in one of {}",
-                                   fmt::join(map_extensions, ", "))}});
+    refuse(
+        fmt::format("not a map: its name must end in one of {}", fmt::join(map_extensions, ", ")));
   }
   if (constexpr std::ptrdiff_t most_lines = 1'000'000;
       !json &&
       std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > most_lines) {
-    throw BadContent({{name, 0, "", fmt::format("the file has more than {} lines", most_lines)}});
+    refuse(fmt::format("the file has more than {} lines", most_lines));
   }
+  const bool xml = !json && extension == ".tmx";
   const bool trails = !json && extension == ".txt" && is_trails_text(text);
-  if (!json && !trails && extension != ".map") return from_line_csv(text, name, scale);
-  if (scale) throw BadContent({{name, 0, "", "only a line CSV takes a scale"}});
-  if (!json) return trails ? from_trails_text(text, name) : from_moving_ai(text, name);
-
-  Json document = parse_json(text, name);
-  const bool tiled = document.find("layers") != nullptr && document.find("format") == nullptr;
-  return tiled ? from_tiled(std::move(document), name, ignored) : std::move(document);
+  if (!json && !xml && !trails && extension != ".map") return from_line_csv(text, name, scale);
+  if (scale) refuse("only a line CSV takes a scale");
+  if (!json && !xml) return trails ? from_trails_text(text, name) : from_moving_ai(text, name);
+  return from_tree(xml ? tiled_xml_as_json(text, name) : parse_json(text, name), file, notes);
 }
 
 }  // namespace
@@ -54,18 +61,17 @@ bool has_map_extension(const std::filesystem::path& file) {
 }
 
 Json native_document(std::string_view text, const std::filesystem::path& file,
-                     std::optional<double> scale, std::vector<Problem>* ignored) {
+                     std::optional<double> scale, ReadingNotes* notes) {
   const auto refuse = [&](std::string why) {
     throw BadContent({{file.string(), 0, "", std::move(why)}});
   };
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   if (trimmed(text, " \t\r\n").empty()) refuse("the file is empty");
   if (text.find('\0') != std::string_view::npos) {
     refuse("the file holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text");
   }
-  std::vector<Problem> unwanted;
-  Json document = from_any_format(text, file, scale, ignored != nullptr ? *ignored : unwanted);
+  ReadingNotes unwanted;
+  Json document = from_any_format(text, file, scale, notes != nullptr ? *notes : unwanted);
   // Whatever loads must load again from its native form.
   if (values_in(document) > JsonLimits{}.values) {
     refuse(fmt::format("as a native file, the map has more than {} values", JsonLimits{}.values));

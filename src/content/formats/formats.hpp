@@ -4,9 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "wreckon/content/json.hpp"
-#include "wreckon/content/problem.hpp"
-#include "wreckon/core/geometry.hpp"
+#include "wreckon/content/map_file.hpp"
 
 // Each foreign format becomes a native document. `file` is for messages. All throw BadContent.
 namespace wreckon::content {
@@ -14,8 +12,10 @@ namespace wreckon::content {
 Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale);
 Json from_moving_ai(std::string_view text, const std::string& file);
 Json from_trails_text(std::string_view text, const std::string& file);
-Json from_tiled(Json tiled, const std::string& file, std::vector<Problem>& ignored);
+Json from_tiled(Json tiled, const std::filesystem::path& file, ReadingNotes& notes);
+Json from_geojson(Json geojson, const std::string& file);
 
+bool is_geojson(const Json& document);
 /// Whether a .txt file is drawn in cells, and not a table of points.
 bool is_trails_text(std::string_view text);
 

@@ -4,6 +4,7 @@
 #include "formats/surveyed_line.hpp"
 #include "formats/table.hpp"
 #include "formats/text.hpp"
+#include "geometry/outlines.hpp"
 #include "limits.hpp"
 #include "wreckon/content/json_reader.hpp"
 
@@ -49,6 +50,14 @@ bool names_other_unit(std::string_view heading) {
                                                   "feet", "yd", "px", "deg"};
   const std::vector<std::string> words = heading_words(heading);
   return std::ranges::find_first_of(words, units) != words.end();
+}
+
+bool names_latitude(const Row& headings) {
+  return headings.size() > 1 && std::ranges::any_of(headings, [](std::string_view heading) {
+           const std::vector<std::string> words = heading_words(heading);
+           return !words.empty() && words.size() <= 2 &&
+                  (words[0] == "lat" || words[0] == "latitude");
+         });
 }
 
 /// Such as "10,5,20,25" for the point (10.5, 20.25).
@@ -131,6 +140,7 @@ class LineCsv {
 
   void read_header(const Row& cells) {
     const Columns named = columns_named(cells);
+    if (!named.x && names_latitude(cells)) latitude_line_ = line_;
     if (!named.x || !named.y) return;
     for (const auto& column : {named.x, named.y, named.right, named.left, named.width}) {
       if (column && names_other_unit(cells[*column])) {
@@ -146,6 +156,7 @@ class LineCsv {
   void settle_columns(const Row& first_row) {
     row_size_ = header_.value_or(first_row).size();
     if (!header_) {
+      if (latitude_line_) refuse(*latitude_line_, std::string(degrees_advice));
       const bool looks_like_header =
           last_text_row_.find_first_of(",;\t|") != std::string_view::npos &&
           split_cells(last_text_row_).size() == first_row.size();
@@ -206,6 +217,7 @@ class LineCsv {
   CellNumbers numbers_;
   std::optional<Row> header_;
   int header_line_ = 0;
+  std::optional<int> latitude_line_;
   std::string_view last_text_row_;
   Columns columns_;
   std::size_t row_size_ = 0;

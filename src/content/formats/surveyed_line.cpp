@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/formats.hpp"
-#include "wreckon/content/problem.hpp"
+#include "geometry/outlines.hpp"
 
 namespace wreckon::content {
 namespace {
@@ -29,23 +29,6 @@ SurveySteps steps_between(const SurveyedPoints& points) {
   return steps;
 }
 
-/// The radius of the tightest bend, measured over a few metres so that noise does not count.
-double tightest_bend_m(const SurveyedPoints& points) {
-  constexpr double chord_m = 2;
-  double tightest_m = infinity;
-  Vec2 corner = points.front().position;
-  std::optional<Vec2> before;
-  for (const SurveyedLine::Point& point : points) {
-    const Vec2 chord = point.position - corner;
-    if (length(chord) < chord_m) continue;
-    const double turn = before ? std::abs(heading_of(unrotate(chord, *before))) : 0;
-    if (turn > 0) tightest_m = std::min(tightest_m, length(chord) / turn);
-    before = unit(chord);
-    corner = point.position;
-  }
-  return tightest_m;
-}
-
 /// A model is known by a road that is nowhere a lane wide.
 std::optional<std::string> too_narrow(const SurveyedLine& line) {
   constexpr double lane_m = 3;
@@ -60,19 +43,22 @@ std::optional<std::string> too_narrow(const SurveyedLine& line) {
                      widest_m, how_to_scale);
 }
 
-/// With no width to go by, a model is known by a short lap of close points with hairpins in it.
+/// With no width to go by, a model is known by a short lap of close points.
 std::optional<std::string> too_small(const SurveyedLine& line, const SurveySteps& steps) {
   constexpr double shortest_real_lap_m = 1000;
   constexpr double closest_real_step_m = 1;
-  constexpr double tightest_real_bend_m = 8;
   if (line.scale || line.width_m || line.points.front().right_and_left) return std::nullopt;
-  if (steps.total_m >= shortest_real_lap_m || steps.longest_m >= closest_real_step_m)
-    return std::nullopt;
-  const double bend_m = tightest_bend_m(line.points);
-  if (bend_m >= tightest_real_bend_m) return std::nullopt;
+  const double step_m = steps.total_m / static_cast<double>(line.points.size() - 1);
+  if (steps.total_m >= shortest_real_lap_m || step_m >= closest_real_step_m) return std::nullopt;
   return fmt::format(
-      R"(the line is only {:.0f} m long, with a bend of radius {:.1f} m; {}. If it is full size, add "# scale: 1")",
-      steps.total_m, bend_m, how_to_scale);
+      R"(the line is only {:.0f} m long, with a point every {:.2f} m; {}. If it is full size, add "# scale: 1")",
+      steps.total_m, step_m, how_to_scale);
+}
+
+std::optional<std::string> in_degrees(const SurveyedLine& line) {
+  std::vector<Vec2> positions(line.points.size());
+  std::ranges::transform(line.points, positions.begin(), &SurveyedLine::Point::position);
+  return look_like_degrees(positions) ? std::optional<std::string>(degrees_advice) : std::nullopt;
 }
 
 std::optional<std::string> unclosed(const SurveyedLine& line, const SurveySteps& steps) {
@@ -109,6 +95,7 @@ Json road_along(SurveyedLine line, const std::string& file) {
   if (points.size() < (line.loop ? 3U : 2U)) {
     refuse_if(fmt::format("found {} rows of numbers, too few for a road", points.size()), 0);
   }
+  refuse_if(in_degrees(line), points.front().line);
   const double scale = line.scale.value_or(1);
   for (SurveyedLine::Point& point : points) {
     point.position = point.position * scale;

@@ -39,6 +39,13 @@ bool in_one_line(std::span<const Vec2> points, double tolerance_m) {
   });
 }
 
+bool look_like_degrees(std::span<const Vec2> points) {
+  const Aabb area = bounds_of(points);
+  const double across = std::max(area.size().x, area.size().y);
+  const double farthest = std::max(std::abs(area.centre().x), std::abs(area.centre().y));
+  return across > 0 && across < 1 && farthest > 1 && farthest <= 180;
+}
+
 Polygon rectangle_outline(const Aabb& area) {
   return {area.low, {area.high.x, area.low.y}, area.high, {area.low.x, area.high.y}};
 }

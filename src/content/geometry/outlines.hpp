@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "wreckon/content/terrain.hpp"
@@ -13,6 +14,12 @@ std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed);
 std::vector<Vec2> without_straight_joints(std::span<const Vec2> points);
 
 bool in_one_line(std::span<const Vec2> points, double tolerance_m);
+
+/// Whether a line is far too small to be in metres, and lies where longitudes and latitudes do.
+bool look_like_degrees(std::span<const Vec2> points);
+inline constexpr std::string_view degrees_advice =
+    "the points look like degrees of longitude and latitude, but must be metres; save the line as "
+    "GeoJSON (.geojson), which is read in degrees";
 
 Polygon rectangle_outline(const Aabb& area);
 /// A thin rectangle that covers whatever `without_repeats` merged into the ends of `spine`.

@@ -17,22 +17,12 @@ constexpr int largest_party = 4;
 constexpr int fewest_cars_for_a_party = 3;
 constexpr double bumper_to_bumper_m = 7;
 
-std::vector<content::Gang> gangs_of(const content::Map& map) {
-  if (!map.wilderness.gangs.empty()) return map.wilderness.gangs;
-  const content::Entry unarmed{.loadout = {.weapons = std::vector<content::Mounting>{}}};
-  const content::Gang convoy{
-      .role = content::Role::trader, .cars = 2, .escorts = 2, .entry = unarmed};
-  return {convoy,
-          {.formation = content::Formation::wedge},
-          convoy,
-          {.formation = content::Formation::line}};
-}
-
 /// The players' cars and those with entries. Without any, a party of AI drivers takes their part,
-/// if the map gives them something to do.
+/// if the map gives them something to do. With no gangs, every car is a traveller.
 int travellers_in(const content::Map& map, const Setup& setup) {
   const int named =
       std::max(setup.players * setup.cars_per_player, static_cast<int>(setup.entries.size()));
+  if (map.wilderness.gangs.empty()) return setup.cars.value_or(named > 0 ? named : usual_party);
   if (named > 0 || (!map.wilderness.destination && wave_count(map) == 0)) return named;
   const bool few = setup.cars && *setup.cars < fewest_cars_for_a_party;
   return few ? 1 : usual_party;
@@ -59,7 +49,7 @@ void enrol_travellers(const Table& table, Population& population) {
 
 /// Deals the map's gangs round until the cars run out. Gives the start of each, if it has one.
 std::vector<std::optional<Vec2>> enrol_gangs(const Table& table, Population& population) {
-  const std::vector<content::Gang> plans = gangs_of(table.map());
+  const std::vector<content::Gang>& plans = table.map().wilderness.gangs;
   std::vector<sim::Car>& cars = table.world.cars;
   std::vector<std::optional<Vec2>> starts;
   for (std::size_t i = population.travellers; i < cars.size();) {
@@ -174,7 +164,7 @@ Stands stands_for(const Table& table, std::size_t count, std::span<const Pose> t
 
 int usual_cars(const content::Map& map, const Setup& setup) {
   int cars = travellers_in(map, setup);
-  for (const content::Gang& gang : gangs_of(map)) cars += gang.cars + gang.escorts;
+  for (const content::Gang& gang : map.wilderness.gangs) cars += gang.cars + gang.escorts;
   return std::min(cars, most_cars);
 }
 

@@ -1,4 +1,4 @@
-#include "content/folder_watch.hpp"
+#include "wreckon/server/folder_watch.hpp"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -9,14 +9,14 @@
 #include <cerrno>
 #include <cstring>
 #include <system_error>
+#include <thread>
 #include <utility>
 
-namespace wreckon::server::library {
+namespace wreckon::server {
 
 namespace fs = std::filesystem;
 
-FolderWatch::FolderWatch(const fs::path& folder)
-    : folder_(fs::absolute(folder)), wake_fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+FolderWatch::FolderWatch() : wake_fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (wake_fd_ < 0) throw std::system_error(errno, std::generic_category(), "cannot watch maps");
 }
 
@@ -25,16 +25,20 @@ FolderWatch::~FolderWatch() {
   if (inotify_fd_ >= 0) close(inotify_fd_);
 }
 
-void FolderWatch::arm() {
+void FolderWatch::arm(std::span<const fs::path> folders_and_files) {
   constexpr int most_links = 8;
   if (inotify_fd_ < 0) inotify_fd_ = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
   const Watches before = std::exchange(watches_, {});
   sees_all_ = true;
-  add_way_to(folder_, most_links);
-  add(folder_, "");
-  std::error_code error;
-  for (fs::directory_iterator entry(folder_, error), end; entry != end; entry.increment(error)) {
-    if (entry->is_symlink(error)) add_way_to(entry->path(), most_links);
+  for (const fs::path& given : folders_and_files) {
+    std::error_code error;
+    const fs::path target = fs::absolute(given, error);
+    add_way_to(target, most_links);
+    if (!fs::is_directory(target, error)) continue;
+    add(target, "");
+    for (fs::directory_iterator entry(target, error), end; entry != end; entry.increment(error)) {
+      if (entry->is_symlink(error)) add_way_to(entry->path(), most_links);
+    }
   }
   for (const auto& [watch, names] : before) {
     if (!watches_.contains(watch)) inotify_rm_watch(inotify_fd_, watch);
@@ -76,6 +80,19 @@ void FolderWatch::add_way_to(const fs::path& target, int links_left) {
 }
 
 bool FolderWatch::wait(std::optional<std::chrono::milliseconds> limit) {
+  using namespace std::chrono_literals;
+  constexpr auto polling_period = 500ms;
+  if (!await_event(sees_all_ ? limit : limit.value_or(polling_period))) return !sees_all_;
+  // A save is several events. A folder that is never quiet is still scanned a few times a second.
+  constexpr auto quiet = 30ms;
+  const auto give_up = std::chrono::steady_clock::now() + 200ms;
+  do {
+    std::this_thread::sleep_for(quiet);
+  } while (await_event(0ms) && std::chrono::steady_clock::now() < give_up);
+  return true;
+}
+
+bool FolderWatch::await_event(std::optional<std::chrono::milliseconds> limit) {
   std::array<pollfd, 2> sources{{{inotify_fd_, POLLIN, 0}, {wake_fd_, POLLIN, 0}}};
   poll(sources.data(), sources.size(), limit ? static_cast<int>(limit->count()) : -1);
   eventfd_t wakes = 0;
@@ -102,4 +119,4 @@ bool FolderWatch::drain_events() {
   return changed;
 }
 
-}  // namespace wreckon::server::library
+}  // namespace wreckon::server

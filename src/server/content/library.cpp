@@ -3,8 +3,8 @@
 #include <deque>
 #include <thread>
 
-#include "content/folder_watch.hpp"
 #include "content/map_folder.hpp"
+#include "wreckon/server/folder_watch.hpp"
 
 namespace wreckon::server {
 
@@ -13,9 +13,7 @@ class Library::Watcher {
  public:
   Watcher(const std::filesystem::path& folder, const std::filesystem::path& catalogue_file,
           Listener listener)
-      : map_folder(folder, catalogue_file, listener),
-        broken_(std::move(listener.broken)),
-        watch_(folder) {
+      : map_folder(folder, catalogue_file, listener), broken_(std::move(listener.broken)) {
     // The server need not wait for this to start.
     for (const MapEntry& map : map_folder.maps()) {
       if (map.atlas) post([atlas = map.atlas] { atlas->warm_up(); });
@@ -30,8 +28,8 @@ class Library::Watcher {
   }
 
   void reload() {
-    watch_.arm();
     map_folder.reload();
+    scan();
   }
 
   /// The newest map with `in_use`'s catalogue, or null if there is nothing newer.
@@ -57,31 +55,24 @@ class Library::Watcher {
   using Clock = std::chrono::steady_clock;
 
   void run(const std::stop_token& stop) {
-    // Only where the system has no inotify watch to spare.
-    constexpr std::chrono::milliseconds polling_period{500};
     const std::stop_callback wake_to_stop(stop, [this] { watch_.wake(); });
     bool changed = true;  // before the watch was armed, perhaps
     while (!stop.stop_requested()) {
-      if (changed || !watch_.sees_all()) {
-        watch_.arm();
-        attempt([this] { map_folder.scan(); });
-      }
+      if (changed) attempt([this] { scan(); });
       std::optional<std::chrono::milliseconds> limit;
-      if (!watch_.sees_all()) limit = polling_period;
       if (run_tasks()) limit.emplace(0);
       changed = watch_.wait(limit);
-      if (changed) let_settle();
     }
   }
 
-  /// A save is several events. A folder that is never quiet is still scanned a few times a second.
-  void let_settle() {
-    constexpr std::chrono::milliseconds quiet{30};
-    constexpr std::chrono::milliseconds longest_wait{200};
-    const Clock::time_point give_up = Clock::now() + longest_wait;
-    do {
-      std::this_thread::sleep_for(quiet);
-    } while (watch_.wait(std::chrono::milliseconds{0}) && Clock::now() < give_up);
+  /// A scan may find more files to watch, which may have changed since it read them.
+  void scan() {
+    std::vector<std::filesystem::path> watched;
+    while (watched != map_folder.sources()) {
+      watched = map_folder.sources();
+      watch_.arm(watched);
+      map_folder.scan();
+    }
   }
 
   /// Stops now and then, so that a save never waits long. True if there may be more to do.
@@ -108,7 +99,7 @@ class Library::Watcher {
   }
 
   decltype(Listener::broken) broken_;
-  library::FolderWatch watch_;
+  FolderWatch watch_;
   std::map<std::string, std::weak_ptr<const nav::Atlas>> pairings_;
   std::mutex mutex_;
   std::deque<std::function<void()>> tasks_;

@@ -6,7 +6,6 @@
 #include <ctime>
 
 #include "wreckon/content/load.hpp"
-#include "wreckon/content/map_file.hpp"
 #include "wreckon/core/digest.hpp"
 
 namespace wreckon::server::library {
@@ -60,9 +59,23 @@ void MapFolder::reload() {
   scan();
 }
 
-std::map<std::string, MapFolder::Files> MapFolder::list_folder() const {
+std::vector<fs::path> MapFolder::sources() const {
+  std::set<fs::path> all{folder_};
+  for (const auto& [name, record] : records_) {
+    for (const content::LinkedFile& linked : record.linked_files) all.insert(linked.path);
+  }
+  return {all.begin(), all.end()};
+}
+
+std::map<std::string, MapFolder::Files> MapFolder::list_folder() {
+  const content::FolderListing found = content::list_map_folder(folder_);
+  const std::set<std::string> told = std::exchange(unread_files_, {});
+  for (const content::Problem& problem : found.unread) {
+    unread_files_.insert(problem.file);
+    if (!told.contains(problem.file) && listener_.unread) listener_.unread(problem);
+  }
   std::map<std::string, Files> listing;
-  for (const fs::path& file : content::map_files_in(folder_)) {
+  for (const fs::path& file : found.maps) {
     // Clients get the name in JSON, which has no way to write bytes that are not UTF-8.
     const std::string name = boost::locale::conv::utf_to_utf<char>(file.stem().string());
     std::error_code missing;
@@ -85,6 +98,12 @@ void MapFolder::examine(const std::string& name, const Files& files) {
   Record& record = records_[name];
   record.removed.reset();
   const std::optional<Stamp> stamp = files.size() == 1 ? settled_stamp(files[0]) : std::nullopt;
+  const auto has_changed = [](const content::LinkedFile& linked) {
+    return content::file_digest(linked.path) != linked.digest;
+  };
+  if (std::ranges::any_of(record.linked_files, has_changed)) {
+    record = {.last_good = record.last_good};
+  }
   if (stamp && stamp == record.stamp) return;
   record.stamp.reset();
   const auto is_news = [&](const std::string& found) {
@@ -103,18 +122,25 @@ void MapFolder::examine(const std::string& name, const Files& files) {
 
 void MapFolder::load(const std::string& name, const fs::path& file, const std::string& text) {
   nav::AtlasPtr atlas = records_[name].last_good;
+  content::ReadingNotes notes;
+  std::vector<content::Problem> problems;
   try {
     const fs::path known_as = file.parent_path() / (name + file.extension().string());
-    auto map = content::read_map_for(*catalogue_, text, known_as);
+    auto map = content::read_map_for(*catalogue_, text, known_as, &notes);
     if (!atlas || atlas->map().version != map->version || &atlas->catalogue() != catalogue_.get()) {
       atlas = std::make_shared<const nav::Atlas>(std::move(map), catalogue_);
       if (!opening_) atlas->warm_up();
     }
   } catch (const BadContent& error) {
-    return refuse(name, error.problems());
+    problems = error.problems();
   } catch (const std::exception& error) {
-    return refuse(name, {{file.string(), 0, "", std::string("cannot be used: ") + error.what()}});
+    problems = {{file.string(), 0, "", std::string("cannot be used: ") + error.what()}};
   }
+  records_[name].linked_files = std::move(notes.linked_files);
+  if (notes.part_of_a_map) return withdraw(name);
+  if (!problems.empty()) return refuse(name, problems);
+  if (listener_.unread) std::ranges::for_each(notes.ignored, listener_.unread);
+
   const auto before = entries_.find(name);
   if (before != entries_.end() && before->second.atlas == atlas && before->second.problems.empty())
     return;
@@ -132,12 +158,17 @@ void MapFolder::remove_all_but(const std::map<std::string, Files>& listing) {
   for (auto& [name, record] : records_) {
     if (listing.contains(name) || record.removed) continue;
     record = {.last_good = record.last_good, .removed = Clock::now()};
-    {
-      const std::scoped_lock lock(mutex_);
-      entries_.erase(name);
-    }
-    if (listener_.removed) listener_.removed(name);
+    withdraw(name);
   }
+}
+
+void MapFolder::withdraw(const std::string& name) {
+  if (!entries_.contains(name)) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    entries_.erase(name);
+  }
+  if (listener_.removed) listener_.removed(name);
 }
 
 void MapFolder::publish(MapEntry entry) {

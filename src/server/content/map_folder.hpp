@@ -3,8 +3,10 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <set>
 #include <tuple>
 
+#include "wreckon/content/map_file.hpp"
 #include "wreckon/server/library.hpp"
 
 namespace wreckon::server::library {
@@ -20,6 +22,8 @@ class MapFolder {
   void scan();
   /// Reads the catalogue and all the maps.
   void reload();
+  /// The folder, and the tilesets and templates that its maps use. For the scanning thread.
+  std::vector<std::filesystem::path> sources() const;
 
   nav::AtlasPtr find(const std::string& name) const;
   std::vector<MapEntry> maps() const;
@@ -35,15 +39,17 @@ class MapFolder {
   struct Record {
     std::optional<Stamp> stamp;
     std::string judged;  ///< the digest of what was last loaded or refused
+    std::vector<content::LinkedFile> linked_files;
     nav::AtlasPtr last_good;
     std::optional<Clock::time_point> removed;
   };
 
   static std::optional<Stamp> settled_stamp(const std::filesystem::path& file);
-  std::map<std::string, Files> list_folder() const;
+  std::map<std::string, Files> list_folder();
   void examine(const std::string& name, const Files& files);
   void load(const std::string& name, const std::filesystem::path& file, const std::string& text);
   void refuse(const std::string& name, const std::vector<content::Problem>& problems);
+  void withdraw(const std::string& name);
   void remove_all_but(const std::map<std::string, Files>& listing);
   void publish(MapEntry entry);
 
@@ -52,6 +58,7 @@ class MapFolder {
   Library::Listener listener_;
   bool opening_ = true;
   std::string folder_problem_;
+  std::set<std::string> unread_files_;  ///< that the listener has been told of
   std::map<std::string, Record> records_;
 
   mutable std::mutex mutex_;  ///< guards what follows against readers; only the scanner writes

@@ -54,7 +54,8 @@ std::unique_ptr<Library> watch_maps(Services& services) {
           [&services](const std::string& name, const std::vector<content::Problem>& problems) {
             on_map_broken(services, name, problems);
           },
-          [](const std::string& name) { log::info("map {} is gone; its matches go on", name); }});
+          [](const std::string& name) { log::info("map {} is gone; its matches go on", name); },
+          [](const content::Problem& problem) { log::warn("{}", content::describe(problem)); }});
 }
 
 void offer_map(Worker& worker, Room& room, const nav::AtlasPtr& latest) {

@@ -9,12 +9,23 @@
 
 namespace wreckon::content {
 
-/// The custom properties of a Tiled map or object. Names match in any letter case.
-class TiledProperties {
- public:
-  explicit TiledProperties(const Field& owner);
+/// A copy that no reader has looked at, all on one line.
+Json fresh_copy(const Json& value, int line);
 
-  /// Removes the property and gives its value. Tiled's default type is text, so text that spells a
+/// The named values that an editor keeps for a map or an object. Names match in any letter case.
+class Properties {
+ public:
+  /// `line` is the owner's, in the map's own file.
+  explicit Properties(int line) : line_(line) {}
+
+  /// Adds an object of values by name, or Tiled's list of them.
+  void add(const Field& values);
+  /// Adds those that are not there yet, from a template or a tile, which may be in another file.
+  void inherit(const Field& values);
+  /// Adds one that is not there yet.
+  void assume(std::string name, Json value, const Field& origin);
+
+  /// Removes the property and gives its value. Editors' default type is text, so text that spells a
   /// number, a boolean, an array or an object is taken as that.
   std::optional<Json> take(std::string_view name);
   /// Takes a property that must be a number in this range.
@@ -28,12 +39,15 @@ class TiledProperties {
  private:
   struct Property {
     std::string name;
-    Field value;
+    Json value;
+    Field origin;
   };
 
-  std::optional<Field> remove(std::string_view name);
-  static Json typed(const Field& value);
+  static std::vector<Property> read(const Field& values);
+  std::optional<Property> remove(std::string_view name);
+  static Json typed(Property property);
 
+  int line_;
   std::vector<Property> left_;
   std::vector<std::string> missed_;
 };

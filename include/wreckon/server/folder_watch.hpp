@@ -5,28 +5,28 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 
-namespace wreckon::server::library {
+namespace wreckon::server {
 
-/// Tells when something in a folder may have changed, but not what: editors save in too many ways
+/// Tells when some folders or files may have changed, but not what: editors save in too many ways
 /// for events to be trusted with that.
 class FolderWatch {
  public:
   /// Throws std::system_error if the process is out of descriptors.
-  explicit FolderWatch(const std::filesystem::path& folder);
+  FolderWatch();
   FolderWatch(const FolderWatch&) = delete;
   FolderWatch& operator=(const FolderWatch&) = delete;
   ~FolderWatch();
 
-  /// Watches the folder as it now is, and every link on the way to it or to its files.
-  /// Call it before each scan, so that no change falls between the two.
-  void arm();
-  /// False if the system refused a watch, so that changes must be looked for.
-  bool sees_all() const { return sees_all_; }
+  /// Watches these as they now are, and every link on the way to them or to a folder's files.
+  /// They need not exist yet. Call it before each scan, so that no change falls between the two.
+  void arm(std::span<const std::filesystem::path> folders_and_files);
 
-  /// Sleeps until something changes, `wake` is called, or the time is up. True for a change.
-  bool wait(std::optional<std::chrono::milliseconds> limit);
+  /// Sleeps until something has changed and settled, `wake` is called, or the time is up. True if
+  /// it is time to scan. Where the system refused a watch, that is twice a second.
+  bool wait(std::optional<std::chrono::milliseconds> limit = {});
   /// From any thread.
   void wake() const;
 
@@ -36,13 +36,13 @@ class FolderWatch {
 
   void add(const std::filesystem::path& folder, const std::string& name);
   void add_way_to(const std::filesystem::path& target, int links_left);
+  bool await_event(std::optional<std::chrono::milliseconds> limit);
   bool drain_events();
 
-  std::filesystem::path folder_;
   int wake_fd_;
   int inotify_fd_ = -1;
   Watches watches_;
   bool sees_all_ = false;
 };
 
-}  // namespace wreckon::server::library
+}  // namespace wreckon::server
