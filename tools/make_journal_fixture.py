@@ -5,15 +5,14 @@ Run it once for each release that changes what is stored, and keep the earlier f
 """
 
 import argparse
-import hashlib
 import json
 import sys
 import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT))
-from tests.system import harness  # noqa: E402
+sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
+from tests.system import harness, old_journals  # noqa: E402
 
 MAPS = {"race": "oval", "arena": "arena", "wilderness": "wilderness", "trails": "grid"}
 TURNS = 3
@@ -32,9 +31,20 @@ def play(server: harness.Server, mode: str) -> harness.Message:
             "snapshot": snapshot}
 
 
-def pushes_digest(recording: str) -> str:
-    turns = [line for line in recording.splitlines() if json.loads(line)["type"] == "turn"]
-    return hashlib.sha256("\n".join(turns).encode()).hexdigest()
+def play_every_mode(server: harness.Server) -> tuple[str, list[harness.Message]]:
+    """Returns a match that has closed, and those that are open."""
+    watcher = server.player()
+    closed = watcher.create(map="arena", players=0, turns=20, pace_ms=20)
+    watcher.ask("watch", match=closed)
+    watcher.expect("notice", code="match_closed")
+    return closed, [play(server, mode) for mode in MAPS]
+
+
+def expectations(closed: list[str], matches: list[harness.Message],
+                 *journal: object) -> harness.Message:
+    digests = {match: old_journals.digest_of_turns(harness.run("replay", match, *journal).stdout)
+               for match in [*closed, *(entry["match"] for entry in matches)]}
+    return {"open": matches, "digests": digests}
 
 
 def main() -> None:
@@ -44,18 +54,12 @@ def main() -> None:
     folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch, harness.Server(
             Path(scratch), "--paths", ROOT / "data/paths", "--finished-timeout-ms", 1) as server:
-        watcher = server.player()
-        closed = watcher.create(map="arena", players=0, turns=20, pace_ms=20)
-        watcher.ask("watch", match=closed)
-        watcher.expect("notice", code="match_closed")
-        matches = [play(server, mode) for mode in MAPS]
+        closed, matches = play_every_mode(server)
         backup = server.admin("backup", folder / "journal.db")
         assert backup.returncode == 0, backup.stderr
-        digests = {match: pushes_digest(
-            harness.run("replay", match, "--state", Path(scratch) / "state").stdout)
-            for match in [closed, *(entry["match"] for entry in matches)]}
+        expected = expectations([closed], matches, "--state", Path(scratch) / "state")
     (folder / "journal.db").chmod(0o644)
-    (folder / "expected.json").write_text(json.dumps({"open": matches, "digests": digests}) + "\n")
+    (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ void add_restore(CLI::App& app) {
       *app.add_subcommand("restore", "Put a backup into a new state folder, or a new database");
   command.add_option("file", options->file, "The backup")->required();
   options->journal.declare_for_tool(command, "The server's folder");
-  options->journal.declare_keeping({command, "Journal"});
+  options->journal.declare_keeping({command, ""});  // unlisted, since only a server applies them
   command.callback([options, &command] {
     print_inventory(store::restore(options->file, options->journal.chosen_without_doubt(command)));
   });

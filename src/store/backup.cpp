@@ -11,14 +11,15 @@
 #include "sql_archive.hpp"
 #include "tables/matches.hpp"
 #include "tables/nodes.hpp"
+#include "tables/retention.hpp"
 
 namespace wreckon::store {
 namespace {
 
 /// How to copy a table, a page at a time in the order of its key.
 struct TableCopy {
-  /// A letter of `types` for each column: t for text, n for a number, b for bytes. The key is the
-  /// first `key_size` of them, and `key` names them.
+  /// `column_types` has a letter for each column: t for text, b for bytes, n for a number, and s
+  /// for a time on the journal's clock. `key` names the first columns.
   TableCopy(std::string_view table, std::string_view key, std::string_view column_types,
             std::string_view condition = "TRUE")
       : types(column_types), key_size(std::ranges::count(key, ',') + 1) {
@@ -32,25 +33,29 @@ struct TableCopy {
     insert = fmt::format("INSERT INTO {} VALUES ({})", table, parameters(types.size()));
   }
 
-  std::vector<Parameter> parameters_from(const Row& row, std::size_t count) const {
-    std::vector<Parameter> parameters;
+  std::vector<Parameter> parameters_from(const Row& row, std::size_t count,
+                                         std::int64_t shift_s) const {
+    std::vector<Parameter> parameters(count);
     for (std::size_t i = 0; i < count; ++i) {
-      parameters.push_back(types[i] == 'n'   ? Parameter(row.number(i))
-                           : types[i] == 't' ? Parameter(std::string_view(row.bytes(i)))
-                                             : Parameter(Blob{row.bytes(i)}));
+      if (types[i] == 't') parameters[i] = std::string_view(row.bytes(i));
+      if (types[i] == 'b') parameters[i] = Blob{row.bytes(i)};
+      if (types[i] == 'n') parameters[i] = row.number(i);
+      if (types[i] == 's') parameters[i] = row.number(i) + shift_s;
     }
     return parameters;
   }
 
-  void run(Database& from, Database& to) const {
+  void run(Database& from, Database& to, std::int64_t shift_s) const {
     Row last;
     for (const char type : types) {
       type == 'n' ? last.cells.emplace_back(std::int64_t{-1}) : last.cells.emplace_back("");
     }
     for (;;) {
-      const Rows page = from.fetch(select.c_str(), parameters_from(last, key_size));
+      const Rows page = from.fetch(select.c_str(), parameters_from(last, key_size, 0));
       if (page.empty()) return;
-      for (const Row& row : page) to.submit(insert.c_str(), parameters_from(row, types.size()));
+      for (const Row& row : page) {
+        to.submit(insert.c_str(), parameters_from(row, types.size(), shift_s));
+      }
       to.query("SELECT 1");  // so that no more than a page waits to be sent
       last = page.back();
     }
@@ -71,23 +76,25 @@ Inventory inventory_of(Database& database) {
 /// Into an empty journal, in a transaction. The copy has no nodes, so its open matches are orphans.
 Inventory copy_journal(Database& from, Database& to) {
   static const std::array<TableCopy, 7> tables{
-      {{"matches", "id", "tttntnnnnbb"},
+      {{"matches", "id", "tttntnnsnbb"},
        {"players", "player, match", "tt"},
        {"history", "match, first", "tnb"},
        {"content", "hash", "tb"},
        {"uses", "match, hash", "tt"},
-       {"tokens", "hash", "ttbntt"},
+       {"tokens", "hash", "ttbstt"},
        {"messages", "id, recipient", "ttnnb", "kind = 0"}}};
   Inventory copied;
   from.transaction(Database::Mode::snapshot, [&] {
     copied = inventory_of(from);
-    for (const TableCopy& table : tables) table.run(from, to);
+    // Everything keeps its age, though the two journals' clocks differ.
+    const std::int64_t shift_s = read_journal_time(to) - read_journal_time(from);
+    for (const TableCopy& table : tables) table.run(from, to, shift_s);
     for (const std::string& node : nodes_with_epochs(from)) {
       for (const auto& [id, record] : read_held_matches(from, node)) pass_match(to, id, record, "");
     }
-    const Row totals = from.query("SELECT now_s, closed_bytes, last_ordinal FROM totals").at(0);
-    to.run("UPDATE totals SET now_s = $1, closed_bytes = $2, last_ordinal = $3", totals.number(0),
-           totals.number(1), totals.number(2));
+    const Row totals = from.query("SELECT closed_bytes, last_ordinal FROM totals").at(0);
+    to.run("UPDATE totals SET closed_bytes = $1, last_ordinal = $2", totals.number(0),
+           totals.number(1));
   });
   to.run("UPDATE matches SET node = '' WHERE status = 'waiting'");
   to.run(

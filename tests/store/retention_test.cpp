@@ -2,6 +2,7 @@
 
 #include "node.hpp"
 #include "support/catch.hpp"
+#include "wreckon/store/backup.hpp"
 
 namespace wreckon::store::test {
 namespace {
@@ -125,6 +126,30 @@ TEST_CASE("old matches and unused tokens go, but never the token of a player in 
   CHECK(node.player_of("idle").empty());
   CHECK(node.player_of("busy") == "busy");
   CHECK(node.player_of("seated") == "seated");
+}
+
+TEST_CASE("what is restored keeps its age and its owner's count") {
+  const Place first("sqlite");
+  const Place second(EITHER_JOURNAL);
+  Node(first.options).add_token("token", {"ann"});
+  sweep_now(first, 70 * day_s);
+  {
+    Node node(first.options);
+    node.close(node.open("m", {}, "ann"));
+  }
+  sweep_now(first);
+  back_up(first.options, first.folder.path / "backup.db");
+  restore(first.folder.path / "backup.db", second.options);
+
+  const auto tokens = [&] { return second.database()->number("SELECT count(*) FROM tokens"); };
+  sweep_now(second, 19 * day_s);
+  CHECK(tokens() == 1);
+  sweep_now(second, 2 * day_s);
+  CHECK((tokens() == 0 && ids_in(second) == Ids{"m"}));
+  sweep_now(second, 10 * day_s);
+  CHECK(ids_in(second).empty());
+  CHECK(second.database()->number(
+            "SELECT closed_bytes + (SELECT count(*) FROM owners) FROM totals") == 0);
 }
 
 TEST_CASE("one owner's tokens are bounded, and push out nobody else's") {

@@ -194,6 +194,25 @@ class Trial {
 
 }  // namespace
 
+TEST_CASE("only time in which a server runs makes a replay old") {
+  EventLoop loop;
+  SimulatedStore store(loop.seam(), false, {.closed_match_age = std::chrono::days(2)});
+  const auto run_server_for = [&](milliseconds time) {
+    const auto node = store.add_node();
+    Journal& journal = node->journal();
+    journal.start({},
+                  {.adopted = [&](const AdoptedMatch& match) { journal.close(match.lease, {}); }});
+    if (!store.stored("m")) journal.create("m", "", {"state"}, {});
+    loop.run_for(time);
+  };
+  run_server_for(std::chrono::days(1));
+  loop.run_for(std::chrono::days(100));
+  run_server_for(std::chrono::hours(23));
+  CHECK(store.stored("m"));
+  run_server_for(std::chrono::hours(2));
+  CHECK_FALSE(store.stored("m"));
+}
+
 // SIMULATED_RUNS in the environment asks for more.
 TEST_CASE("through seeded faults, nothing told is lost or forked, and every match goes on") {
   const std::size_t nodes = GENERATE(1, 3);

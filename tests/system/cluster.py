@@ -71,3 +71,6 @@ class Fleet:
             node = self.node_at(reply["address"])
             player = node.player(token=player.welcome["token"])
         return player, node
+
+    def seat_anywhere(self, match: str, token: str) -> harness.Client:
+        return self.seat(self.nodes[0], match, token=token)[0]

@@ -139,7 +139,9 @@ class Postgres:
         shutil.rmtree(self.data, ignore_errors=True)
         self.run("pg_basebackup", "-h", primary.host, "-p", PORT, "-U", "admin", "-D", self.data,
                  "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--no-manifest")
-        self.settings = (*primary.settings, "synchronous_standby_names=*")
+        self.settings = primary.settings
+        with open(self.data / "postgresql.auto.conf", "a") as settings:
+            settings.write("synchronous_standby_names = '*'\n")  # for when it is promoted
         self.start()
         primary.configure("synchronous_standby_names", "*")
         while primary.sql("SELECT sync_state FROM pg_stat_replication") != "sync":

@@ -1,7 +1,10 @@
 """Backing up and restoring, on one node and on a fleet."""
 
 import json
+import os
 import shutil
+import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
@@ -52,6 +55,32 @@ class OneNode(harness.ServerTest):
         self.serve("--state", self.restored).kill()
         harness.run("restore", self.backup, "--state", self.restored).check_returncode()
         self.assertEqual(self.turn_after_restoring(), 2)
+
+    def run_under(self, wrapper, *arguments):
+        return subprocess.run([*wrapper, harness.PROGRAM, *arguments], capture_output=True,
+                              text=True, env=harness.environment())
+
+    def test_a_backup_that_is_killed_leaves_nothing(self):
+        self.restored.mkdir()
+        killed = self.run_under(["prlimit", "--fsize=40960", "--core=0"], "backup",
+                                self.restored / "backup.db", "--state", self.folder / "state")
+        self.assertEqual(killed.returncode, -signal.SIGXFSZ)
+        self.assertEqual(list(self.restored.iterdir()), [])
+
+    def test_a_stopped_journal_is_read_on_a_disk_that_is_full_or_read_only(self):
+        state = self.folder / "state"
+        full = ["env", "--ignore-signal=XFSZ", "prlimit", "--fsize=0"]
+        without_rights = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        for end in self.server.kill, lambda: self.serve().stop():
+            end()
+            (state / "journal.db-shm").unlink(missing_ok=True)
+            state.chmod(0o500)
+            result = self.run_under(without_rights, "backup", self.backup, "--state", state)
+            state.chmod(0o700)
+            self.assertIn('"open_matches":1', result.stdout, result.stderr)
+            self.backup.unlink()
+            result = self.run_under(full, "replay", "--verify", "--state", state)
+            self.assertIn("all 1 turns are the same", result.stdout, result.stderr)
 
 
 class OnAFleet(harness.ServerTest):

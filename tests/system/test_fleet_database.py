@@ -4,7 +4,7 @@ import shutil
 
 import harness
 from cluster import new_certificate
-from postgres import PASSWORD, PORT, Postgres
+from postgres import PASSWORD, PORT, Link, Postgres, url_of
 
 
 class Database(harness.ServerTest):
@@ -64,6 +64,19 @@ class Database(harness.ServerTest):
         standby.start()
         self.assertEqual(ann.reply()["type"], "ack")
 
+    def test_a_node_leaves_a_primary_that_has_gone_silent_for_the_promoted_standby(self):
+        standby = self.enterContext(Postgres(standby_of=self.postgres))
+        link = self.enterContext(Link(self.postgres))
+        node = self.serve("--postgres", url_of([link.host, standby.host], "fleet0"))
+        _, (ann, bob) = node.table(2)
+        ann.order(1)
+        link.cut()
+        bob.send("orders", turn=1, move={"steer": 0, "throttle": 1})
+        standby.promote()
+        standby.configure("synchronous_standby_names", "")
+        self.assertEqual(bob.reply()["type"], "ack")
+        ann.expect("turn", turn=1)
+
     def test_a_database_that_does_not_sync_or_is_newer_is_refused(self):
         for setting in "fsync", "synchronous_commit":
             self.postgres.configure(setting, "off")
@@ -107,9 +120,10 @@ class Database(harness.ServerTest):
 
 class Settings(harness.ServerTest):
     def test_a_bad_url_is_refused_without_being_quoted(self):
-        with self.assertRaisesRegex(RuntimeError, "not a libpq connection string") as refusal:
-            self.serve("--postgres", "postgresql://game:100%secret@127.0.0.1:1/fleet")
-        self.assertNotIn("secret", str(refusal.exception))
+        for password in "100%secret", "a@secret", "secret/a":
+            with self.assertRaisesRegex(RuntimeError, "not a libpq connection string") as refusal:
+                self.serve("--postgres", f"postgresql://127.0.0.1:{password}@127.0.0.1:1/fleet")
+            self.assertNotIn("secret", str(refusal.exception))
 
     def test_a_nats_setting_stops_every_command_and_names_the_step(self):
         config, state = self.folder / "wreckon.conf", self.folder / "state"

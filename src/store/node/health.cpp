@@ -31,6 +31,12 @@ void Health::succeed(Source source) {
   if (troubles_.empty() && std::exchange(is_paused_, false)) notify(events_.resumed);
 }
 
+bool Health::has_lasting_trouble(Source source) {
+  constexpr std::chrono::seconds lasting{3};
+  const std::lock_guard lock(mutex_);
+  return troubles_.contains(source) && platform_.now() - trouble_of(source).since >= lasting;
+}
+
 Health::Trouble& Health::trouble_of(Source source) {
   return troubles_.try_emplace(source, Trouble{platform_.now()}).first->second;
 }

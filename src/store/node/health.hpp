@@ -21,6 +21,7 @@ class Health {
   /// Pauses at once, until `source` succeeds.
   void pause(Source source);
   void succeed(Source source);
+  bool has_lasting_trouble(Source source);
 
  private:
   struct Trouble {

@@ -53,7 +53,9 @@ void Reader::beat_if_due() {
   std::vector<NodeRow> nodes;
   bool work_waits = false;
   database_.transaction(Database::Mode::write, [&] {
-    write_heartbeat(database_, node, state_.adopted.size());
+    // A node that cannot commit lets the others take its matches.
+    write_heartbeat(database_, node, state_.adopted.size(),
+                    !state_.health.has_lasting_trouble(Health::Source::writer));
     nodes = read_nodes(database_);
     work_waits = has_waiting_matches(database_, node) || has_messages(database_, node);
   });

@@ -53,7 +53,7 @@ void Writer::create(std::string match, MatchRecord record, std::vector<Content> 
     add_content(database, match, content);
     if (holder != node) return;
     for (const Content& item : content) content_.add(item);
-    ++unwritten_->most_taken;
+    unwritten_->collects = true;
   };
   write({.apply = insert,
          .done = [answer, result] { notify(answer, *result); },
@@ -142,7 +142,7 @@ bool Writer::gather() {
   if (writes_.empty() && !collects_) return false;
   unwritten_ = Commit{.entry = ledger_.cut(),
                       .writes = std::exchange(writes_, {}),
-                      .most_taken = std::exchange(collects_, false) ? most_taken_at_once : 0};
+                      .collects = std::exchange(collects_, false)};
   return true;
 }
 
@@ -195,12 +195,13 @@ Fence Writer::write_commit(Commit& commit) {
   for (const Write& write : commit.writes) notify(write.apply, database_, node_);
   commit.taken.clear();
   commit.deliveries.clear();
-  if (commit.most_taken > 0 && !is_finishing_) take_what_waits(commit);
+  if (commit.collects && !is_finishing_) take_what_waits(commit);
   return fence;
 }
 
 void Writer::take_what_waits(Commit& commit) {
-  commit.taken = take_waiting_matches(database_, node_, commit.most_taken + most_taken_at_once);
+  // Each of the writes may have created one.
+  commit.taken = take_waiting_matches(database_, node_, most_taken_at_once + commit.writes.size());
   for (const auto& [id, record] : commit.taken) {
     for (const std::string& hash : record.content) content_.load(database_, hash);
   }

@@ -48,7 +48,7 @@ class Writer {
   struct Commit {
     LogEntry entry;
     std::vector<Write> writes;
-    std::size_t most_taken = 0;  ///< 0 if it takes nothing
+    bool collects = false;
     MatchRecords taken;
     std::vector<Delivery> deliveries;
   };

@@ -1,7 +1,9 @@
 #include "sql/journal_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <sys/file.h>
 
 #include "sql/descriptor_vfs.hpp"
 #include "sql/files.hpp"
@@ -11,6 +13,7 @@ namespace wreckon::store {
 namespace {
 
 constexpr int application_id = 0x57524B4E;  // "WRKN"
+constexpr int reader_flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
 
 // Only FULL survives a loss of power. Debian turns secure_delete on, which would write every freed
 // page again.
@@ -69,22 +72,34 @@ std::string uri_of(const std::filesystem::path& file, const std::string& options
   return uri + '?' + options;
 }
 
-/// The usual way to read makes two files beside the journal. Where that fails, the disk is full or
-/// read-only, so no server is writing, and the journal can be read without locks.
+/// Reads a journal without SQLite's locks, and so keeps servers out of its folder meanwhile.
+class UnlockedReader final : public Sqlite {
+ public:
+  UnlockedReader(const std::filesystem::path& file, bool has_log)
+      : Sqlite(uri_of(file, has_log ? "vfs=unix-none" : "immutable=1"), reader_flags),
+        folder_(absolute(file).parent_path(), O_RDONLY | O_DIRECTORY) {
+    if (flock(folder_.get(), LOCK_SH | LOCK_NB) != 0) {
+      throw std::runtime_error("a server is writing to it, and this user may not share its locks");
+    }
+    sqlite3_db_config(handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    run_script("PRAGMA locking_mode = EXCLUSIVE");  // keeps the log's index in memory
+  }
+
+ private:
+  Descriptor folder_;
+};
+
+/// SQLite's locks need two files beside the journal, which a full or read-only disk may refuse.
 std::unique_ptr<Sqlite> open_reader(const std::filesystem::path& file) {
-  constexpr int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
-  auto database = std::make_unique<Sqlite>(uri_of(file, ""), flags);
-  const int result = sqlite3_exec(database->handle(), "PRAGMA schema_version", {}, {}, {});
-  const bool lacks_files = result == SQLITE_CANTOPEN || result == SQLITE_READONLY ||
-                           result == SQLITE_IOERR || result == SQLITE_FULL;
-  if (!lacks_files) return database;
+  {
+    auto database = std::make_unique<Sqlite>(uri_of(file, ""), reader_flags);
+    const int result = sqlite3_exec(database->handle(), "PRAGMA schema_version", {}, {}, {});
+    const bool lacks_files = result == SQLITE_CANTOPEN || result == SQLITE_READONLY ||
+                             result == SQLITE_IOERR || result == SQLITE_FULL;
+    if (!lacks_files) return database;
+  }
   const auto log = std::filesystem::path(file).concat("-wal");
-  const bool has_log = exists(log) && file_size(log) > 0;
-  database =
-      std::make_unique<Sqlite>(uri_of(file, has_log ? "vfs=unix-none" : "immutable=1"), flags);
-  sqlite3_db_config(database->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-  database->run_script("PRAGMA locking_mode = EXCLUSIVE");  // keeps the log's index in memory
-  return database;
+  return std::make_unique<UnlockedReader>(file, exists(log) && file_size(log) > 0);
 }
 
 /// SQLite deletes the copy when it is closed.

@@ -66,21 +66,28 @@ std::string_view wire_form(const Parameter& parameter, std::string& room) {
 }  // namespace
 
 void Pipeline::check_url(const std::string& url) {
-  PQconninfoOption* const options = PQconninfoParse(url.c_str(), nullptr);
-  if (options == nullptr) {
-    throw Unusable(
-        "--postgres is not a libpq connection string, such as "
-        "postgresql://user:password@host:5432/database. In a password, write % as %25, @ as %40 "
-        "and / as %2F");
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
+      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  bool is_sound = options != nullptr;
+  // Part of a password that has a bare @ or / is read as the host or port, and would be logged.
+  for (const auto* option = options.get(); is_sound && option->keyword != nullptr; ++option) {
+    const std::string_view key = option->keyword;
+    const std::string_view value = option->val != nullptr ? option->val : "";
+    if (key == "host") is_sound = value.find('@', 1) == std::string_view::npos;
+    if (key == "port") is_sound = value.find_first_not_of("0123456789, ") == std::string_view::npos;
   }
-  PQconninfoFree(options);
+  if (is_sound) return;
+  throw Unusable(
+      "--postgres is not a libpq connection string, such as "
+      "postgresql://user:password@host:5432/database. In a password, write % as %25, @ as %40 "
+      "and / as %2F");
 }
 
-Pipeline::Pipeline(const std::string& url, bool needs_primary, std::function<void()> on_delay)
+Pipeline::Pipeline(const std::string& url, std::function<void()> on_delay)
     : on_delay_(std::move(on_delay)) {
   // The URL comes last, so what it sets wins.
   const std::array<const char*, 4> keys{"connect_timeout", "target_session_attrs", "dbname"};
-  const std::array<const char*, 4> values{"2", needs_primary ? "read-write" : "any", url.c_str()};
+  const std::array<const char*, 4> values{"2", "primary", url.c_str()};
   connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   require(PQstatus(connection_.get()) == CONNECTION_OK ? 1 : 0);
   PQsetNoticeProcessor(connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);

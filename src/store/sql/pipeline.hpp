@@ -18,7 +18,7 @@ class Pipeline {
 
   /// If there is an `on_delay`, it is called after a second of silence from the server, and five
   /// seconds of silence are a failure.
-  Pipeline(const std::string& url, bool needs_primary, std::function<void()> on_delay);
+  Pipeline(const std::string& url, std::function<void()> on_delay);
 
   void add(const char* sql, const std::vector<Parameter>& parameters);
   /// Waits for all that was added, and returns the rows of the last statement.

@@ -90,7 +90,7 @@ class Postgres final : public Database {
     const bool is_node = !client_.process.empty();
     const std::string name =
         is_node ? fmt::format("wreckon {} {}", client_.process, client_.purpose) : "wreckon";
-    pipeline_ = std::make_unique<Pipeline>(client_.url, client_.writes, client_.on_delay);
+    pipeline_ = std::make_unique<Pipeline>(client_.url, client_.on_delay);
     pipeline_->run_script(fmt::format("SET application_name = '{}'; {} {}", name, session_settings,
                                       is_node ? node_settings : ""));
     // The connection before this one may still be waiting for a standby, with its locks.

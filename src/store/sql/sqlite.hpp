@@ -10,7 +10,7 @@ struct sqlite3_stmt;
 
 namespace wreckon::store {
 
-class Sqlite final : public Database {
+class Sqlite : public Database {
  public:
   /// `name` and `flags` are as for sqlite3_open_v2.
   Sqlite(const std::string& name, int flags, const char* file_system = nullptr);

@@ -41,11 +41,12 @@ std::vector<std::string> nodes_with_epochs(Database& database) {
   return nodes;
 }
 
-void write_heartbeat(Database& database, const std::string& node, std::size_t matches) {
+void write_heartbeat(Database& database, const std::string& node, std::size_t matches,
+                     bool is_well) {
   database.run(
-      "UPDATE nodes SET beats = beats + 1, matches = $2 + "
+      "UPDATE nodes SET beats = beats + $3, matches = $2 + "
       "(SELECT count(*) FROM matches WHERE status = 'waiting' AND node = $1) WHERE node = $1",
-      node, matches);
+      node, matches, is_well);
 }
 
 std::vector<NodeRow> read_nodes(Database& database) {

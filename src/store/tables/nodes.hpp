@@ -31,7 +31,9 @@ Fence pass_fence(Database& database, const std::string& node, std::uint64_t entr
 std::optional<std::size_t> retire_node(Database& database, const std::string& node);
 std::vector<std::string> nodes_with_epochs(Database& database);
 
-void write_heartbeat(Database& database, const std::string& node, std::size_t matches);
+/// Unless `is_well`, it still proves the database to this node, but the others see no heartbeat.
+void write_heartbeat(Database& database, const std::string& node, std::size_t matches,
+                     bool is_well);
 std::vector<NodeRow> read_nodes(Database& database);
 
 }  // namespace wreckon::store
