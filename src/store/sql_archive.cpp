@@ -42,9 +42,9 @@ class SqlArchive final : public Archive {
 
   void for_each_match(const std::function<void(const StoredMatch&)>& visit) override {
     for (const auto& [id, match] : open_) visit(as_stored(id, match, true));
-    for (Rows rows = closed_after(""); !rows.empty(); rows = closed_after(rows.back().bytes(0))) {
+    for (Rows rows = matches_after(""); !rows.empty(); rows = matches_after(rows.back().bytes(0))) {
       for (const Row& row : rows) {
-        if (open_.contains(row.bytes(0))) continue;
+        if (row.bytes(2) != "closed" || open_.contains(row.bytes(0))) continue;
         visit(as_stored(row.bytes(0), read_record(row.bytes(1)), false));
       }
     }
@@ -82,10 +82,10 @@ class SqlArchive final : public Archive {
   }
 
  private:
-  Rows closed_after(const std::string& id) {
+  Rows matches_after(const std::string& id) {
     return database_->query(
-        "SELECT id, record FROM matches WHERE id > $1 AND status = 'closed' ORDER BY id LIMIT $2",
-        id, archive_rows_per_read);
+        "SELECT id, record, status FROM matches WHERE id > $1 ORDER BY id LIMIT $2", id,
+        archive_rows_per_read);
   }
 
   Rows chapters_after(const std::string& match, std::int64_t first) {

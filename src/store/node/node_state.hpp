@@ -5,6 +5,7 @@
 
 #include "node/health.hpp"
 #include "node/roster.hpp"
+#include "tables/matches.hpp"
 
 namespace wreckon::store {
 
@@ -41,6 +42,10 @@ struct NodeState {
   }
   void set_journal_time(std::int64_t time_s) {
     clock_zero = platform.now() - std::chrono::seconds(time_s);
+  }
+
+  void place_orphans(Database& database) {
+    share_out_orphans(database, [this] { return roster.take_lightest(); });
   }
 
   Platform& platform;

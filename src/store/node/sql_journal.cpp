@@ -235,7 +235,7 @@ class SqlJournal final : public Journal {
     try {
       writer_database_->transaction(Database::Mode::write, [&] {
         retire_node(*writer_database_, state_.roster.self().node);
-        share_out_orphans(*writer_database_, state_.roster);
+        state_.place_orphans(*writer_database_);
       });
     } catch (const std::runtime_error& error) {
       spdlog::warn("cannot hand over, so the fleet will take over later: {}", error.what());

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tables/matches.hpp"
 #include "tables/retention.hpp"
 
 namespace wreckon::store {
@@ -16,20 +15,13 @@ constexpr std::chrono::seconds longest_sweep_interval{60};
 
 }  // namespace
 
-void share_out_orphans(Database& database, Roster& roster) {
-  for (const std::string& match : find_orphans(database)) {
-    assign_orphan(database, match, roster.take_lightest());
-  }
-}
-
 Clock::time_point Upkeep::step() {
   if (state_.is_fleet) {
     for (const NodeRow& dead : state_.roster.dead()) {
       attempt("take over a dead node's matches", [&] { retire(dead); });
     }
     attempt("look for matches that have no node", [&] {
-      database_.transaction(Database::Mode::write,
-                            [&] { share_out_orphans(database_, state_.roster); });
+      database_.transaction(Database::Mode::write, [&] { state_.place_orphans(database_); });
     });
   }
   const auto now = state_.platform.now();
@@ -44,7 +36,7 @@ void Upkeep::retire(const NodeRow& dead) {
   std::optional<std::size_t> matches;
   database_.transaction(Database::Mode::write, [&] {
     matches = retire_node(database_, dead.node);
-    share_out_orphans(database_, state_.roster);
+    state_.place_orphans(database_);
   });
   if (matches) spdlog::warn("node {} has gone silent, with {} matches", dead.node, *matches);
 }

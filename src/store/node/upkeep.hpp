@@ -4,9 +4,6 @@
 
 namespace wreckon::store {
 
-/// Gives each open match that has no node to a lightly loaded one. Call it in a transaction.
-void share_out_orphans(Database& database, Roster& roster);
-
 /// The work that any one node may do for all: it retires dead nodes, and deletes what is too old.
 class Upkeep {
  public:

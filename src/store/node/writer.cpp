@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "node/upkeep.hpp"
 #include "notify.hpp"
 #include "tables/matches.hpp"
 #include "tables/retention.hpp"
@@ -181,7 +180,7 @@ void Writer::join() {
       if (state_.is_fleet ? node == earlier_node_ : node != node_) retire_node(database_, node);
     }
     register_node(database_, state_.roster.self());
-    share_out_orphans(database_, state_.roster);
+    state_.place_orphans(database_);
     state_.set_journal_time(read_journal_time(database_));
   });
   has_joined_ = true;

@@ -27,7 +27,7 @@ constexpr const char* schema = R"(
   CREATE INDEX waiting_matches ON matches (node) WHERE status = 'waiting';
   CREATE INDEX held_matches ON matches (node) WHERE status = 'held';
   CREATE INDEX closed_matches ON matches (ordinal) WHERE status = 'closed';
-  CREATE INDEX closed_matches_by_owner ON matches (owner, ordinal) WHERE status = 'closed';
+  CREATE INDEX closed_matches_by_owner ON matches (owner, ordinal) WHERE ordinal > 0;
   CREATE TABLE players (player {text}, match {text}, PRIMARY KEY (player, match));
   CREATE INDEX players_by_match ON players (match);
 

@@ -80,11 +80,11 @@ void pass_match(Database& database, const std::string& id, const MatchRecord& re
 
 MatchRecords take_waiting_matches(Database& database, const std::string& node, std::size_t most) {
   MatchRecords taken;
-  for (const Row& row :
-       database.query("UPDATE matches SET status = 'held', tenure = tenure + 1 WHERE id IN "
-                      "(SELECT id FROM matches WHERE status = 'waiting' AND node = $1 LIMIT $2) "
-                      "RETURNING id, tenure, record, length(listing)",
-                      node, most)) {
+  for (const Row& row : database.query(
+           "UPDATE matches SET status = 'held', tenure = tenure + 1 WHERE node = $1 AND id IN "
+           "(SELECT id FROM matches WHERE status = 'waiting' AND node = $1 LIMIT $2) "
+           "RETURNING id, tenure, record, length(listing)",
+           node, most)) {
     MatchRecord& record = taken[row.bytes(0)] = read_record(row.bytes(2));
     record.tenure = static_cast<std::uint32_t>(row.number(1));
     // Format 1 kept the listing only in the record.
@@ -125,21 +125,18 @@ bool has_waiting_matches(Database& database, const std::string& node) {
                          node) == 1;
 }
 
-std::vector<std::string> find_orphans(Database& database) {
-  std::vector<std::string> orphans;
-  for (const Row& row : database.query("SELECT id FROM matches WHERE status = 'waiting' "
-                                       "AND node NOT IN (SELECT node FROM epochs)")) {
-    orphans.push_back(row.bytes(0));
+void share_out_orphans(Database& database, const std::function<std::string()>& next_node) {
+  Rows orphans = database.query(
+      "SELECT id, node FROM matches WHERE status = 'waiting' "
+      "AND node NOT IN (SELECT node FROM epochs)");
+  std::ranges::sort(orphans, {}, &Row::cells);  // so that two nodes lock them in the same order
+  for (const Row& orphan : orphans) {
+    // To test for 'waiting' would have PostgreSQL read all of that index for each.
+    database.run(
+        "UPDATE matches SET node = $3 WHERE id = $1 AND node = $2 AND status NOT IN ('held', "
+        "'closed')",
+        orphan.bytes(0), orphan.bytes(1), next_node());
   }
-  std::ranges::sort(orphans);  // so that two nodes lock them in the same order
-  return orphans;
-}
-
-void assign_orphan(Database& database, const std::string& id, const std::string& node) {
-  database.run(
-      "UPDATE matches SET node = $2 WHERE id = $1 AND status = 'waiting' "
-      "AND node NOT IN (SELECT node FROM epochs)",
-      id, node);
 }
 
 std::optional<std::string> node_of_match(Database& database, const std::string& id) {

@@ -26,10 +26,8 @@ MatchRecord read_record(const std::string& stored);
 MatchRecords read_held_matches(Database& database, const std::string& node);
 
 bool has_waiting_matches(Database& database, const std::string& node);
-/// The open matches that wait for a node that has gone, or for none.
-std::vector<std::string> find_orphans(Database& database);
-/// Does nothing if another node has been given it meanwhile.
-void assign_orphan(Database& database, const std::string& id, const std::string& node);
+/// Gives a node to each open match that waits for one that has gone, or for none.
+void share_out_orphans(Database& database, const std::function<std::string()>& next_node);
 
 /// The node that holds an open match or is to take it, which may be empty.
 std::optional<std::string> node_of_match(Database& database, const std::string& id);

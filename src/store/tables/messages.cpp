@@ -6,7 +6,7 @@ namespace wreckon::store {
 
 #define WRECKON_DUE_TO_NODE                                          \
   "delivered = 0 AND (kind <> 0 AND recipient = $1 OR kind = 0 AND " \
-  "(SELECT node FROM matches WHERE matches.id = recipient AND status = 'held') = $1)"
+  "(SELECT CASE status WHEN 'held' THEN node END FROM matches WHERE matches.id = recipient) = $1)"
 
 std::size_t post_message(Database& database, const std::string& sender, const Recipients& to,
                          const Message& message) {
