@@ -14,7 +14,7 @@ else()
 endif()
 
 # Scenes and generators that tests and benchmarks share.
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wreckon_test_support STATIC ${sources})
 target_include_directories(wreckon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/game)
 target_link_libraries(wreckon_test_support PUBLIC wreckon::game PRIVATE box2d::box2d)

@@ -3,9 +3,10 @@
 namespace wreckon::ai {
 
 Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const sim::View& view,
-                       const sim::Car& self, std::uint64_t seed, int turn,
+                       const sim::Car& own, std::uint64_t seed, int turn,
                        Explanation* explanation) {
   const sim::Setting setting{atlas.map().terrain, atlas.catalogue(), rules};
+  const sim::SeenCar& self = *view.find(own.id);
   sim::Ground ground(setting.terrain);
   // Every flight looks through all the oil, and no plan reaches farther than this.
   constexpr double farthest_plan_m = 600;
@@ -17,6 +18,7 @@ Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const s
           .setting = setting,
           .view = view,
           .self = self,
+          .own = own,
           .driver = setting.catalogue.drivers[self.driver],
           .vehicle = sim::vehicle_of(setting, self),
           .ground = std::move(ground),

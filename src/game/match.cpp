@@ -31,6 +31,11 @@ std::span<const Vec2> Match::via(CarId car) const {
   return record != nullptr ? std::span(record->navigator.via) : std::span<const Vec2>{};
 }
 
+std::span<const Wait> Match::waits(CarId car) const {
+  const CarRecord* record = find_by_id(state_->records, car, &CarRecord::car);
+  return record != nullptr ? std::span(record->route.wait) : std::span<const Wait>{};
+}
+
 std::string Match::team_name(TeamId team) const {
   const auto& names = state_->team_names;
   if (team - 1 < names.size()) return names[team - 1];
@@ -43,6 +48,12 @@ std::string Match::team_name(TeamId team) const {
 bool Match::takes_orders(CarId car) const {
   const sim::Car* found = world().find(car);
   return phase() != Phase::finished && found != nullptr && found->active();
+}
+
+bool Match::awaits(CarId car) const {
+  if (!takes_orders(car)) return false;
+  return via(car).empty() ||
+         find_by_id(state_->records, car, &CarRecord::car)->route.needs_its_player();
 }
 
 std::optional<std::string> Match::objection_to(const content::Map& map) const {

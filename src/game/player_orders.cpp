@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "state.hpp"
+#include "wreckon/ai/via.hpp"
 #include "wreckon/core/refusal.hpp"
 
 // Checking and previewing what a player asks for.
@@ -20,8 +21,14 @@ const sim::Car& car_with_legal_move(const Match& match, const PlayerOrders& orde
   if (orders.move && !orders.via.empty()) {
     throw Refusal("bad_order", "give either a move or via points, not both");
   }
-  if (orders.via.size() > most_via_points) {
-    throw Refusal("bad_order", fmt::format("give at most {} via points", most_via_points));
+  if (orders.move && (orders.append || orders.wait)) {
+    throw Refusal("bad_order", R"("append" and "wait" are for via points, and a move ends those)");
+  }
+  if (orders.wait && orders.via.empty() && match.via(orders.car).empty()) {
+    throw Refusal("bad_order", R"("wait" needs via points, and the car has none)");
+  }
+  if (orders.via.size() + (orders.append ? match.via(orders.car).size() : 0) > most_via_points) {
+    throw Refusal("bad_order", fmt::format("a route has at most {} via points", most_via_points));
   }
   const sim::Car& car = *match.world().find(orders.car);
   for (const Vec2 point : orders.via) {
@@ -54,13 +61,15 @@ Preview Match::preview(const PlayerOrders& orders) const {
   const ai::Situation seen =
       ai::situation_of(*atlas_, rules(), view, car, drivers_seed(seed()), turn());
 
-  ai::Navigator navigator = state_->records[&car - world().cars.data()].navigator;
-  if (!orders.via.empty()) navigator = {.via = orders.via};
-  const sim::Move move = orders.move             ? *orders.move
-                         : navigator.via.empty() ? sim::Move{}
-                                                 : ai::follow_via(seen, navigator);
+  sim::Move move = orders.move.value_or(sim::Move{});
+  if (!orders.move) {
+    CarRecord record = state_->records[&car - world().cars.data()];
+    take_route(orders, record.navigator, record.route);
+    if (!record.navigator.via.empty()) move = ai::follow_via(seen, record.navigator).move;
+  }
 
   Preview preview{.track = {car.id, car.motion.pose},
+                  .contacts = ai::contacts_of(seen, move),
                   .shots = sim::possible_shots(seen.setting, view, car, move)};
   std::ranges::transform(seen.fly(move).samples, preview.track.poses.begin(),
                          [](const sim::Sample& s) { return Pose{s.position, s.heading}; });

@@ -4,6 +4,7 @@
 
 #include "arena/arena.hpp"
 #include "race/race.hpp"
+#include "route.hpp"
 #include "trails/trails.hpp"
 #include "wilderness/wilderness.hpp"
 
@@ -30,8 +31,10 @@ struct CarRecord {
   CarId car = 0;
   ai::Navigator navigator;
   Tally tally;
+  RouteStatus route;
+  std::vector<ai::ShotsSeen> shots_seen;
 };
-BOOST_DESCRIBE_STRUCT(CarRecord, (), (car, navigator, tally))
+BOOST_DESCRIBE_STRUCT(CarRecord, (), (car, navigator, tally, route, shots_seen))
 
 struct State {
   Setup setup;

@@ -4,24 +4,22 @@
 #include "state.hpp"
 #include "tally.hpp"
 #include "wreckon/ai/gunner.hpp"
+#include "wreckon/ai/via.hpp"
+#include "wreckon/core/by_id.hpp"
 
 // One turn of a match, from orders to verdict.
 namespace wreckon::game {
 namespace {
 
-/// Fills in what the car's player, if it has one, has left to the AI.
-sim::Orders ai_orders(State& state, const ai::Situation& seen, ai::Navigator& navigator,
-                      const PlayerOrders* given) {
-  const auto drive = [&](auto& mode) { return mode.drive(seen, navigator); };
-  const sim::Move move =
-      navigator.via.empty() ? std::visit(drive, state.mode) : ai::follow_via(seen, navigator);
-  if (given != nullptr) return {move, given->fire};
-  return {move, seen.self.active() ? ai::choose_shots(seen, move) : std::vector<sim::Shot>{}};
-}
+struct GatheredOrders {
+  std::vector<sim::Orders> orders;  ///< one for each car
+  std::vector<std::pair<std::size_t, int>>
+      on_routes;  ///< each such car, and the points that it dropped
+};
 
-std::vector<sim::Orders> gather_orders(const nav::Atlas& atlas, State& state,
-                                       std::span<const PlayerOrders> from_players,
-                                       std::vector<ai::Explanation>* explanations) {
+GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
+                             std::span<const PlayerOrders> from_players,
+                             std::vector<ai::Explanation>* explanations) {
   const std::vector<sim::Car>& cars = state.world.cars;
   std::vector<const PlayerOrders*> given(cars.size());
   for (const PlayerOrders& orders : from_players) {
@@ -29,41 +27,60 @@ std::vector<sim::Orders> gather_orders(const nav::Atlas& atlas, State& state,
     if (car != nullptr && car->active()) given[car - cars.data()] = &orders;
   }
 
-  const sim::Sight sight(state.world, state.rules);
-  std::vector<sim::Orders> orders(cars.size());
+  std::optional<sim::Sight> sight;  // not needed if players drive every car
+  GatheredOrders gathered{.orders = std::vector<sim::Orders>(cars.size())};
   for (std::size_t i = 0; i < cars.size(); ++i) {
     const sim::Car& car = cars[i];
     if (!car.drivable() || car.dormant) continue;
-    ai::Navigator& navigator = state.records[i].navigator;
-    if (given[i] != nullptr && given[i]->move) {
-      navigator = {};
-      orders[i] = {*given[i]->move, given[i]->fire};
-      continue;
-    }
-    // A client may repeat its via points each turn without losing the route to them.
-    if (given[i] != nullptr && !given[i]->via.empty() && given[i]->via != navigator.via) {
-      navigator = {.via = given[i]->via};
+    CarRecord& record = state.records[i];
+    sim::Orders& orders = gathered.orders[i];
+    if (given[i] != nullptr) {
+      take_route(*given[i], record.navigator, record.route);
+      orders = {given[i]->move.value_or(sim::Move{}), given[i]->fire};
+      if (given[i]->move) continue;
     }
 
-    const sim::View own_view = sight.fogged() ? sight.from({&car.id, 1}) : sim::View{};
+    if (!sight) sight.emplace(state.world, state.rules);
+    const sim::View own_view = sight->fogged() ? sight->from({&car.id, 1}) : sim::View{};
     ai::Explanation* explanation =
         explanations != nullptr ? &explanations->emplace_back(ai::Explanation{car.id}) : nullptr;
-    const ai::Situation seen =
-        ai::situation_of(atlas, state.rules, sight.fogged() ? own_view : sight.everything(), car,
+    ai::Situation seen =
+        ai::situation_of(atlas, state.rules, sight->fogged() ? own_view : sight->everything(), car,
                          drivers_seed(state.seed), state.turn, explanation);
-    orders[i] = ai_orders(state, seen, navigator, given[i]);
-    if (explanation != nullptr) explanation->orders = orders[i];
+    seen.shots_seen = record.shots_seen;
+    if (record.navigator.via.empty()) {
+      orders.move =
+          std::visit([&](auto& mode) { return mode.drive(seen, record.navigator); }, state.mode);
+    } else {
+      const ai::ViaTurn turn = ai::follow_via(seen, record.navigator);
+      orders.move = turn.move;
+      gathered.on_routes.emplace_back(i, turn.dropped);
+    }
+    if (given[i] == nullptr && car.active()) orders.fire = ai::choose_shots(seen, orders.move);
+    if (explanation != nullptr) explanation->orders = orders;
   }
-  return orders;
+  return gathered;
+}
+
+/// A driver sees a shot at its car, unless the fog hides the gun.
+void show_shots_to_targets(const Table& table, std::span<CarRecord> records,
+                           std::span<const sim::Event> events) {
+  for (const sim::Event& event : events) {
+    if (event.type != sim::EventType::shot ||
+        distance(*event.at, *event.to) > table.rules.sight_m.value_or(infinity))
+      continue;
+    ai::remember(table.catalogue(), event, table.turn,
+                 find_by_id(records, *event.other, &CarRecord::car)->shots_seen);
+  }
 }
 
 void retire_lost_cars(State& state, sim::Outcome& outcome) {
   for (std::size_t i = 0; i < state.records.size(); ++i) {
     sim::Car& car = state.world.cars[i];
     ai::Navigator& navigator = state.records[i].navigator;
-    if (!navigator.gave_up) continue;
-    // A player who asked for somewhere unreachable loses the route, not the car.
-    if (car.active() && navigator.via.empty()) {
+    // A player who asked for somewhere unreachable loses the point, not the car.
+    if (!navigator.gave_up || !navigator.via.empty()) continue;
+    if (car.active()) {
       car.status = sim::Status::retired;
       outcome.events.push_back({.type = sim::EventType::retire,
                                 .t = 1,
@@ -116,9 +133,14 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
   state.sync_records();
   const Table table = state.table(*atlas_);
 
-  const auto orders = gather_orders(*atlas_, state, inputs.orders, explanations);
+  const auto [orders, on_routes] = gather_orders(*atlas_, state, inputs.orders, explanations);
   sim::Outcome outcome =
       sim::play_turn(table.setting(), state.world, orders, state.seed, state.turn);
+  show_shots_to_targets(table, state.records, outcome.events);
+  for (const auto& [i, dropped] : on_routes) {
+    review_route(state.world, state.world.cars[i], dropped, state.records[i].navigator,
+                 state.records[i].route, outcome);
+  }
   retire_lost_cars(state, outcome);
   std::visit(
       [&](auto& mode) {

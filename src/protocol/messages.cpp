@@ -7,14 +7,32 @@
 namespace wreckon::protocol {
 namespace wire {
 
+struct Contact {
+  ai::ContactKind kind = ai::ContactKind::wall;
+  Hundredths t;
+  Point at;
+  Tenths speed;
+  std::optional<Id> car;
+  std::optional<Id> hazard;
+};
+BOOST_DESCRIBE_STRUCT(Contact, (), (kind, t, at, speed, car, hazard))
+
+static Contact contact_of(const ai::Contact& contact) {
+  Contact shown{contact.kind, contact.t, point(contact.position), contact.closing_speed,
+                contact.car};
+  if (contact.hazard != nullptr) shown.hazard = contact.hazard->id;
+  return shown;
+}
+
 struct Preview {
   static constexpr std::string_view type = "preview";
   Id car;
   Steps track;
   Placing end;
+  std::vector<Contact> contacts;
   std::vector<Shot> shots;
 };
-BOOST_DESCRIBE_STRUCT(Preview, (), (car, track, end, shots))
+BOOST_DESCRIBE_STRUCT(Preview, (), (car, track, end, contacts, shots))
 
 }  // namespace wire
 
@@ -40,6 +58,7 @@ std::string write_preview(const game::PlayerOrders& orders, const game::Preview&
   return message_of(wire::Preview{.car = orders.car,
                                   .track = steps_of(preview.track),
                                   .end = wire::placing(preview.track.poses.back()),
+                                  .contacts = wire::each(preview.contacts, wire::contact_of),
                                   .shots = wire::each(preview.shots, with_chance)},
                     id);
 }

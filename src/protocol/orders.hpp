@@ -20,13 +20,19 @@ struct Orders {
   Id car;
   std::optional<sim::Move> move;
   std::optional<Points> via;
+  std::optional<bool> append;
+  std::optional<std::vector<game::Wait>> wait;
   std::vector<Shot> fire;
 };
-BOOST_DESCRIBE_STRUCT(Orders, (), (car, move, via, fire))
+BOOST_DESCRIBE_STRUCT(Orders, (), (car, move, via, append, wait, fire))
 
 inline Orders orders_of(const game::PlayerOrders& orders) {
-  Orders shown{.car = orders.car, .move = orders.move, .fire = each(orders.fire, shot_of)};
+  Orders shown{.car = orders.car,
+               .move = orders.move,
+               .wait = orders.wait,
+               .fire = each(orders.fire, shot_of)};
   if (!orders.via.empty()) shown.via = points(orders.via);
+  if (orders.append) shown.append = true;
   return shown;
 }
 

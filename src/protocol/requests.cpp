@@ -65,11 +65,19 @@ sim::Shot shot(const Field& field) {
   return {field["weapon"].whole(0, most_weapons - 1), field.if_given("target", car_id)};
 }
 
+game::Wait wait(const Field& field) {
+  const auto cause = from_name<game::Wait>(field.text());
+  if (!cause) field.refuse(content::unknown_name("cause", field.view(), names_of<game::Wait>()));
+  return *cause;
+}
+
 game::PlayerOrders player_orders(const Field& body) {
-  body.allow_only({"type", "id", "turn", "car", "move", "via", "fire"});
+  body.allow_only({"type", "id", "turn", "car", "move", "via", "append", "wait", "fire"});
   game::PlayerOrders orders{.car = body.if_given("car", car_id).value_or(0),
                             .move = body.if_given("move", move)};
   if (const auto via = body.find("via")) orders.via = via->list(game::most_via_points, position);
+  orders.append = body.if_given("append", &Field::flag).value_or(false);
+  if (const auto causes = body.find("wait")) orders.wait = causes->list(count_of<game::Wait>, wait);
   if (const auto fire = body.find("fire")) orders.fire = fire->list(most_weapons, shot);
   if (orders.move && !orders.via.empty()) body.refuse(R"(give "move" or "via", not both)");
   return orders;

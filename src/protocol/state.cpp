@@ -16,7 +16,7 @@ Ids those_in(const sim::World& world, std::span<const CarId> cars) {
   return present;
 }
 
-Car car_of(const game::Match& match, const sim::Car& car) {
+Car car_of(const game::Match& match, const sim::SeenCar& car) {
   using enum content::Side;
   const content::Catalogue& catalogue = match.atlas()->catalogue();
   const game::Standing standing = match.standing(car.id);
@@ -37,8 +37,8 @@ Car car_of(const game::Match& match, const sim::Car& car) {
             .role = standing.role,
             .leader = standing.leader,
             .cargo_sold = standing.cargo_sold};
-  for (const sim::MountedWeapon& mounted : car.weapons) {
-    shown.weapons.push_back({catalogue.weapons[mounted.weapon].name, mounted.mount});
+  for (std::size_t i = 0; i < car.weapons.size(); ++i) {
+    shown.weapons.push_back({catalogue.weapons[car.weapons[i].weapon].name, car.weapons[i].mount});
   }
   return shown;
 }
@@ -130,6 +130,9 @@ You you_of(const game::Match& match, std::size_t seat) {
     }
     you.weapons.add(id, std::move(weapons));
     if (const auto via = match.via(id); !via.empty()) you.via.add(id, points(via));
+    if (const auto waits = match.waits(id); !waits.empty()) {
+      you.routes.add(id, {{waits.begin(), waits.end()}, match.awaits(id)});
+    }
   }
   return you;
 }

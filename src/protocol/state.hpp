@@ -143,14 +143,22 @@ struct Weapon {
 };
 BOOST_DESCRIBE_STRUCT(Weapon, (), (ammo, reload_turns, health))
 
+struct Route {
+  std::vector<game::Wait> wait;
+  bool awaited = false;
+  bool operator==(const Route&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Route, (), (wait, awaited))
+
 struct You {
   Id seat;
   Few<Id> cars;
   Keyed<Keyed<Weapon>> weapons;  ///< by car, then by position in the car's `weapons`
   Keyed<Points> via;
+  Keyed<Route> routes;  ///< only those that ask for a wait
   bool operator==(const You&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(You, (), (seat, cars, weapons, via))
+BOOST_DESCRIBE_STRUCT(You, (), (seat, cars, weapons, via, routes))
 
 /// As a spectator sees it. It names no car that has been cleared away.
 Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bool seed_is_public);

@@ -1,4 +1,5 @@
 #include "physics/squadron.hpp"
+#include "wreckon/sim/hazards.hpp"
 #include "wreckon/sim/vehicle.hpp"
 
 namespace wreckon::sim {
@@ -40,7 +41,7 @@ void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const 
 }  // namespace
 
 void Ground::add(const Hazard& hazard) {
-  if (hazard.kind == content::WeaponKind::oil) slicks_.push_back(hazard);
+  if (is_slippery(hazard)) slicks_.push_back(hazard);
 }
 
 content::Traction Ground::traction(const content::Tyres& tyres, Vec2 position) const {

@@ -14,7 +14,7 @@ std::vector<const Item*> addresses_of(const std::vector<Item>& items) {
   return addresses;
 }
 
-Vec2 seen_position(const Car* car) { return car->position(); }
+Vec2 seen_position(const SeenCar* car) { return car->position(); }
 Vec2 seen_position(const Hazard* hazard) { return hazard->position; }
 
 bool in_sight(Vec2 eye, Vec2 point, double range_m) {
@@ -45,12 +45,12 @@ std::vector<const Item*> all_in_sight(const std::vector<const Item*>& items,
 }
 
 /// Where a viewer's eyes were through a turn. Moment 0 is its start, and each slice ends another.
-class Lookout {
+class Eyes {
  public:
-  Lookout(const Outcome& outcome, const View& view, std::span<const CarId> eyes, double range_m)
+  Eyes(const Outcome& outcome, const View& view, std::span<const CarId> eyes, double range_m)
       : range_m_(range_m) {
     for (const CarId id : eyes) {
-      const Car* car = view.find(id);
+      const SeenCar* car = view.find(id);
       if (car == nullptr) continue;
       auto& places = places_.emplace_back();
       places.fill(car->position());
@@ -77,13 +77,11 @@ class Lookout {
 };
 
 /// While it is out of sight, a car seems to stand where it was last, or else first, seen.
-std::optional<Track> seen_part_of(const Track& track, const Lookout& lookout) {
+std::optional<Track> seen_part_of(const Track& track, const Eyes& eyes) {
   const auto pose_at = [&](std::size_t moment) {
     return moment == 0 ? track.start : track.poses[moment - 1];
   };
-  const auto seen = [&](std::size_t moment) {
-    return lookout.saw(pose_at(moment).position, moment);
-  };
+  const auto seen = [&](std::size_t moment) { return eyes.saw(pose_at(moment).position, moment); };
   std::size_t first = 0;
   while (first <= slices_per_turn && !seen(first)) ++first;
   if (first > slices_per_turn) return std::nullopt;
@@ -97,10 +95,10 @@ std::optional<Track> seen_part_of(const Track& track, const Lookout& lookout) {
   return shown;
 }
 
-std::optional<Event> seen_part_of(Event event, const View& view, const Lookout& lookout) {
+std::optional<Event> seen_part_of(Event event, const View& view, const Eyes& eyes) {
   const auto unseen_car = [&](std::optional<CarId> id) { return id && view.find(*id) == nullptr; };
   const auto unseen_place = [&](std::optional<Vec2> place) {
-    return place && !lookout.saw_at_time(*place, event.t);
+    return place && !eyes.saw_at_time(*place, event.t);
   };
   if (unseen_place(event.at)) return std::nullopt;
 
@@ -128,17 +126,17 @@ std::optional<Event> seen_part_of(Event event, const View& view, const Lookout& 
 
 }  // namespace
 
-const Car* View::find(CarId id) const {
-  const Car* const* found = find_by_id(cars, id, &Car::id);
+const SeenCar* View::find(CarId id) const {
+  const SeenCar* const* found = find_by_id(cars, id, &SeenCar::id);
   return found != nullptr ? *found : nullptr;
 }
 
-std::vector<const Car*> View::cars_in(const Aabb& area) const {
-  std::vector<const Car*> found;
+std::vector<const SeenCar*> View::cars_in(const Aabb& area) const {
+  std::vector<const SeenCar*> found;
   if (index == nullptr) {
     found.reserve(cars.size());
     std::ranges::copy_if(cars, std::back_inserter(found),
-                         [&](const Car* car) { return contains(area, car->position()); });
+                         [&](const SeenCar* car) { return contains(area, car->position()); });
     return found;
   }
   index->for_each_in(area, [&](std::size_t i) { found.push_back(cars[i]); });
@@ -146,9 +144,13 @@ std::vector<const Car*> View::cars_in(const Aabb& area) const {
   return found;
 }
 
-Sight::Sight(const World& world, const Rules& rules)
-    : range_m_(rules.sight_m),
-      everything_{addresses_of(world.cars), addresses_of(world.hazards), world.trails} {
+Sight::Sight(const World& world, const Rules& rules) : range_m_(rules.sight_m) {
+  const auto cars =
+      std::make_shared<const std::vector<SeenCar>>(world.cars.begin(), world.cars.end());
+  everything_ = {.cars = addresses_of(*cars),
+                 .hazards = addresses_of(world.hazards),
+                 .trails = world.trails,
+                 .storage = cars};
   constexpr std::size_t cars_worth_an_index = 500;
   if (fogged() || world.cars.size() >= cars_worth_an_index) {
     everything_.index = std::make_shared<const SpatialIndex>(index_for_sight(everything_.cars));
@@ -160,25 +162,25 @@ View Sight::from(std::span<const CarId> eyes) const {
   if (!fogged()) return everything_;
   std::vector<Vec2> places;
   for (const CarId id : eyes) {
-    if (const Car* car = everything_.find(id)) places.push_back(car->position());
+    if (const SeenCar* car = everything_.find(id)) places.push_back(car->position());
   }
   return {.cars = all_in_sight(everything_.cars, *everything_.index, places, *range_m_),
-          .hazards = all_in_sight(everything_.hazards, hazard_index_, places, *range_m_)};
+          .hazards = all_in_sight(everything_.hazards, hazard_index_, places, *range_m_),
+          .storage = everything_.storage};
 }
 
 Outcome visible_part(const Outcome& outcome, const Rules& rules, const View& view,
                      std::span<const CarId> eyes) {
   if (!rules.sight_m) return outcome;
-  const Lookout lookout(outcome, view, eyes, *rules.sight_m);
+  const Eyes viewer(outcome, view, eyes, *rules.sight_m);
   Outcome visible;
-  for (const Car* car : view.cars) {
+  for (const SeenCar* car : view.cars) {
     const Track* track = outcome.track_of(car->id);
     if (track == nullptr) continue;
-    if (const auto shown = seen_part_of(*track, lookout)) visible.tracks.push_back(*shown);
+    if (const auto shown = seen_part_of(*track, viewer)) visible.tracks.push_back(*shown);
   }
   for (const Event& event : outcome.events) {
-    if (auto shown = seen_part_of(event, view, lookout))
-      visible.events.push_back(std::move(*shown));
+    if (auto shown = seen_part_of(event, view, viewer)) visible.events.push_back(std::move(*shown));
   }
   return visible;
 }

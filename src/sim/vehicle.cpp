@@ -23,7 +23,7 @@ double coasting_drag(const content::Chassis& chassis, double speed) {
 
 }  // namespace
 
-Vehicle vehicle_of(const Setting& setting, const Car& car) {
+Vehicle vehicle_of(const Setting& setting, const SeenCar& car) {
   const content::Chassis& chassis = setting.catalogue.chassis[car.chassis];
   const auto left = [](double ruined, double health) { return ruined + (1 - ruined) * health; };
   const double top_speed =

@@ -4,6 +4,7 @@
 
 #include "wreckon/core/by_id.hpp"
 #include "wreckon/sim/outcome.hpp"
+#include "wreckon/sim/seen_car.hpp"
 
 namespace wreckon::sim {
 
@@ -21,7 +22,7 @@ Box body_of(const content::Chassis& chassis, const Pose& pose) {
   return {pose.position, direction(pose.heading), chassis.length_m / 2, chassis.width_m / 2};
 }
 
-Box body_of(const content::Catalogue& catalogue, const Car& car) {
+Box body_of(const content::Catalogue& catalogue, const SeenCar& car) {
   return body_of(catalogue.chassis[car.chassis], car.motion.pose);
 }
 

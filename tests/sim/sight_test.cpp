@@ -47,7 +47,7 @@ TEST_CASE("a view holds what any of its eyes has in range") {
   scene.eyes = {2, 1};
   const View together = scene.view_of_first();
   CHECK(together.cars.size() == 3);
-  CHECK(std::ranges::is_sorted(together.cars, {}, &Car::id));
+  CHECK(std::ranges::is_sorted(together.cars, {}, &SeenCar::id));
   CHECK(together.hazards.size() == 2);
 }
 

@@ -173,7 +173,7 @@ double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
 /// Turns toward its enemy at `speed`, and at `keep_off_m` stops or backs away.
 test::Bot pursuer(double speed, double keep_off_m) {
   return [=](const ai::Situation& seen) -> std::optional<sim::Move> {
-    const sim::Car* enemy = ai::choose_quarry(seen);
+    const sim::SeenCar* enemy = ai::choose_target(seen);
     if (enemy == nullptr || room_ahead(seen, 0, 50) < 4 + seen.self.speed()) return std::nullopt;
     const Vec2 facing = direction(seen.self.motion.pose.heading);
     const Vec2 offset =
@@ -188,10 +188,10 @@ test::Bot pursuer(double speed, double keep_off_m) {
 }
 
 /// Chases with `move`, so that two such bots differ in nothing else.
-test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::Car&)) {
+test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::SeenCar&)) {
   return [move](const ai::Situation& seen) -> std::optional<sim::Move> {
-    const sim::Car* quarry = ai::choose_quarry(seen);
-    return quarry != nullptr ? std::optional(move(seen, *quarry)) : std::nullopt;
+    const sim::SeenCar* target = ai::choose_target(seen);
+    return target != nullptr ? std::optional(move(seen, *target)) : std::nullopt;
   };
 }
 

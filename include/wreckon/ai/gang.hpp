@@ -59,7 +59,7 @@ BOOST_DESCRIBE_STRUCT(Gang, (),
                        flee_until_turn, bold_above, route, pace, abreast))
 
 /// What a gang has to go on when it plans a turn.
-struct Briefing {
+struct GangSituation {
   const nav::Atlas& atlas;
   sim::Setting setting;
   std::span<const sim::Car* const> cars;  ///< one for each member
@@ -73,6 +73,8 @@ struct Briefing {
 
 /// What a car is worth in a fight. Strengths add up, and the greater sum should win.
 double strength_of(const content::Catalogue& catalogue, const sim::Car& car);
+/// The same as others judge it, who take its guns to be loaded.
+double strength_of(const content::Catalogue& catalogue, const sim::SeenCar& car);
 /// How much a car lacks of what a station could give it, from 0 to 1.
 double need_of(const content::Catalogue& catalogue, const sim::Car& car, content::Service service);
 
@@ -80,19 +82,21 @@ double need_of(const content::Catalogue& catalogue, const sim::Car& car, content
 Errand hunt_for(const nav::RoadGraph& graph, Vec2 prey);
 
 /// Drops the members that are out of play. Returns whether that gave the gang a new leader.
-bool close_ranks(const content::Catalogue& catalogue, const sim::World& world, Gang& gang);
+/// `cars` has one for each member, or null for one that is gone.
+bool drop_fallen(const content::Catalogue& catalogue, std::span<const sim::Car* const> cars,
+                 Gang& gang);
 /// After a change of map: drops all that refers to the old roads. A gang bound for a station
 /// keeps on, if that is still there.
 void forget_roads(const nav::Atlas& atlas, Gang& gang);
 /// Decides what the gang does next turn, where it goes, and how fast.
-void plan(const Briefing& briefing, Gang& gang);
+void plan(const GangSituation& seen, Gang& gang);
 /// One member's move under that plan.
 sim::Move drive(const Situation& seen, Navigator& navigator, Gang& gang);
 
 /// How far behind the leader the last of `cars` drives in column.
 double column_length_m(std::size_t cars);
 /// The leader's speed, or 0 if it has yet to turn round.
-double speed_along_route(const nav::RoadGraph& graph, const Gang& gang, const sim::Car& leader);
+double speed_along_route(const nav::RoadGraph& graph, const Gang& gang, const sim::SeenCar& leader);
 /// Where member `rank` belongs when the leader is `leader_along_m` along the route.
 Pose slot_pose(const nav::Atlas& atlas, const Gang& gang, std::size_t rank, double leader_along_m);
 

@@ -19,12 +19,12 @@ struct Target {
 BOOST_DESCRIBE_STRUCT(Target, (), (position, heading, radius_m, stop))
 
 /// Where the car was, and was making for, when it last made progress.
-struct Headway {
+struct ProgressMark {
   Vec2 from;
   Vec2 toward;
   int turn = 0;
 };
-BOOST_DESCRIBE_STRUCT(Headway, (), (from, toward, turn))
+BOOST_DESCRIBE_STRUCT(ProgressMark, (), (from, toward, turn))
 
 /// A drivable route to somewhere near, and the state of the search for it.
 struct Manoeuvre {
@@ -52,29 +52,38 @@ struct Itinerary {
 };
 BOOST_DESCRIBE_STRUCT(Itinerary, (), (target, corners, radius_m, verdict, whole, budget))
 
+BOOST_DEFINE_ENUM_CLASS(ViaEnd, not_yet, arrived, unreachable)
+
 /// A driver's memory of the route that it is on.
 struct Navigator {
   std::vector<Vec2> via;  ///< a player's points, still to be passed
-  bool gave_up = false;   ///< it has failed too often, and the car should retire
-  int last_turn = -1;     ///< in which it was consulted
-  Headway headway;
+  ViaEnd via_end = ViaEnd::not_yet;
+  Vec2 via_stalled_at;  ///< where the car has been stuck on the way to its next point
+  int via_stalled_turns = 0;
+  bool gave_up = false;  ///< it has failed too often, and the car should retire
+  int last_turn = -1;    ///< in which it was consulted
+  ProgressMark headway;
   Vec2 destination;  ///< where the driver was bound when the manoeuvre began
   std::optional<Manoeuvre> manoeuvre;
   std::optional<Itinerary> itinerary;
   std::vector<int> failures;  ///< the recent turns in which it found no way
 };
 BOOST_DESCRIBE_STRUCT(Navigator, (),
-                      (via, gave_up, last_turn, headway, destination, manoeuvre, itinerary,
-                       failures))
+                      (via, via_end, via_stalled_at, via_stalled_turns, gave_up, last_turn, headway,
+                       destination, manoeuvre, itinerary, failures))
 
-/// One turn's move along a route round whatever is in the way.
-sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& target);
+/// One turn's move along a route round whatever is in the way. `then`, if given, is where the car
+/// will go next, so that it arrives at a speed to turn there.
+sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& target,
+                   std::optional<Vec2> then = {});
 
 /// Every driver calls this first in each turn in which it wants to get somewhere, with a place a
 /// little way along its path. It gives a move while the car is stuck or is being freed.
 std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator, const Target& rejoin);
 
-/// Drives through `navigator.via`, dropping each point as it is passed, and stops at the last.
-sim::Move follow_via(const Situation& seen, Navigator& navigator);
+/// Whether the terrain has been found to leave no way to the last target.
+inline bool is_cut_off(const Navigator& navigator) {
+  return navigator.itinerary && navigator.itinerary->verdict == nav::Verdict::unreachable;
+}
 
 }  // namespace wreckon::ai

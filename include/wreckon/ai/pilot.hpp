@@ -22,6 +22,8 @@ struct Caution {
   std::optional<CarId> ignore;  ///< a car that the driver means to hit
   double margin_m = 0.4;        ///< the gap to keep from other cars
   bool shared_road = true;      ///< cars that are going along the course will follow its bends
+  /// For explanations: why the course has the speeds that it has.
+  std::string_view speed_reason = "the speed that it means to keep";
 };
 
 /// Drives forward along `course`, slowing in time for its bends and speeds, and leaves it where
@@ -37,12 +39,8 @@ inline double forward_speed(const sim::Motion& motion) {
   return dot(motion.velocity, direction(motion.pose.heading));
 }
 
-/// Keeps the `most` of `cars` that the driver has most need to watch, and puts those first that
-/// will come nearest soonest.
-void keep_most_pressing(const Situation& seen, std::vector<const sim::Car*>& cars,
-                        std::size_t most);
-
-/// Brings the car to rest, whichever way it is rolling, short of any wall, and keeps it there.
+/// Brings the car to rest, whichever way it is rolling, short of anything that it can miss, and
+/// keeps it there.
 sim::Move halt(const Situation& seen);
 
 }  // namespace wreckon::ai

@@ -22,6 +22,6 @@ sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
 
 /// The catalogue's aggression, raised by running far back in the field, and lowered by leading and
 /// by wounds.
-double aggression_of(const content::Driver& driver, const sim::Car& car, int place, int cars);
+double aggression_of(const content::Driver& driver, const sim::SeenCar& car, int place, int cars);
 
 }  // namespace wreckon::ai

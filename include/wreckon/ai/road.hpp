@@ -56,13 +56,14 @@ nav::Leg choose_branch(const nav::RoadGraph& graph, std::span<const nav::Leg> ex
 double horizon_m(double speed);
 /// Finds the car on its journey, or else starts one on the nearest road, and forgets what lies
 /// more than `behind_m` back. Returns whether it had to start anew.
-bool keep_track(const nav::RoadGraph& graph, Journey& journey, const sim::Car& car,
+bool keep_track(const nav::RoadGraph& graph, Journey& journey, const sim::SeenCar& car,
                 double behind_m = 0);
 /// Forgets the branches that the car can still avoid, and turns round if that serves `aim` better.
-void rethink(const nav::RoadGraph& graph, Journey& journey, const sim::Car& car, const Aim& aim);
+void rethink(const nav::RoadGraph& graph, Journey& journey, const sim::SeenCar& car,
+             const Aim& aim);
 /// Chooses branches as far as the car's horizon.
-void plan_ahead(const nav::RoadGraph& graph, Journey& journey, const sim::Car& car, const Aim& aim,
-                Dice dice);
+void plan_ahead(const nav::RoadGraph& graph, Journey& journey, const sim::SeenCar& car,
+                const Aim& aim, Dice dice);
 
 /// Where to be across the road.
 struct Lane {

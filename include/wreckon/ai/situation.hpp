@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "wreckon/ai/explanation.hpp"
+#include "wreckon/ai/shots_seen.hpp"
 #include "wreckon/core/dice.hpp"
 #include "wreckon/nav/atlas.hpp"
 #include "wreckon/sim/sight.hpp"
@@ -15,18 +16,20 @@ struct Situation {
   const nav::Atlas& atlas;
   sim::Setting setting;
   const sim::View& view;
-  const sim::Car& self;
+  const sim::SeenCar& self;  ///< as others see it
+  const sim::Car& own;       ///< with what only its driver knows
   const content::Driver& driver;
   sim::Vehicle vehicle;
   sim::Ground ground;
   int turn = 0;
-  std::uint64_t seed = 0;              ///< for the driver's own choices; it foretells no shot
+  std::uint64_t seed = 0;  ///< for the driver's own choices; it foretells no shot
+  std::span<const ShotsSeen> shots_seen;
   Explanation* explanation = nullptr;  ///< set only when somebody is asking
 
   Dice dice(std::string_view purpose) const { return {seed, turn, self.id, purpose}; }
   /// The same in every turn, for a driver's habits.
   Dice habit(std::string_view purpose) const { return {seed, 0, self.id, purpose}; }
-  bool is_enemy(const sim::Car& car) const { return car.active() && car.team != self.team; }
+  bool is_enemy(const sim::SeenCar& car) const { return car.active() && car.team != self.team; }
 
   sim::Flight fly(sim::Move move) const { return sim::fly(ground, vehicle, self.motion, move); }
 
@@ -39,8 +42,9 @@ struct Situation {
   }
 };
 
+/// `own` must be in `view`.
 Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const sim::View& view,
-                       const sim::Car& self, std::uint64_t seed, int turn,
+                       const sim::Car& own, std::uint64_t seed, int turn,
                        Explanation* explanation = nullptr);
 
 }  // namespace wreckon::ai

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "wreckon/ai/explanation.hpp"
+#include "wreckon/ai/contact.hpp"
 #include "wreckon/game/score.hpp"
 #include "wreckon/game/setup.hpp"
 #include "wreckon/nav/atlas.hpp"
@@ -27,6 +27,9 @@ BOOST_DESCRIBE_STRUCT(Seat, (), (cars, given_to_ai))
 
 inline constexpr std::size_t most_via_points = 64;
 
+/// When turns wait for a player whose car is on a route.
+BOOST_DEFINE_ENUM_CLASS(Wait, arrival, attack, always)
+
 /// A player's orders for one car. `move` cancels any via points, and `via` replaces them. With
 /// neither, the car keeps to its via points, or the AI drives it.
 struct PlayerOrders {
@@ -34,8 +37,10 @@ struct PlayerOrders {
   std::optional<sim::Move> move;
   std::vector<Vec2> via;
   std::vector<sim::Shot> fire;
+  bool append = false;  ///< `via` comes after the points that the car has
+  std::optional<std::vector<Wait>> wait;
 };
-BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire))
+BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire, append, wait))
 
 /// All that comes into a turn from outside.
 struct Inputs {
@@ -44,7 +49,8 @@ struct Inputs {
 };
 
 struct Preview {
-  sim::Track track;  ///< if nothing is hit
+  sim::Track track;                   ///< if nothing is hit
+  std::vector<ai::Contact> contacts;  ///< they last until the match changes
   std::vector<sim::ShotChance> shots;
 };
 
@@ -85,6 +91,8 @@ class Match {
   std::string team_name(TeamId team) const;
   /// The via points that the car has still to pass. They are its player's secret.
   std::span<const Vec2> via(CarId car) const;
+  /// When its player has asked to be waited for on that route.
+  std::span<const Wait> waits(CarId car) const;
 
   /// While waiting: refits a seat's cars. Throws a Refusal ("bad_loadout").
   void equip(std::size_t seat, const content::Loadout& loadout);
@@ -93,8 +101,10 @@ class Match {
   /// Ends the match from outside, with no winner.
   void abandon(std::string reason);
 
-  /// Whether the car is still in play, so that a turn should wait for its player.
+  /// Whether the car is still in play.
   bool takes_orders(CarId car) const;
+  /// Whether the open turn should wait for the car's player, rather than let a route drive it.
+  bool awaits(CarId car) const;
   /// Throws a Refusal ("bad_order") unless the orders are legal this turn.
   void check(const PlayerOrders& orders) const;
   /// Checks the move as `check` does, and shows only what the car's player can see.

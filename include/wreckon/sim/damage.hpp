@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wreckon/sim/world.hpp"
+#include "wreckon/sim/seen_car.hpp"
 
 // What a blow does to a car. Damage is counted in points, as armour is.
 namespace wreckon::sim {
@@ -19,9 +19,9 @@ inline bool beyond_repair(const Car& car) {
 }
 
 /// The damage to `side` that would wreck the car.
-double points_to_wreck(const content::Catalogue& catalogue, const Car& car, Side side);
+double points_to_wreck(const content::Catalogue& catalogue, const SeenCar& car, Side side);
 
 /// From 1 for a new car to 0 for a wreck: what it can still take, over what a new one could.
-double condition(const content::Catalogue& catalogue, const Car& car);
+double condition(const content::Catalogue& catalogue, const SeenCar& car);
 
 }  // namespace wreckon::sim

@@ -38,8 +38,8 @@ inline Aim aim_at(const Motion& shooter, double cornering, const Box& target,
 }
 
 /// The chance that `gun` hits, given that `target` is in its arc and in sight.
-double hit_chance(const content::Catalogue& catalogue, const Car& shooter, const MountedWeapon& gun,
-                  CarId target, const Aim& aim);
+double hit_chance(const content::Catalogue& catalogue, const SeenCar& shooter,
+                  const MountedWeapon& gun, CarId target, const Aim& aim);
 
 /// Whether a weapon can be used in this turn or a later one.
 inline bool serviceable(const MountedWeapon& weapon) {

@@ -8,6 +8,9 @@ namespace wreckon::sim {
 /// always falls behind.
 inline constexpr double hazard_friction = 20;
 
+/// It takes the grip of a car whose centre is on it. Any other goes off when a car touches it.
+inline bool is_slippery(const Hazard& hazard) { return hazard.kind == content::WeaponKind::oil; }
+
 /// Where a hazard will have slid to after `seconds`, if it meets no wall.
 inline Vec2 position_after(const Hazard& hazard, double seconds) {
   const double speed = length(hazard.velocity);

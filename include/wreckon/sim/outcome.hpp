@@ -32,7 +32,8 @@ BOOST_DEFINE_ENUM_CLASS(EventType,
     moved,        // a changed map covered `car`, which went from `at` to `to`
     service,      // `car` was served by the station named `reason`, `at`
     leader,       // `car` now leads its gang
-    wave)         // wave `number` began or ended, as `reason` says
+    wave,         // wave `number` began or ended, as `reason` says
+    route)        // `car`, `at`, has news of its via points, as `reason` says
 // clang-format on
 
 /// Clients get the members that are set, under these names.

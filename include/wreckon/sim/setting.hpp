@@ -4,7 +4,7 @@
 
 #include "wreckon/content/catalogue.hpp"
 #include "wreckon/content/terrain.hpp"
-#include "wreckon/sim/world.hpp"
+#include "wreckon/sim/seen_car.hpp"
 
 namespace wreckon::sim {
 

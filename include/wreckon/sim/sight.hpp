@@ -6,7 +6,7 @@
 
 #include "wreckon/core/spatial_index.hpp"
 #include "wreckon/sim/outcome.hpp"
-#include "wreckon/sim/world.hpp"
+#include "wreckon/sim/seen_car.hpp"
 
 // The one visibility filter. Every message, and every AI driver's input, comes through it.
 namespace wreckon::sim {
@@ -14,15 +14,16 @@ namespace wreckon::sim {
 /// The part of a world that someone can see. It points into the world, and lasts until that
 /// changes.
 struct View {
-  std::vector<const Car*> cars;        ///< in order of id, the viewer's own included
+  std::vector<const SeenCar*> cars;    ///< in order of id, the viewer's own included
   std::vector<const Hazard*> hazards;  ///< in order of id
   std::span<const Trail> trails;
   std::shared_ptr<const SpatialIndex> index;  ///< of `cars` by position, if there are many
+  std::shared_ptr<const std::vector<SeenCar>> storage;  ///< that `cars` point into
 
   /// Null if the car is not in view.
-  const Car* find(CarId id) const;
+  const SeenCar* find(CarId id) const;
   /// The cars whose centres lie in `area`, in order of id.
-  std::vector<const Car*> cars_in(const Aabb& area) const;
+  std::vector<const SeenCar*> cars_in(const Aabb& area) const;
 };
 
 class Sight {

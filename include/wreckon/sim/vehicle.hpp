@@ -31,7 +31,7 @@ struct Vehicle {
   double throttle_for(double acceleration, double speed) const;
 };
 
-Vehicle vehicle_of(const Setting& setting, const Car& car);
+Vehicle vehicle_of(const Setting& setting, const SeenCar& car);
 
 /// What tyres roll on: the terrain's surfaces, and any oil.
 class Ground {

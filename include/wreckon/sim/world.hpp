@@ -43,6 +43,10 @@ BOOST_DESCRIBE_STRUCT(Health, (), (engine, tyres, driver))
 /// A finished car drives on, out of the fight. Wrecked and retired ones stay as obstacles.
 BOOST_DEFINE_ENUM_CLASS(Status, active, finished, wrecked, retired)
 
+constexpr bool is_drivable(Status status) {
+  return status == Status::active || status == Status::finished;
+}
+
 struct Car {
   CarId id = 0;
   TeamId team = 0;  ///< a car on its own has a team to itself
@@ -60,7 +64,7 @@ struct Car {
   Vec2 position() const { return motion.pose.position; }
   double speed() const { return length(motion.velocity); }
   bool active() const { return status == Status::active; }
-  bool drivable() const { return status == Status::active || status == Status::finished; }
+  bool drivable() const { return is_drivable(status); }
 };
 BOOST_DESCRIBE_STRUCT(Car, (),
                       (id, team, chassis, tyres, driver, status, motion, armour, health, weapons,
@@ -103,7 +107,6 @@ struct World {
 BOOST_DESCRIBE_STRUCT(World, (), (cars, hazards, trails, last_car_id, last_hazard_id))
 
 Box body_of(const content::Chassis& chassis, const Pose& pose);
-Box body_of(const content::Catalogue& catalogue, const Car& car);
 
 /// The side of a body that faces `point`.
 Side side_facing(const Box& body, Vec2 point);

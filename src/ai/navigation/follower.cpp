@@ -1,6 +1,9 @@
 #include "navigation/follower.hpp"
 
-#include "navigation/blockers.hpp"
+#include <fmt/format.h>
+
+#include "look_ahead/stopping.hpp"
+#include "wreckon/ai/pilot.hpp"
 #include "wreckon/nav/fields.hpp"
 
 // A move holds for a whole second, so feedback gains would weave. Instead the vehicle model is run
@@ -16,7 +19,7 @@ constexpr double cornering_grip_share = 0.78;
 constexpr double braking_grip_share = 0.75;
 
 /// A car may graze a wall by this much, as it must when it starts against one.
-constexpr double graze_m = 0.06;
+constexpr Margins margins{.wall_m = -0.06, .car_m = -0.06, .object_m = 0.05};
 // How far it may stray from the route before it slows down, in a tight place and in the open.
 constexpr double tight_tolerance_m = 0.55;
 constexpr double open_tolerance_m = 1.2;
@@ -74,10 +77,11 @@ class Run {
   double length_m_;
 };
 
-class Follower {
+class RouteFollower {
  public:
-  Follower(const Situation& seen, const nav::Route& route, const Following& following)
+  RouteFollower(const Situation& seen, const nav::Route& route, const Following& following)
       : seen_(seen),
+        look_(seen),
         chassis_(*seen.vehicle.chassis),
         run_(route, nav::shape_of(chassis_)),
         following_(following),
@@ -86,27 +90,33 @@ class Follower {
         grip_(seen.vehicle.grip *
               seen.ground.traction(*seen.vehicle.tyres, seen.self.position()).grip),
         braking_(braking_grip_share * std::min(grip_, chassis_.brake)) {
-    const double range_m = 3 * cruising_speed;
-    for (const sim::Car* car : seen.view.cars) {
-      if (is_no_obstacle(seen.self, *car) || (following.pushing && car->drivable())) continue;
-      const double reach_m = range_m + 2 * car->speed();
-      if (distance(car->position(), seen.self.position()) < reach_m) neighbours_.push_back(car);
+    for (Obstacle& obstacle : look_.obstacles()) {
+      if (following.pushing && (obstacle.driven() || obstacle.object != nullptr)) {
+        obstacle.last_slice = 0;
+      } else if (obstacle.driven() && obstacle.car->speed() > pushing_speed &&
+                 obstacle.car->speed() < hard_crash_speed) {
+        // It will have made new plans by the second turn.
+        obstacle.last_slice = slices;
+      }
     }
   }
 
-  Stride stride() const {
-    const Origin now{seen_.self.motion, run_.locate(seen_.self.motion.pose, 0).along_m, 0};
-    const double fastest = fastest_end_speed(now.along_m, speed_of(now.motion));
+  RouteStep step() const {
+    const Start now{{seen_.self.motion}, run_.locate(seen_.self.motion.pose, 0).along_m};
+    const double fastest = fastest_end_speed(now.along_m, speed_of(seen_.self.motion));
     const double room_m =
         seen_.atlas.fields().clear_radius(seen_.self.position()) - chassis_.width_m;
     const double tolerance_m = std::clamp(room_m / 2, tight_tolerance_m, open_tolerance_m);
 
     std::optional<Trial> best;
+    std::optional<Contact> feared;
     for (const double share : speed_shares) {
       // Stopping is only ever the last resort.
       if (share == 0 && (best || seen_.self.speed() < resting_speed)) break;
       const Trial trial = solve(now, fastest * share);
-      if (is_safe(trial)) {
+      const auto risk = risk_of(trial);
+      if (!feared) feared = risk;
+      if (!risk) {
         constexpr double worth_slowing = 0.45;
         if (!best || trial.error_m < worth_slowing * best->error_m) best = trial;
         if (best->error_m <= tolerance_m) break;
@@ -116,28 +126,31 @@ class Follower {
     const bool blocked = !best && seen_.self.speed() < resting_speed;
     if (!best) best = solve(now, 0, run_.gear() > 0 ? chassis_.brake : 0);
 
-    return {best->move, best->flight, best->place.along_m, ends_run(*best), blocked};
+    look_.explain(best->candidate.path);
+    if (feared && seen_.explanation != nullptr) {
+      seen_.explanation->why +=
+          fmt::format("; {} in the way in {:.1f} s", describe(*feared), feared->t);
+    }
+    return {best->candidate.move, best->candidate.end.pose, best->place.along_m, ends_run(*best),
+            blocked};
   }
 
  private:
   struct Trial {
-    sim::Move move;
-    sim::Flight flight;
+    Candidate candidate;
     Place place;
     double error_m = 0;
-    bool hits = false;
+    std::optional<Contact> contact;
   };
-  /// Where and when a turn begins.
-  struct Origin {
-    sim::Motion motion;
+  struct Start {
+    Origin origin;
     double along_m = 0;
-    double time_s = 0;
   };
 
   double speed_of(const sim::Motion& motion) const { return run_.gear() * forward_speed(motion); }
 
   bool ends_run(const Trial& trial) const {
-    const double speed = speed_of(trial.flight.end);
+    const double speed = speed_of(trial.candidate.end);
     const double left_m =
         run_.length_m() - trial.place.along_m - (rebounds_ ? square(speed) / (2 * braking_) : 0);
     const double slow_enough = rebounds_ ? rebound_speed + resting_speed : resting_speed;
@@ -188,8 +201,8 @@ class Follower {
   }
 
   /// The move that best tracks the run from `start`, and ends at about `end_speed`.
-  Trial solve(const Origin& start, double end_speed, double least_braking = 0) const {
-    const double speed = speed_of(start.motion);
+  Trial solve(const Start& start, double end_speed, double least_braking = 0) const {
+    const double speed = speed_of(start.origin.motion);
     double acceleration = end_speed - speed;
     const bool stopping = end_speed == 0 && run_.gear() > 0 && speed >= 0;
     // A car that overshoots rest, and rolls forward, has to spend a turn before it can reverse.
@@ -206,74 +219,67 @@ class Follower {
     for (const double spread : {1.0, 0.22, 0.05}) {
       const double throttle = throttle_for(acceleration, speed);
       best = best_steer(start, travel_m, throttle, middle, spread);
-      middle = best.move.steer;
-      const double lacking = end_speed - speed_of(best.flight.end);
+      middle = best.candidate.move.steer;
+      const double lacking = end_speed - speed_of(best.candidate.end);
       acceleration += stopping ? 1.5 * std::min(lacking, 0.0) : lacking;
     }
     return best;
   }
 
   /// Of the steers within `spread` of `middle`, the closest to the run that hits nothing.
-  Trial best_steer(const Origin& start, double travel_m, double throttle, double middle,
+  Trial best_steer(const Start& start, double travel_m, double throttle, double middle,
                    double spread) const {
-    std::array<sim::Attempt, sim::flights_at_once> attempts;
-    std::array<sim::Flight, sim::flights_at_once> flights;
-    for (std::size_t i = 0; i < attempts.size(); ++i) {
-      const double share = 2.0 * static_cast<double>(i) / (attempts.size() - 1) - 1;
-      attempts[i] = {start.motion, {std::clamp(middle + spread * share, -1.0, 1.0), throttle}};
+    std::array<sim::Move, sim::flights_at_once> moves;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const double share = 2.0 * static_cast<double>(i) / (moves.size() - 1) - 1;
+      moves[i] = {std::clamp(middle + spread * share, -1.0, 1.0), throttle};
     }
-    sim::fly(seen_.ground, seen_.vehicle, attempts, flights);
+    const auto candidates = candidates_of(seen_.ground, seen_.vehicle, start.origin, moves);
 
     // Zeroing the offset that is due half a turn on brings the car onto the route in two turns.
     const double lead_m = std::max(travel_m, chassis_.wheelbase_m) / 2;
     constexpr double skew_weight = 0.1;
     std::array<Trial, sim::flights_at_once> trials;
     std::array<std::pair<double, std::size_t>, sim::flights_at_once> misses;
-    for (std::size_t i = 0; i < attempts.size(); ++i) {
-      const Place place = run_.locate(flights[i].end.pose, start.along_m + travel_m);
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const Place place = run_.locate(candidates[i].end.pose, start.along_m + travel_m);
       const double swing_m = run_.gear() * lead_m * place.skew;
       misses[i] = {square(place.aside_m + swing_m) + skew_weight * square(swing_m), i};
-      trials[i] = {attempts[i].move, flights[i], place,
-                   std::abs(place.aside_m) + std::abs(swing_m)};
+      trials[i] = {candidates[i], place, std::abs(place.aside_m) + std::abs(swing_m)};
     }
     std::ranges::sort(misses);
     for (const auto& [miss, i] : std::span(misses).first(misses.size() / 2)) {
-      if (!hits_something(flights[i], start.time_s)) return trials[i];
+      trials[i].contact = look_.first_harm(candidates[i].sweep(), margins);
+      if (!trials[i].contact) return trials[i];
     }
-    Trial& closest = trials[misses.front().second];
-    closest.hits = true;
-    return closest;
+    return trials[misses.front().second];
   }
 
-  bool hits_something(const sim::Flight& flight, double start_s) const {
-    const content::Catalogue& catalogue = seen_.setting.catalogue;
-    for (int slice = 0; slice < sim::slices_per_turn; ++slice) {
-      const Box body = sim::body_of(chassis_, flight.samples[slice]).grown(-graze_m);
-      const bool near_a_wall = seen_.atlas.fields().clear_radius(body.centre) < body.radius();
-      if (near_a_wall && seen_.setting.terrain.blocks(body)) return true;
-      const double time_s = start_s + (slice + 1) * sim::slice_s;
-      for (const sim::Car* car : neighbours_) {
-        // Moving cars will have made new plans by the second turn.
-        if (start_s > 0 && car->drivable() && car->speed() > pushing_speed) continue;
-        Box other = sim::body_of(catalogue, *car);
-        other.centre += car->motion.velocity * time_s;
-        if (overlaps(body, other)) return true;
-      }
-    }
-    return false;
-  }
-
-  /// It hits nothing, and could brake through the next turn without hitting anything.
-  bool is_safe(const Trial& trial) const {
-    if (trial.hits) return false;
-    const double speed = speed_of(trial.flight.end);
+  /// What it hits, or would hit if it braked through the next turn.
+  std::optional<Contact> risk_of(const Trial& trial) const {
+    if (trial.contact) return trial.contact;
+    const double speed = speed_of(trial.candidate.end);
     constexpr double harmless_speed = 0.5;
-    if (speed < harmless_speed || (rebounds_ && ends_run(trial))) return true;
-    const Origin next{trial.flight.end, trial.place.along_m, 1};
-    return !solve(next, std::max(0.0, speed - braking_)).hits;
+    if (speed < harmless_speed || (rebounds_ && ends_run(trial))) return std::nullopt;
+    const Trial next =
+        solve({after(trial.candidate), trial.place.along_m}, std::max(0.0, speed - braking_));
+    return next.contact ? next.contact : fast_car_after(next.candidate);
+  }
+
+  /// A car that pulls out in front of a fast one leaves it no time to brake.
+  std::optional<Contact> fast_car_after(const Candidate& last) const {
+    const std::array<Placement, 2> standing{last.path.back(), last.path.back()};
+    const Sweep sweep{standing, last.half_size, after(last).slice, slices};
+    for (const Obstacle& obstacle : look_.obstacles()) {
+      if (!obstacle.is_moving()) continue;
+      const auto contact = LookAhead::contact_with(obstacle, sweep, {.car_m = 1});
+      if (contact && contact->closing_speed > hard_crash_speed) return contact;
+    }
+    return std::nullopt;
   }
 
   const Situation& seen_;
+  LookAhead look_;
   const content::Chassis& chassis_;
   Run run_;
   Following following_;
@@ -283,13 +289,12 @@ class Follower {
   bool rebounds_;
   double grip_;
   double braking_;
-  std::vector<const sim::Car*> neighbours_;
 };
 
 }  // namespace
 
-Stride follow(const Situation& seen, const nav::Route& route, const Following& following) {
-  return Follower(seen, route, following).stride();
+RouteStep follow(const Situation& seen, const nav::Route& route, const Following& following) {
+  return RouteFollower(seen, route, following).step();
 }
 
 }  // namespace wreckon::ai::navigation

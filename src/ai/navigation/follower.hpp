@@ -10,9 +10,9 @@ struct Following {
   bool pushing = false;  ///< other drivers' cars may be shoved aside
 };
 
-struct Stride {
+struct RouteStep {
   sim::Move move;
-  sim::Flight flight;
+  Pose end;
   double advance_m = 0;   ///< along the route
   bool ends_run = false;  ///< it is at the end of the route, or at a change of direction
   bool blocked = false;   ///< the car is at rest, and cannot set off without hitting something
@@ -20,6 +20,6 @@ struct Stride {
 
 /// One turn along the route, which is not empty and starts about where the car is. It never looks
 /// past a change of direction.
-Stride follow(const Situation& seen, const nav::Route& route, const Following& following);
+RouteStep follow(const Situation& seen, const nav::Route& route, const Following& following);
 
 }  // namespace wreckon::ai::navigation

@@ -4,7 +4,7 @@
 
 #include "navigation/blockers.hpp"
 #include "navigation/follower.hpp"
-#include "navigation/plotting.hpp"
+#include "navigation/manoeuvre_planning.hpp"
 
 namespace wreckon::ai::navigation {
 namespace {
@@ -16,6 +16,7 @@ constexpr int failure_memory_turns = 30;
 constexpr double progress_m = 1.5;
 constexpr double well_away_m = 12;
 constexpr int stuck_after_turns = 3;
+constexpr int longest_wait_turns = 25;
 /// On a route, a car that stays this near one place for this long is balked.
 constexpr double idle_m = 0.3;
 constexpr int most_idle_turns = 4;
@@ -47,13 +48,25 @@ bool can_hand_over(const Situation& seen, const Manoeuvre& manoeuvre) {
          std::abs(off_line_m) < goal.radius_m && manoeuvre.route.direction_changes() == 0 &&
          is_aligned(seen, goal) && bearing_of(seen, goal.position) < handover_bearing &&
          straight_run_to(seen, goal.position, half_width_m(seen) + handover_room_m,
-                         Blocking::wrecks_and_stopped_cars);
+                         Standing::stopped_cars);
 }
 
 bool has_a_wall_at_its_nose(const Situation& seen) {
   constexpr double ahead_m = 1;
   const Pose ahead = nav::after(seen.self.motion.pose, {0, ahead_m});
   return seen.setting.terrain.blocks(sim::body_of(*seen.vehicle.chassis, ahead));
+}
+
+/// It is lined up, and a car is coming toward it or crossing in front.
+bool waits_for_traffic(const Situation& seen) {
+  constexpr double near_m = 45;
+  const Vec2 facing = direction(seen.self.motion.pose.heading);
+  return std::ranges::any_of(
+      seen.view.cars_in(around(seen.self.position(), near_m)), [&](const sim::SeenCar* car) {
+        const Vec2 apart = unrotate(car->position() - seen.self.position(), facing);
+        return sim::can_collide(seen.self, *car) && apart.x > std::abs(apart.y) &&
+               dot(car->motion.velocity, facing) < -moving_speed;
+      });
 }
 
 /// A short way back from whatever is stopping the car, to plan afresh from there.
@@ -79,7 +92,7 @@ bool has_strayed(const Situation& seen, const Manoeuvre& manoeuvre) {
              (seen.self.speed() < 1 ? astray_at_rest_m : astray_m);
 }
 
-bool is_out_of_hand(const Situation& seen) {
+bool is_out_of_control(const Situation& seen) {
   const sim::Motion& motion = seen.self.motion;
   const Vec2 own = unrotate(motion.velocity, direction(motion.pose.heading));
   return std::abs(own.x) > fastest_start_speed ||
@@ -95,31 +108,25 @@ sim::Move drive_route(const Situation& seen, Manoeuvre& manoeuvre) {
     manoeuvre.expected = seen.fly(move).end.pose;
     return move;
   }
-  const Stride stride =
+  const RouteStep step =
       follow(seen, route, {manoeuvre.goal.stop || !manoeuvre.whole, manoeuvre.pushing});
 
-  if (stride.blocked) manoeuvre.idle_turns += most_idle_turns / 2;
+  if (step.blocked) manoeuvre.idle_turns += most_idle_turns / 2;
   constexpr double skippable_run_m = 2;
-  if (stride.blocked && route.direction_changes() > 0 &&
+  if (step.blocked && route.direction_changes() > 0 &&
       route.first_run().length_m() < skippable_run_m) {
     route = route.part(route.first_run().length_m());
     return drive_route(seen, manoeuvre);
   }
-  manoeuvre.expected = stride.flight.end.pose;
+  manoeuvre.expected = step.end;
   const double run_m = route.first_run().length_m();
-  route = route.part(stride.ends_run ? run_m : std::clamp(stride.advance_m, 0.0, run_m - 1e-6));
-  if (seen.explanation != nullptr) {
-    seen.explanation->look_ahead.clear();
-    for (const sim::Sample& sample : stride.flight.samples) {
-      seen.explanation->look_ahead.push_back({sample.position, sample.heading});
-    }
-  }
-  return stride.move;
+  route = route.part(step.ends_run ? run_m : std::clamp(step.advance_m, 0.0, run_m - 1e-6));
+  return step.move;
 }
 
 }  // namespace
 
-void catch_up(const Situation& seen, Navigator& navigator, Vec2 destination) {
+void forget_stale_plans(const Situation& seen, Navigator& navigator, Vec2 destination) {
   if (navigator.last_turn < seen.turn - 1) {
     navigator.headway = {seen.self.position(), destination, seen.turn};
     navigator.manoeuvre.reset();
@@ -139,7 +146,7 @@ bool has_arrived(const Situation& seen, const Target& target) {
 }
 
 // Progress is measured from the best that the car has done, so bouncing off a wall is not progress.
-bool is_stuck(const Situation& seen, Headway& headway, const Target& aim) {
+bool is_stuck(const Situation& seen, ProgressMark& headway, const Target& aim) {
   const Vec2 here = seen.self.position();
   const bool arrived = has_arrived(seen, aim);
   if (arrived || length_squared(here - headway.from) > square(well_away_m) ||
@@ -147,10 +154,11 @@ bool is_stuck(const Situation& seen, Headway& headway, const Target& aim) {
     headway = {here, aim.position, seen.turn};
   }
   if (arrived || seen.vehicle.min_speed > 0) return false;
+  if (seen.turn - headway.turn < longest_wait_turns && waits_for_traffic(seen)) return false;
   if (seen.turn - headway.turn >= stuck_after_turns) return true;
   return seen.self.speed() < slow_speed &&
          (bearing_of(seen, aim.position) > awkward_bearing || has_a_wall_at_its_nose(seen) ||
-          !straight_run_to(seen, aim.position, half_width_m(seen), Blocking::wrecks));
+          !straight_run_to(seen, aim.position, half_width_m(seen), Standing::harmful_objects));
 }
 
 bool is_lost(const Situation& seen, const Target& rejoin) {
@@ -165,7 +173,7 @@ bool is_lost(const Situation& seen, const Target& rejoin) {
          !seen.setting.terrain.clear_between(seen.self.position(), rejoin.position);
 }
 
-std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator) {
+std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& navigator) {
   Manoeuvre& manoeuvre = *navigator.manoeuvre;
   if (manoeuvre.whole && manoeuvre.route.arcs.empty() && manoeuvre.onward) {
     manoeuvre = manoeuvre_toward(seen, manoeuvre.wish);
@@ -182,18 +190,19 @@ std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator) {
   const bool balked = manoeuvre.idle_turns >= most_idle_turns && !manoeuvre.route.arcs.empty();
   if (!manoeuvre.route.arcs.empty() && (balked || has_strayed(seen, manoeuvre))) {
     const bool held_up_by_traffic =
-        blockers_near(seen, Blocking::wrecks_and_stopped_cars, well_away_m).size() >
-        blockers_near(seen, Blocking::wrecks, well_away_m).size();
+        standing_near(seen, Standing::stopped_cars, well_away_m).size() >
+        standing_near(seen, Standing::harmful_objects, well_away_m).size();
     if (balked && !held_up_by_traffic) note_failure(seen, navigator);
     manoeuvre.route = balked ? backing_off(seen, manoeuvre.route) : nav::Route{};
     manoeuvre.whole = false;
     if (balked) manoeuvre.idle_turns = 0;
   }
-  if (manoeuvre.route.arcs.empty() && is_out_of_hand(seen)) {
+  if (manoeuvre.route.arcs.empty() && is_out_of_control(seen)) {
     seen.explain("recover", [] { return "braking before it plans a route"; });
     return halt(seen);
   }
-  if (!manoeuvre.whole && !balked && !plot(seen, manoeuvre)) note_failure(seen, navigator);
+  if (!manoeuvre.whole && !balked && !plan_manoeuvre(seen, manoeuvre))
+    note_failure(seen, navigator);
 
   seen.explain("recover", [&] {
     return fmt::format("on a {} route of {:.0f} m, with {} changes of direction",

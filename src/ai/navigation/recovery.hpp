@@ -6,10 +6,10 @@
 namespace wreckon::ai::navigation {
 
 /// Forgets what no longer holds, if the driver has been away or now wants to be elsewhere.
-void catch_up(const Situation& seen, Navigator& navigator, Vec2 destination);
+void forget_stale_plans(const Situation& seen, Navigator& navigator, Vec2 destination);
 
 /// Whether the car needs a manoeuvre to get to `aim`, which is a little way along its path.
-bool is_stuck(const Situation& seen, Headway& headway, const Target& aim);
+bool is_stuck(const Situation& seen, ProgressMark& headway, const Target& aim);
 
 /// Whether the car is so far to one side of its path that steering for the path will not do.
 bool is_lost(const Situation& seen, const Target& rejoin);
@@ -18,7 +18,7 @@ bool has_arrived(const Situation& seen, const Target& target);
 
 /// A turn of the navigator's manoeuvre. It gives no move, and ends the manoeuvre, once ordinary
 /// driving can take over.
-std::optional<sim::Move> carry_on(const Situation& seen, Navigator& navigator);
+std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& navigator);
 
 /// Counts a failure to find a way, and gives up after too many.
 void note_failure(const Situation& seen, Navigator& navigator);

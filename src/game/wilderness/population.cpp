@@ -58,9 +58,9 @@ double distance_to_travellers(const Table& table, const Population& population, 
   return std::sqrt(least);
 }
 
-void close_ranks(const Table& table, Population& population, sim::Outcome& outcome) {
+void drop_fallen(const Table& table, Population& population, sim::Outcome& outcome) {
   for (Band& band : population.bands) {
-    if (!ai::gang::close_ranks(table.catalogue(), table.world, band.gang)) continue;
+    if (!ai::gang::drop_fallen(table.catalogue(), cars_of(table, band), band.gang)) continue;
     const sim::Car& leader = *table.world.find(band.gang.members.front().car);
     outcome.events.push_back(
         {.type = sim::EventType::leader, .t = 1, .car = leader.id, .at = leader.position()});

@@ -56,7 +56,7 @@ std::vector<sim::Car*> cars_of(const Table& table, const Band& band);
 double distance_to_travellers(const Table& table, const Population& population, Vec2 point);
 
 /// Drops the fallen from their gangs, and names new leaders.
-void close_ranks(const Table& table, Population& population, sim::Outcome& outcome);
+void drop_fallen(const Table& table, Population& population, sim::Outcome& outcome);
 /// Removes old wrecks and withdrawing gangs, where no traveller can see it happen.
 void clear_away(const Table& table, Population& population, sim::Outcome& outcome);
 /// Has every gang plan its next turn.

@@ -87,7 +87,7 @@ sim::Move Wilderness::drive(const ai::Situation& seen, ai::Navigator& navigator)
 void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
   wild::glide(table, population, outcome);
   wild::greet_arrivals(table, *this, outcome);
-  wild::close_ranks(table, population, outcome);
+  wild::drop_fallen(table, population, outcome);
   wild::run_stations(table, population, outcome);
   wild::direct(table, director, population, outcome);
   wild::clear_away(table, population, outcome);
@@ -99,7 +99,7 @@ void Wilderness::adopt(const Table& table) {
   wild::take_rules(table, *this);
   wild::brief(table, director, population);
   sim::Outcome unused;
-  wild::close_ranks(table, population, unused);
+  wild::drop_fallen(table, population, unused);
   for (wild::Band& band : population.bands) {
     wild::wake(table, band);
     ai::gang::forget_roads(table.atlas, band.gang);

@@ -15,7 +15,7 @@ void OrderBook::expect(const game::Match& match, const std::vector<SeatHolder>& 
       if (!match.takes_orders(car)) continue;
       has_living_player_ = true;
       if (std::ranges::binary_search(orders_, car, {}, &game::PlayerOrders::car)) continue;
-      (match.via(car).empty() ? awaited_ : cruising_).push_back(car);
+      (match.awaits(car) ? awaited_ : cruising_).push_back(car);
     }
   }
 }

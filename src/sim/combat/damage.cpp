@@ -67,11 +67,11 @@ void puncture(const content::Catalogue& catalogue, Car& car, double points) {
   harm::wear(car.health.tyres, points / (toughness * harm::tyre_points));
 }
 
-double points_to_wreck(const content::Catalogue& catalogue, const Car& car, Side side) {
+double points_to_wreck(const content::Catalogue& catalogue, const SeenCar& car, Side side) {
   return car.armour[side] + harm::points_inside(catalogue.chassis[car.chassis], car.health, side);
 }
 
-double condition(const content::Catalogue& catalogue, const Car& car) {
+double condition(const content::Catalogue& catalogue, const SeenCar& car) {
   if (!car.drivable()) return 0;
   const content::Chassis& chassis = catalogue.chassis[car.chassis];
   double left = 0;

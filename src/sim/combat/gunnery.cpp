@@ -25,8 +25,8 @@ double cornering(const Vehicle& vehicle, const Motion& motion, Move move) {
   return std::min(1.0, turn_rate * speed / vehicle.grip);
 }
 
-double hit_chance(const content::Catalogue& catalogue, const Car& shooter, const MountedWeapon& gun,
-                  CarId target, const Aim& aim) {
+double hit_chance(const content::Catalogue& catalogue, const SeenCar& shooter,
+                  const MountedWeapon& gun, CarId target, const Aim& aim) {
   using namespace to_hit;
   const content::Weapon& weapon = catalogue.weapons[gun.weapon];
   if (aim.range_m > weapon.range_m) return 0;

@@ -77,7 +77,7 @@ std::vector<std::optional<Event>> first_touches(const Setting& setting, const Wo
     const content::Chassis& chassis = setting.catalogue.chassis[car.chassis];
     index.for_each_in(area.grown(chassis.length_m + chassis.width_m), [&](std::size_t i) {
       const Hazard& hazard = slides[i].start;
-      if (hazard.kind == content::WeaponKind::oil) return;
+      if (is_slippery(hazard)) return;
       if (hazard.owner == car.id && hazard.id >= first_new) return;
       const auto touch = first_touch(setting, car, track, slides[i]);
       if (touch && (!touches[i] || touch->t < touches[i]->t)) touches[i] = touch;

@@ -1,45 +1,12 @@
 #include "steps.hpp"
 #include "targeting.hpp"
 #include "wreckon/core/dice.hpp"
-#include "wreckon/core/spatial_index.hpp"
 
 namespace wreckon::sim::combat {
 namespace {
 
-/// Finds the cars near a line of fire. Most turns have no shot, and never build the index.
-class Bystanders {
- public:
-  Bystanders(const content::Catalogue& catalogue, const World& world)
-      : catalogue_(catalogue), world_(world) {}
-
-  std::span<const Car* const> between(const Car& shooter, const Car* target) {
-    if (target == nullptr) return {};
-    if (!index_) index_.emplace(bounds_of_cars());
-    found_.clear();
-    index_->for_each_in(bounds_of(Segment{shooter.position(), target->position()}),
-                        [&](std::size_t i) { found_.push_back(&world_.cars[i]); });
-    return found_;
-  }
-
- private:
-  std::vector<Aabb> bounds_of_cars() const {
-    std::vector<Aabb> bounds;
-    bounds.reserve(world_.cars.size());
-    for (const Car& car : world_.cars) {
-      const content::Chassis& chassis = catalogue_.chassis[car.chassis];
-      bounds.push_back(around(car.position(), (chassis.length_m + chassis.width_m) / 2));
-    }
-    return bounds;
-  }
-
-  const content::Catalogue& catalogue_;
-  const World& world_;
-  std::optional<SpatialIndex> index_;
-  std::vector<const Car*> found_;
-};
-
 void shoot(const Setting& setting, const Car& shooter, Move move, const MountedWeapon& gun,
-           const Car& target, double roll, std::vector<Event>& events) {
+           const SeenCar& target, double roll, std::vector<Event>& events) {
   const double chance = chance_of(setting, shooter, move, gun, target);
   const Segment line{shooter.position(), target.position()};
   events.push_back({.type = EventType::shot,
@@ -82,7 +49,7 @@ void rest(MountedWeapon& weapon) {
 
 void fire_weapons(const Setting& setting, World& world, std::span<const Orders> orders,
                   std::uint64_t seed, int turn, std::vector<Event>& events) {
-  Bystanders bystanders(setting.catalogue, world);
+  std::optional<Sight> sight;  // most turns have no shot
   for (std::size_t i = 0; i < world.cars.size(); ++i) {
     Car& car = world.cars[i];
     if (car.dormant || car.weapons.empty()) continue;
@@ -93,8 +60,17 @@ void fire_weapons(const Setting& setting, World& world, std::span<const Orders> 
       MountedWeapon& weapon = car.weapons[slot];
       const auto shot = std::ranges::find(orders[i].fire, slot, &Shot::weapon);
       const bool ordered = shot != orders[i].fire.end();
-      const Car* target = ordered && shot->target ? world.find(*shot->target) : nullptr;
-      if (!ordered || objection_to(setting, car, *shot, target, bystanders.between(car, target))) {
+      const SeenCar* target = nullptr;
+      std::vector<const SeenCar*> bystanders;
+      if (ordered && shot->target) {
+        if (!sight) sight.emplace(world, Rules{});
+        target = sight->everything().find(*shot->target);
+      }
+      if (target != nullptr) {
+        bystanders = bystanders_in(setting.catalogue, sight->everything(),
+                                   bounds_of(Segment{car.position(), target->position()}));
+      }
+      if (!ordered || objection_to(setting, car, *shot, target, bystanders)) {
         rest(weapon);
         continue;
       }

@@ -9,7 +9,7 @@
 namespace wreckon::sim::combat {
 namespace {
 
-bool stands_in(const content::Catalogue& catalogue, const Car& car, const Segment& line) {
+bool stands_in(const content::Catalogue& catalogue, const SeenCar& car, const Segment& line) {
   const content::Chassis& chassis = catalogue.chassis[car.chassis];
   return !car.dormant &&
          contains(bounds_of(line).grown(chassis.length_m + chassis.width_m), car.position()) &&
@@ -17,8 +17,8 @@ bool stands_in(const content::Catalogue& catalogue, const Car& car, const Segmen
 }
 
 const char* objection_to_target(const Setting& setting, const Car& shooter,
-                                const MountedWeapon& gun, const Car& target,
-                                std::span<const Car* const> bystanders) {
+                                const MountedWeapon& gun, const SeenCar& target,
+                                std::span<const SeenCar* const> bystanders) {
   if (target.team == shooter.team) return "the target is on your own team";
   if (!target.active() || target.dormant) return "the target is out of the fight";
   const Segment line{shooter.position(), target.position()};
@@ -29,7 +29,7 @@ const char* objection_to_target(const Setting& setting, const Car& shooter,
     return "the target is outside its arc";
   }
   if (!setting.terrain.clear_between(line.a, line.b)) return "a wall blocks the line of sight";
-  const bool blocked = std::ranges::any_of(bystanders, [&](const Car* car) {
+  const bool blocked = std::ranges::any_of(bystanders, [&](const SeenCar* car) {
     return car->id != shooter.id && car->id != target.id &&
            stands_in(setting.catalogue, *car, line);
   });
@@ -39,7 +39,7 @@ const char* objection_to_target(const Setting& setting, const Car& shooter,
 }  // namespace
 
 const char* objection_to(const Setting& setting, const Car& shooter, const Shot& shot,
-                         const Car* target, std::span<const Car* const> bystanders) {
+                         const SeenCar* target, std::span<const SeenCar* const> bystanders) {
   if (!shooter.active() || shooter.dormant) return "the car is out of the fight";
   if (shot.weapon >= shooter.weapons.size()) return "the car has no such weapon";
   const MountedWeapon& weapon = shooter.weapons[shot.weapon];
@@ -54,8 +54,17 @@ const char* objection_to(const Setting& setting, const Car& shooter, const Shot&
   return objection_to_target(setting, shooter, weapon, *target, bystanders);
 }
 
+std::vector<const SeenCar*> bystanders_in(const content::Catalogue& catalogue, const View& view,
+                                          const Aabb& area) {
+  double largest_m = 0;
+  for (const content::Chassis& chassis : catalogue.chassis) {
+    largest_m = std::max(largest_m, chassis.length_m + chassis.width_m);
+  }
+  return view.cars_in(area.grown(largest_m));
+}
+
 double chance_of(const Setting& setting, const Car& shooter, Move move, const MountedWeapon& gun,
-                 const Car& target) {
+                 const SeenCar& target) {
   const Aim aim =
       aim_at(shooter.motion, cornering(vehicle_of(setting, shooter), shooter.motion, move),
              body_of(setting.catalogue, target), target.motion.velocity);
@@ -65,14 +74,6 @@ double chance_of(const Setting& setting, const Car& shooter, Move move, const Mo
 }  // namespace wreckon::sim::combat
 
 namespace wreckon::sim {
-
-static double largest_car_m(const content::Catalogue& catalogue) {
-  double most_m = 0;
-  for (const content::Chassis& chassis : catalogue.chassis) {
-    most_m = std::max(most_m, chassis.length_m + chassis.width_m);
-  }
-  return most_m;
-}
 
 std::vector<ShotChance> possible_shots(const Setting& setting, const View& view, const Car& shooter,
                                        Move move) {
@@ -86,9 +87,8 @@ std::vector<ShotChance> possible_shots(const Setting& setting, const View& view,
       continue;
     }
     const Aabb reach = around(shooter.position(), type.range_m);
-    const std::vector<const Car*> near =
-        view.cars_in(reach.grown(largest_car_m(setting.catalogue)));
-    for (const Car* target : near) {
+    const std::vector<const SeenCar*> near = combat::bystanders_in(setting.catalogue, view, reach);
+    for (const SeenCar* target : near) {
       if (!contains(reach, target->position())) continue;
       const Shot shot{i, target->id};
       if (combat::objection_to(setting, shooter, shot, target, near)) continue;
@@ -102,7 +102,7 @@ void check_shots(const Setting& setting, const View& view, const Car& shooter,
                  std::span<const Shot> shots) {
   for (std::size_t i = 0; i < shots.size(); ++i) {
     const Shot& shot = shots[i];
-    const Car* target = shot.target ? view.find(*shot.target) : nullptr;
+    const SeenCar* target = shot.target ? view.find(*shot.target) : nullptr;
     const bool repeated = std::ranges::count(shots.first(i), shot.weapon, &Shot::weapon) > 0;
     const char* objection = repeated
                                 ? "it fires only once a turn"

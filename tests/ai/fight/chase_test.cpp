@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "fight/exchange.hpp"
+#include "drivers/fight/exchange.hpp"
 #include "support/catch.hpp"
 #include "support/fights.hpp"
 #include "wreckon/ai/arena_driver.hpp"
@@ -84,8 +84,9 @@ TEST_CASE("a fighter does not count on a gun that will be reloading") {
   scene.add({{30, 0}, pi});
   const ai::fight::Posture ours{scene.body(1)};
   const ai::fight::Posture theirs{scene.body(2)};
-  const ai::fight::Fighter target(scene.atlas->catalogue(), scene.car(2));
-  ai::fight::Fighter rocketeer(scene.atlas->catalogue(), scene.car(1));
+  const ai::Situation seen = scene.seen_by(1);
+  const ai::fight::Fighter target(seen, *seen.view.find(2));
+  ai::fight::Fighter rocketeer(seen, seen.self);
   rocketeer.expect_shots_at(scene.car(2));
   CHECK(rocketeer.fire(ours, target, theirs, 0) > 0);
   CHECK(rocketeer.fire(ours, target, theirs, 1) == 0);
@@ -101,7 +102,8 @@ TEST_CASE("a fighter turns its damaged side away from the enemy's gun") {
   int turns_exposed = 0;
   for (int turn = 0; turn < 12; ++turn) {
     scene.play({{ai::gun_run(scene.seen_by(1), scene.car(2))}});
-    const auto shots = sim::possible_shots(scene.setting(), scene.view, scene.car(2), {});
+    const auto shots =
+        sim::possible_shots(scene.setting(), scene.seen_by(2).view, scene.car(2), {});
     turns_exposed += shots.at(0).shot.target &&
                      sim::side_facing(scene.body(1), scene.car(2).position()) == stripped;
   }

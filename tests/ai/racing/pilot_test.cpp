@@ -179,7 +179,7 @@ TEST_CASE("a driver explains what it saw and why it left its course") {
   const sim::Move move = ai::drive_toward(scene.seen_by(car, &explanation), {500, 0}, infinity);
   CHECK(move == ai::drive_toward(scene.seen_by(car), {500, 0}, infinity));
   CHECK(explanation.saw == std::vector<std::string>{"wreck 2 35 m ahead, 0 m left"});
-  CHECK(explanation.decision.starts_with("swerve"));
+  CHECK(explanation.decision.starts_with("pass"));
   CHECK(explanation.why.starts_with("wreck 2 in the way"));
   CHECK(explanation.look_ahead.size() == 2 * sim::slices_per_turn);
 }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "wreckon/ai/situation.hpp"
+
+namespace wreckon::ai {
+
+BOOST_DEFINE_ENUM_CLASS(ContactKind, wall, trail, car, wreck, hazard)
+
+/// Something that a car would touch.
+struct Contact {
+  ContactKind kind = ContactKind::wall;
+  std::optional<CarId> car;  ///< the car or wreck, or the car that laid the trail
+  const sim::Hazard* hazard = nullptr;
+  double t = 0;   ///< seconds from now
+  Vec2 position;  ///< of the touching car's centre
+  double closing_speed = 0;
+};
+
+/// What the car would touch in this turn, in order of time, if other cars hold their present
+/// course. The list ends with the first solid thing, since the car goes another way after that.
+std::vector<Contact> contacts_of(const Situation& seen, sim::Move move);
+
+}  // namespace wreckon::ai

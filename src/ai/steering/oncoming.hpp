@@ -1,0 +1,27 @@
+#pragma once
+
+#include "look_ahead/look_ahead.hpp"
+#include "look_ahead/reference_line.hpp"
+#include "wreckon/ai/pilot.hpp"
+
+// Two drivers that meet cannot dodge by each other's forecasts, since both move at once. So each
+// works out the same answers from what both can see: which side to keep to, and who goes first
+// through a gap for one. Until they are side by side, each can stop within its share of the gap.
+namespace wreckon::ai::steering {
+
+/// A driver's part in passing one car that comes the other way.
+struct Meeting {
+  const Obstacle* obstacle = nullptr;
+  double side = 1;  ///< +1 if that car is to pass on our left, and -1 on our right
+  double most_speed = infinity;
+  bool waits = false;  ///< that car has the gap
+};
+
+struct Meetings {
+  std::vector<Meeting> each;
+  std::vector<CoursePoint> course;  ///< the line, moved over; empty if it can stay where it is
+};
+
+Meetings meetings_on(const ReferenceLine& line, const LookAhead& look);
+
+}  // namespace wreckon::ai::steering
