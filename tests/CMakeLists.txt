@@ -20,6 +20,7 @@ target_include_directories(wreckon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/s
 target_link_libraries(wreckon_test_support PUBLIC wreckon::game PRIVATE box2d::box2d)
 
 add_subdirectory(simulated_store)
+add_subdirectory(simulation)
 
 # tests/<module>/*.cpp make the program test_<module>.
 foreach(module IN LISTS modules)

@@ -61,14 +61,18 @@ void add_admin(CLI::App& app) {
   };
 
   add_action("list", "List the matches and their players");
-  add_argument(add_action("end", "End a match, with no winner"), "match", "Its id")->required();
+  CLI::App& end = add_action("end", "End a match, or all of one owner's, with no winner");
+  add_argument(end, "match", "Its id");
+  add_argument(end, "--owner", "As `list` gives it, such as address:192.0.2.7");
+  end.require_option(1);
   add_argument(add_action("kick", "Disconnect a player and take away their seats"), "player",
                "Their id")
       ->required();
   CLI::App& token = add_action("token", "Issue a token for an account in your own system");
   add_argument(token, "account", "The account, which becomes the player's id")->required();
-  add_argument(token, "--name", "The name that other players see");
-  token.add_flag("--revoke", options->revoke, "Revoke all of the account's tokens, and kick it");
+  auto* name = add_argument(token, "--name", "The name that other players see");
+  token.add_flag("--revoke", options->revoke, "Revoke all of the account's tokens, and kick it")
+      ->excludes(name);
   add_action("rebalance", "Even out the matches of a fleet's nodes");
   add_argument(add_action("backup", "Have the server write a backup; see also `wreckon backup`"),
                "file", "A new file, which the server writes")

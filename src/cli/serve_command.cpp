@@ -15,6 +15,7 @@ struct ServeOptions {
   JournalOptions journal;
   std::string log_format = "text";
   std::string creators = "anyone";
+  std::vector<std::string> proxy_protocol;
 };
 
 void declare_serving(OptionGroup group, ServeOptions& options) {
@@ -60,6 +61,17 @@ void declare_access(OptionGroup group, ServeOptions& options) {
       ->delimiter(',')
       ->type_name("URL")
       ->default_str("");
+  group
+      .add("trusted-proxy", access.proxies, "Addresses or ranges that may name a client's address")
+      ->delimiter(',')
+      ->type_name("IP[/BITS]")
+      ->default_str("");
+  group
+      .add("proxy-protocol", options.proxy_protocol,
+           "Ports where they do so in the PROXY protocol: listen, http")
+      ->delimiter(',')
+      ->type_name("PORT")
+      ->default_str("");
   group.add("tls-cert", access.certificate, "A PEM chain: TLS on --listen and --http")
       ->type_name("FILE");
   group.add("tls-key", access.certificate_key, "Its key")->type_name("FILE");
@@ -71,11 +83,20 @@ void declare_limits(OptionGroup group, server::Limits& limits) {
   group.number("max-rate", limits.requests_per_s, 1, "Requests a second on one connection");
   group.number("max-connections", limits.connections, 1, "In all");
   group.number("max-connections-per-address", limits.connections_per_address, 1, "Except loopback");
+  group.number("max-guests-per-address", limits.guests_per_address, 1,
+               "New ones an hour, except loopback");
   group.number("max-matches", limits.matches, 1, "Unfinished matches on this node");
   group.number("max-matches-per-player", limits.matches_per_player, 1, "Created or seated in");
+  group.number("max-matches-per-owner", limits.matches_per_owner, 1,
+               "Created by one account or address");
+  group.number("max-match-mb-per-owner", limits.match_mib_per_owner, 1,
+               "The memory of those matches");
+  group.number("max-queue-mb-per-owner", limits.queue_mib_per_owner, 1,
+               "What may wait for all its connections");
   group.number("max-cars", limits.cars, 1, "Cars in one match", game::most_cars);
   group.number("max-turns", limits.turns, 1, "Turns in one match", game::most_turns);
-  group.number("min-pace-ms", limits.least_pace_ms, 0, "The least pace_ms and deadline_ms",
+  group.number("max-turn-ms", limits.turn_ms, 1, "How long one turn may take to compute");
+  group.number("min-pace-ms", limits.least_pace_ms, 0, "The least time between a match's turns",
                protocol::most_wait_ms);
 }
 
@@ -93,8 +114,16 @@ void run_serve(CLI::App& command, ServeOptions& options) {
   server::Settings& settings = options.settings;
   settings.log_as_json = options.log_format == "json";
   settings.access.only_accounts_create = options.creators == "accounts";
-  for (std::string& origin : settings.access.origins) CLI::detail::trim(origin);
-  std::erase(settings.access.origins, "");
+  for (auto* list : {&settings.access.origins, &settings.access.proxies, &options.proxy_protocol}) {
+    for (std::string& item : *list) CLI::detail::trim(item);
+    std::erase(*list, "");
+  }
+  settings.access.listen_has_proxy_header = std::erase(options.proxy_protocol, "listen") > 0;
+  settings.access.http_has_proxy_header = std::erase(options.proxy_protocol, "http") > 0;
+  if (!options.proxy_protocol.empty()) {
+    throw CLI::ValidationError("--proxy-protocol",
+                               "takes listen, http or both, not " + options.proxy_protocol.front());
+  }
   settings.journal = options.journal.chosen();
   server::serve(settings, command.get_parent()->version());
 }

@@ -24,7 +24,8 @@ std::string text_frame(const std::string& text) {
 TEST_CASE("messages come out whole, or as too long, however their bytes arrive") {
   const bool is_websocket = GENERATE(false, true);
   std::mt19937 dice(GENERATE(range(0, 20)));
-  const HttpRequest handshake{.fields = {{"host", "localhost"},
+  const HttpRequest handshake{.method = "GET",
+                              .fields = {{"host", "localhost"},
                                          {"upgrade", "websocket"},
                                          {"connection", "upgrade"},
                                          {"sec-websocket-version", "13"},

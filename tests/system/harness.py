@@ -196,6 +196,9 @@ class WebSocketClient(Client):
 
     def read(self) -> bytes:
         first_byte, payload = self.read_frame()
+        if first_byte == 0x89:
+            self.write_frame(0x8A, payload)
+            return self.read()
         return payload if first_byte == 0x81 else b""
 
 
@@ -314,8 +317,8 @@ class Server:
                    env={"WRECKON_ADMIN_KEY": key})
 
     def cpu_s(self) -> float:
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+        process_cpu_clock = ~self.process.pid << 3 | 2  # as clock_getcpuclockid makes it
+        return time.clock_gettime(process_cpu_clock)
 
     def memory_kib(self) -> int:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

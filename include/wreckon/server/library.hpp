@@ -50,11 +50,6 @@ class Library {
   /// Soon reads the catalogue and every map again, whether or not they seem to have changed.
   void rescan();
 
-  /// A match keeps its catalogue, which may no longer be the library's. This calls `ready`, on the
-  /// library's thread, with the newest version of `in_use`'s map and with `in_use`'s catalogue,
-  /// warmed up. It does not call it if the map is gone or is the version in use.
-  void upgrade(nav::AtlasPtr in_use, std::function<void(nav::AtlasPtr)> ready);
-
  private:
   class Watcher;
   std::unique_ptr<Watcher> watcher_;

@@ -19,9 +19,13 @@ struct Header {
   bool spectators = true;
   int deadline_ms = 0;
   int pace_ms = 0;
+  std::string owner;            ///< who is charged for it
+  std::int64_t created_us = 0;  ///< Unix time
+  std::string origin;           ///< the node whose folder its map came from
 };
 BOOST_DESCRIBE_STRUCT(Header, (),
-                      (creator, invitation, seed_is_public, spectators, deadline_ms, pace_ms))
+                      (creator, invitation, seed_is_public, spectators, deadline_ms, pace_ms, owner,
+                       created_us, origin))
 
 struct SeatHolder {
   std::string player;  ///< empty while the seat is free
@@ -43,6 +47,13 @@ BOOST_DESCRIBE_STRUCT(ContentVersions, (), (map_name, map, catalogue))
 /// Orders accepted for the open turn. Each note in the journal holds some; later ones win.
 using OpenOrders = std::vector<game::PlayerOrders>;
 
+/// How far the open turn's time has run, so that a restart does not set it back.
+struct SavedClock {
+  std::int64_t started_us = 0;  ///< Unix time; 0 if it has not started
+  bool was_extended = false;    ///< to give players time to come back
+};
+BOOST_DESCRIBE_STRUCT(SavedClock, (), (started_us, was_extended))
+
 /// The `state` of a checkpoint.
 struct SavedMatch {
   Header header;
@@ -50,8 +61,9 @@ struct SavedMatch {
   std::string state;  ///< game::Match::save()
   std::vector<SeatHolder> seats;
   OpenOrders orders;
+  SavedClock clock;
 };
-BOOST_DESCRIBE_STRUCT(SavedMatch, (), (header, content, state, seats, orders))
+BOOST_DESCRIBE_STRUCT(SavedMatch, (), (header, content, state, seats, orders, clock))
 
 /// The first entry of a match's history, made when it starts to run.
 struct Opening {

@@ -19,6 +19,10 @@ struct Access {
   bool only_accounts_create = false;
   std::string admin_key;
   std::vector<std::string> origins;  ///< other sites whose pages may connect
+  std::vector<std::string> proxies;  ///< addresses and ranges that may name a client's address
+  /// On these ports, the proxies do so in the PROXY protocol.
+  bool listen_has_proxy_header = false;
+  bool http_has_proxy_header = false;
   std::filesystem::path certificate;
   std::filesystem::path certificate_key;
 };
@@ -30,11 +34,20 @@ struct Limits {
   int requests_per_s = 1000;
   int connections = 50'000;
   int connections_per_address = 1000;  ///< loopback has no such limit
+  int guests_per_address = 1000;       ///< new ones, an hour; nor has it this one
   int matches = 20'000;
   int matches_per_player = 256;
   int cars = 512;
   int turns = game::most_turns;
   int least_pace_ms = 0;
+  int turn_ms = 60'000;  ///< that one turn may take to compute
+  // An owner is an account, or an address with all its guests.
+  int matches_per_owner = 1000;
+  int match_mib_per_owner = 64;
+  int queue_mib_per_owner = 64;
+
+  std::int64_t match_bytes_per_owner() const { return std::int64_t{match_mib_per_owner} << 20; }
+  std::int64_t queue_bytes_per_owner() const { return std::int64_t{queue_mib_per_owner} << 20; }
 };
 
 struct TimeOuts {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/connection.hpp"
-#include "process/services.hpp"
+#include "services.hpp"
 
 namespace wreckon::server {
 

@@ -32,23 +32,6 @@ class Library::Watcher {
     scan();
   }
 
-  /// The newest map with `in_use`'s catalogue, or null if there is nothing newer.
-  nav::AtlasPtr upgraded(const nav::Atlas& in_use) {
-    nav::AtlasPtr newest = map_folder.find(in_use.map().name);
-    if (!newest || newest->map().version == in_use.map().version) return nullptr;
-    if (newest->catalogue().version == in_use.catalogue().version) return newest;
-
-    std::erase_if(pairings_, [](const auto& entry) { return entry.second.expired(); });
-    auto& pairing =
-        pairings_[newest->map().name + newest->map().version + in_use.catalogue().version];
-    if (nav::AtlasPtr shared = pairing.lock()) return shared;
-    auto paired = std::make_shared<const nav::Atlas>(
-        std::shared_ptr<const content::Map>(newest, &newest->map()),
-        std::make_shared<const content::Catalogue>(in_use.catalogue()));
-    pairing = paired;
-    return paired;
-  }
-
   library::MapFolder map_folder;
 
  private:
@@ -100,7 +83,6 @@ class Library::Watcher {
 
   decltype(Listener::broken) broken_;
   FolderWatch watch_;
-  std::map<std::string, std::weak_ptr<const nav::Atlas>> pairings_;
   std::mutex mutex_;
   std::deque<std::function<void()>> tasks_;
   std::jthread thread_;  ///< last, so that it stops before the rest goes
@@ -124,15 +106,6 @@ std::shared_ptr<const content::Catalogue> Library::catalogue() const {
 
 void Library::rescan() {
   watcher_->post([watcher = watcher_.get()] { watcher->reload(); });
-}
-
-void Library::upgrade(nav::AtlasPtr in_use, std::function<void(nav::AtlasPtr)> ready) {
-  watcher_->post([watcher = watcher_.get(), in_use = std::move(in_use), ready = std::move(ready)] {
-    if (nav::AtlasPtr newer = watcher->upgraded(*in_use)) {
-      newer->warm_up();
-      ready(std::move(newer));
-    }
-  });
 }
 
 }  // namespace wreckon::server

@@ -1,29 +1,12 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <string>
+#include "services.hpp"
 
-#include "process/services.hpp"
-
+// Matches on their way from the journal to the workers, whether they are new, resumed or taken
+// over, and those that go again. Call these on the loader.
 namespace wreckon::server {
 
-/// Brings matches from the journal to the workers, whether they are new, resumed or taken over, and
-/// takes away those that are lost. Use it on the loader's thread.
-class Adoption {
- public:
-  explicit Adoption(Services& services) : services_(services) {}
-
-  void adopt(const store::AdoptedMatch& stored);
-  void lose(const store::Lease& lease);
-
- private:
-  nav::AtlasPtr atlas_for(const ContentVersions& versions,
-                          const std::vector<store::Content>& stored);
-
-  Services& services_;
-  /// Versions that are not the library's, shared by the matches that still use them.
-  std::map<std::string, std::weak_ptr<const nav::Atlas>> other_versions_;
-};
+void adopt_match(Services& services, const store::AdoptedMatch& stored);
+void lose_match(Services& services, const store::Lease& lease);
 
 }  // namespace wreckon::server

@@ -2,98 +2,95 @@
 
 #include <fmt/format.h>
 
-#include "content/reloads.hpp"
-#include "matches/history_writer.hpp"
-#include "sessions/secrets.hpp"
+#include "matches/reloads.hpp"
+#include "matches/secrets.hpp"
 #include "wreckon/core/codec.hpp"
-#include "wreckon/server/library.hpp"
 
 namespace wreckon::server {
 namespace {
 
-void require_at_most(int asked, int most, const char* what) {
+void require_at_most(std::int64_t asked, int most, const char* what) {
   if (asked <= most) return;
   throw Refusal("over_limit",
                 fmt::format("this server allows a match {} {}, not {}", most, what, asked));
 }
 
-game::Match make_match_within(const Limits& limits, const nav::AtlasPtr& atlas,
-                              const protocol::request::Create& wish) {
-  const std::uint64_t seed = wish.seed ? *wish.seed : new_seed();
-  game::Setup setup = wish.setup;
-  require_at_most(setup.cars.value_or(0), limits.cars, "cars");
-  require_at_most(setup.turns.value_or(0), limits.turns, "turns");
-  game::Match match = game::Match::create(atlas, setup, seed);
-  require_at_most(static_cast<int>(match.world().cars.size()), limits.cars, "cars");
-  if (*match.setup().turns <= limits.turns) return match;
-  setup.turns = limits.turns;
-  return game::Match::create(atlas, setup, seed);
+/// The map may have more.
+std::int64_t cars_asked_for(const game::Setup& setup) {
+  return std::max<std::int64_t>({setup.cars.value_or(0),
+                                 std::int64_t{setup.players} * setup.cars_per_player,
+                                 std::ssize(setup.entries)});
 }
 
-Header header_for(const Settings& settings, const std::string& creator,
-                  const protocol::request::Create& wish, const game::Match& match) {
-  const int least_ms = settings.limits.least_pace_ms;
+void require_within(const Limits& limits, const protocol::request::Create& wish) {
+  require_at_most(cars_asked_for(wish.setup), limits.cars, "cars");
+  require_at_most(wish.setup.turns.value_or(0), limits.turns, "turns");
+  const int least_ms = limits.least_pace_ms;
   const bool deadline_is_short = wish.deadline_ms > 0 && wish.deadline_ms < least_ms;
   if (deadline_is_short || wish.pace_ms.value_or(least_ms) < least_ms) {
     throw Refusal("over_limit",
                   fmt::format("this server needs pace_ms and deadline_ms of {} or more", least_ms));
   }
-  // A spectator sees through fog, and could tell a player.
-  const bool hides_things = match.rules().sight_m && !match.seats().empty();
-  return {.creator = creator,
-          .invitation = wish.is_private ? new_secret() : "",
-          .seed_is_public = wish.seed.has_value(),
-          .spectators = wish.spectators.value_or(!hides_things),
-          .deadline_ms = wish.deadline_ms.value_or(settings.deadline_ms),
-          .pace_ms = wish.pace_ms.value_or(std::max(settings.pace_ms, least_ms))};
+}
+
+game::Match make_match_within(const Limits& limits, const nav::AtlasPtr& atlas, game::Setup setup,
+                              std::uint64_t seed) {
+  game::Match match = game::Match::create(atlas, setup, seed);
+  require_at_most(std::ssize(match.world().cars), limits.cars, "cars");
+  if (*match.setup().turns <= limits.turns) return match;
+  setup.turns = limits.turns;
+  return game::Match::create(atlas, setup, seed);
 }
 
 }  // namespace
 
-void require_room_for_player(const Services& services, const std::string& player) {
-  const int most = services.settings.limits.matches_per_player;
-  if (services.directory.unfinished_of_player(player) < most) return;
-  throw Refusal("too_many_matches", fmt::format("a player may have {} unfinished matches", most));
+Draft::Draft(Services& services, std::string id, std::string creator, const Owner& owner,
+             protocol::request::Create wish)
+    : services_(services),
+      id_(std::move(id)),
+      wish_(std::move(wish)),
+      atlas_(atlas_named(services, wish_.map)),
+      seed_(wish_.seed ? *wish_.seed : services.system.random()) {
+  const Settings& settings = services.settings;
+  require_within(settings.limits, wish_);
+  require_room_for_player(services, creator);
+  reservation_ = services.quotas.reserve_match(owner, memory_for_cars(cars_asked_for(wish_.setup)));
+  header_ = {
+      .creator = std::move(creator),
+      .invitation = wish_.is_private ? new_secret(services.system) : "",
+      .seed_is_public = wish_.seed.has_value(),
+      .deadline_ms = wish_.deadline_ms.value_or(settings.deadline_ms),
+      .pace_ms = wish_.pace_ms.value_or(std::max(settings.pace_ms, settings.limits.least_pace_ms)),
+      .owner = owner,
+      .created_us = services.system.unix_time_us(),
+      .origin = services.address.tcp};
 }
 
-void require_room_for_match(Services& services, const Identity& creator) {
-  services.health.require_ready();
-  if (services.settings.access.only_accounts_create && !creator.has_account) {
-    throw Refusal("forbidden", "on this server, only players with an account create matches");
-  }
-  require_room_for_player(services, creator.player);
-  const auto counts = services.directory.counts();
-  const int most = services.settings.limits.matches;
-  if (counts[game::Phase::waiting] + counts[game::Phase::running] +
-          services.matches_being_created >=
-      most) {
-    throw Refusal("server_full", fmt::format("this server holds its limit of {} matches", most));
-  }
+void Draft::build() {
+  const game::Match match =
+      make_match_within(services_.settings.limits, atlas_, wish_.setup, seed_);
+  reservation_->set(usage_of(match));
+  // A spectator sees through fog, and could tell a player.
+  const bool hides_things = match.rules().sight_m && !match.seats().empty();
+  header_.spectators = wish_.spectators.value_or(!hides_things);
+  const SavedMatch saved{.header = header_,
+                         .content = versions_of(*atlas_),
+                         .state = match.save(),
+                         .seats = std::vector<SeatHolder>(match.seats().size()),
+                         .clock = {header_.created_us}};
+  first_ = {.state = encode(saved),
+            .listing = listing_of(row_of(id_, header_, match, saved.seats)),
+            .content = content_of(atlas_)};
 }
 
-Draft draft_match(Services& services, const std::string& id, const std::string& creator,
-                  const protocol::request::Create& wish) {
-  const nav::AtlasPtr atlas = atlas_named(services, wish.map);
-  const game::Match match = make_match_within(services.settings.limits, atlas, wish);
-  const SavedMatch saved{header_for(services.settings, creator, wish, match), versions_of(*atlas),
-                         match.save(), std::vector<SeatHolder>(match.seats().size())};
-  return {id, saved.header.invitation,
-          std::make_shared<store::Checkpoint>(
-              store::Checkpoint{.state = encode(saved),
-                                .listing = listing_of(row_of(id, saved.header, match, saved.seats)),
-                                .content = content_of(atlas)})};
-}
-
-void store_match(Services& services, const Draft& draft, const std::function<void(bool)>& stored) {
-  ++services.matches_being_created;
-  services.journal.create(draft.id, "", std::move(*draft.first),
-                          [&services, stored](store::Creation made) {
-                            const bool is_new = made == store::Creation::created;
-                            services.loader.post([&services, stored, is_new] {
-                              --services.matches_being_created;
-                              stored(is_new);
-                            });
-                          });
+void Draft::store(const std::function<void(store::Creation)>& stored) {
+  services_.journal.create(id_, header_.owner, std::move(first_),
+                           [self = shared_from_this(), stored](store::Creation creation) {
+                             self->services_.loader.post([self, stored, creation] {
+                               self->reservation_.reset();
+                               stored(creation);
+                             });
+                           });
 }
 
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name) {

@@ -3,29 +3,36 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
-#include "process/services.hpp"
-#include "sessions/session.hpp"
+#include "services.hpp"
 
 namespace wreckon::server {
 
-/// A match that has been made, and not yet stored.
-struct Draft {
-  std::string id;
-  std::string invitation;
-  std::shared_ptr<store::Checkpoint> first;
+/// A match on its way from a request to the journal.
+class Draft : public std::enable_shared_from_this<Draft> {
+ public:
+  /// Makes every check that needs no match, and holds room for one. Throws a Refusal.
+  Draft(Services& services, std::string id, std::string creator, const Owner& owner,
+        protocol::request::Create wish);
+
+  const std::string& id() const { return id_; }
+  const std::string& invitation() const { return header_.invitation; }
+
+  /// It may be slow, and may run on any thread. Throws a Refusal.
+  void build();
+  /// `stored` runs on the loader, once the match can be found.
+  void store(const std::function<void(store::Creation)>& stored);
+
+ private:
+  Services& services_;
+  std::string id_;
+  protocol::request::Create wish_;
+  nav::AtlasPtr atlas_;
+  Header header_;
+  std::uint64_t seed_;
+  std::optional<Charge> reservation_;
+  store::Checkpoint first_;
 };
-
-/// Throws a Refusal if the player may not have one more match.
-void require_room_for_match(Services& services, const Identity& creator);
-void require_room_for_player(const Services& services, const std::string& player);
-
-/// Throws a Refusal for a wish that is illegal, or beyond the operator's limits. It may be slow.
-Draft draft_match(Services& services, const std::string& id, const std::string& creator,
-                  const protocol::request::Create& wish);
-/// `stored` runs on the loader, once the match can be found. It is told false if the id was taken.
-void store_match(Services& services, const Draft& draft, const std::function<void(bool)>& stored);
 
 /// Throws a Refusal if the library has no good version of it.
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name);

@@ -10,10 +10,12 @@ bool Row::seats(const std::string& player) const {
   return std::ranges::find(seated, player) != seated.end();
 }
 
-std::vector<std::string> Row::players() const {
-  std::vector<std::string> all = seated;
-  if (!seats(creator)) all.push_back(creator);
-  return all;
+std::vector<std::string> Row::names() const {
+  std::set<std::string> all(seated.begin(), seated.end());
+  all.insert(left.begin(), left.end());
+  all.insert({creator, owner});
+  all.erase("");
+  return {all.begin(), all.end()};
 }
 
 Row row_of(const std::string& id, const Header& header, const game::Match& match,
@@ -27,64 +29,90 @@ Row row_of(const std::string& id, const Header& header, const game::Match& match
                       .players = static_cast<int>(seats.size()),
                       .spectators = header.spectators},
           .creator = header.creator,
-          .invitation = header.invitation};
+          .invitation = header.invitation,
+          .owner = header.owner,
+          .created_us = header.created_us};
   for (const SeatHolder& seat : seats) {
-    if (seat.is_playing()) row.seated.push_back(seat.player);
+    if (!seat.player.empty()) (seat.left ? row.left : row.seated).push_back(seat.player);
     if (seat.player.empty() && match.phase() == game::Phase::waiting) ++row.summary.open_seats;
   }
   return row;
 }
 
 store::Listing listing_of(const Row& row) {
-  return {encode(row), row.players(), !row.invitation.empty()};
+  return {encode(row), row.names(), !row.invitation.empty()};
 }
 
-void Directory::index(const Row& row) {
-  ++counts_[row.summary.phase];
-  for (const std::string& player : row.players()) {
-    Involvement& involvement = by_player_[player];
-    involvement.matches.insert(row.summary.match);
-    if (!row.is_finished()) ++involvement.unfinished;
-  }
+std::vector<Row> merge_rows(std::vector<Row> own, const std::vector<store::ListedMatch>& fleet) {
+  for (const store::ListedMatch& listed : fleet) own.push_back(decode<Row>(listed.listing.summary));
+  std::ranges::stable_sort(own, {}, &Row::id);
+  own.erase(std::ranges::unique(own, {}, &Row::id).begin(), own.end());
+  return own;
 }
 
-void Directory::unindex(const Row& row) {
-  --counts_[row.summary.phase];
-  for (const std::string& player : row.players()) {
-    Involvement& involvement = by_player_[player];
+Directory::Entry* Directory::find(const store::Lease& lease) {
+  const auto found = entries_.find(lease.match);
+  return found != entries_.end() && found->second.tenure == lease.tenure ? &found->second : nullptr;
+}
+
+void Directory::index(const Row& row, int change) {
+  counts_[row.summary.phase] += change;
+  const auto note = [&](const std::string& name, bool counts) {
+    Involvement& involvement = by_name_[name];
+    if (counts && !row.is_finished()) involvement.unfinished += change;
+    if (change > 0) return void(involvement.matches.insert(row.summary.match));
     involvement.matches.erase(row.summary.match);
-    if (!row.is_finished()) --involvement.unfinished;
-    if (involvement.matches.empty()) by_player_.erase(player);
+    if (involvement.matches.empty()) by_name_.erase(name);
+  };
+  for (const std::string& player : row.seated) {
+    if (player != row.creator) note(player, true);
   }
-}
-
-void Directory::put(Row row, Worker& worker) {
-  const std::scoped_lock lock(mutex_);
-  Entry& entry = entries_[row.summary.match];
-  if (entry.worker != nullptr) unindex(entry.row);
-  entry = {std::move(row), &worker};
-  index(entry.row);
-}
-
-void Directory::set_turn(const std::string& id, int turn) {
-  const std::scoped_lock lock(mutex_);
-  if (const auto found = entries_.find(id); found != entries_.end()) {
-    found->second.row.summary.turn = turn;
+  for (const std::string& player : row.left) {
+    if (player != row.creator) note(player, false);
   }
+  note(row.creator, true);
+  note(row.owner, false);
 }
 
-void Directory::erase(const std::string& id) {
+void Directory::add(const store::Lease& lease, Row row, std::size_t worker) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = entries_.try_emplace(lease.match);
+  if (!is_new) index(entry->second.row, -1);
+  index(row, 1);
+  protocol::MatchSummary confirmed = row.summary;
+  entry->second = {std::move(row), std::move(confirmed), lease.tenure, worker};
+}
+
+void Directory::update(const store::Lease& lease, Row row) {
+  const std::scoped_lock lock(mutex_);
+  Entry* const entry = find(lease);
+  if (entry == nullptr) return;
+  index(entry->row, -1);
+  entry->row = std::move(row);
+  index(entry->row, 1);
+}
+
+void Directory::confirm(const store::Lease& lease, int turn,
+                        const std::optional<protocol::MatchSummary>& summary) {
+  const std::scoped_lock lock(mutex_);
+  Entry* const entry = find(lease);
+  if (entry == nullptr) return;
+  if (summary) entry->confirmed = *summary;
+  entry->confirmed.turn = turn;
+}
+
+void Directory::erase(const store::Lease& lease) {
+  const std::scoped_lock lock(mutex_);
+  const Entry* const entry = find(lease);
+  if (entry == nullptr) return;
+  index(entry->row, -1);
+  entries_.erase(lease.match);
+}
+
+std::optional<std::size_t> Directory::worker_of(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
-  if (found == entries_.end()) return;
-  unindex(found->second.row);
-  entries_.erase(found);
-}
-
-Worker* Directory::worker_of(const std::string& id) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(id);
-  return found == entries_.end() ? nullptr : found->second.worker;
+  return found == entries_.end() ? std::nullopt : std::optional(found->second.worker);
 }
 
 std::vector<Row> Directory::page(const std::string& after, std::size_t most,
@@ -92,15 +120,16 @@ std::vector<Row> Directory::page(const std::string& after, std::size_t most,
   const std::scoped_lock lock(mutex_);
   std::vector<Row> rows;
   for (auto at = entries_.upper_bound(after); at != entries_.end() && rows.size() < most; ++at) {
-    if (with_private || at->second.row.invitation.empty()) rows.push_back(at->second.row);
+    if (!with_private && !at->second.row.invitation.empty()) continue;
+    rows.emplace_back(at->second.row).summary = at->second.confirmed;
   }
   return rows;
 }
 
-std::vector<Row> Directory::of_player(const std::string& player) const {
+std::vector<Row> Directory::named(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   std::vector<Row> rows;
-  if (const auto found = by_player_.find(player); found != by_player_.end()) {
+  if (const auto found = by_name_.find(name); found != by_name_.end()) {
     for (const std::string& id : found->second.matches) rows.push_back(entries_.at(id).row);
   }
   return rows;
@@ -108,8 +137,8 @@ std::vector<Row> Directory::of_player(const std::string& player) const {
 
 int Directory::unfinished_of_player(const std::string& player) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = by_player_.find(player);
-  return found == by_player_.end() ? 0 : found->second.unfinished;
+  const auto found = by_name_.find(player);
+  return found == by_name_.end() ? 0 : found->second.unfinished;
 }
 
 EnumArray<game::Phase, int> Directory::counts() const {

@@ -14,39 +14,48 @@
 
 namespace wreckon::server {
 
-class Worker;
-
 /// What is known of a match outside its own thread, on this node and on others.
 struct Row {
   protocol::MatchSummary summary;
   std::string creator;
   std::string invitation;
   std::vector<std::string> seated;  ///< players who hold a seat and have not left
+  std::vector<std::string> left;    ///< players who have left, and may take their seat again
+  std::string owner;
+  std::int64_t created_us = 0;
 
+  const std::string& id() const { return summary.match; }
   bool is_finished() const { return summary.phase == game::Phase::finished; }
   bool seats(const std::string& player) const;
-  /// The creator and the seated.
-  std::vector<std::string> players() const;
+  /// The names that it is found by: its creator, its owner, and all who hold a seat.
+  std::vector<std::string> names() const;
 };
-BOOST_DESCRIBE_STRUCT(Row, (), (summary, creator, invitation, seated))
+BOOST_DESCRIBE_STRUCT(Row, (), (summary, creator, invitation, seated, left, owner, created_us))
 
 Row row_of(const std::string& id, const Header& header, const game::Match& match,
            const std::vector<SeatHolder>& seats);
 store::Listing listing_of(const Row& row);
+/// In order of id. Where both have a match, this node's own row is the newer.
+std::vector<Row> merge_rows(std::vector<Row> own, const std::vector<store::ListedMatch>& fleet);
 
-/// The matches on this node, and which worker has each. Safe from any thread.
+/// The matches on this node, and which worker has each. Safe from any thread. A change under an
+/// earlier lease does nothing, since a match may leave and come back to another worker.
 class Directory {
  public:
-  void put(Row row, Worker& worker);
-  void set_turn(const std::string& id, int turn);
-  void erase(const std::string& id);
+  void add(const store::Lease& lease, Row row, std::size_t worker);
+  /// Takes effect at once for the server's own use. Lists show it after `confirm`.
+  void update(const store::Lease& lease, Row row);
+  /// The match is durable as far as this turn, and with this summary if that has changed.
+  void confirm(const store::Lease& lease, int turn,
+               const std::optional<protocol::MatchSummary>& summary);
+  void erase(const store::Lease& lease);
 
-  /// Null if the match is not here.
-  Worker* worker_of(const std::string& id) const;
+  std::optional<std::size_t> worker_of(const std::string& id) const;
   /// In order of id, from the first after `after`.
   std::vector<Row> page(const std::string& after, std::size_t most, bool with_private) const;
+  /// Those that have a player or an owner among their `names`.
+  std::vector<Row> named(const std::string& name) const;
   /// Those that the player created or is seated in.
-  std::vector<Row> of_player(const std::string& player) const;
   int unfinished_of_player(const std::string& player) const;
   EnumArray<game::Phase, int> counts() const;
 
@@ -57,19 +66,22 @@ class Directory {
  private:
   struct Entry {
     Row row;
-    Worker* worker = nullptr;
+    protocol::MatchSummary confirmed;
+    std::uint32_t tenure = 0;
+    std::size_t worker = 0;
   };
   struct Involvement {
     std::set<std::string> matches;
     int unfinished = 0;
   };
 
-  void index(const Row& row);
-  void unindex(const Row& row);
+  Entry* find(const store::Lease& lease);
+  /// `change` is 1 to add the row to the indexes, and -1 to take it out.
+  void index(const Row& row, int change);
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;
-  std::unordered_map<std::string, Involvement> by_player_;
+  std::unordered_map<std::string, Involvement> by_name_;
   std::map<std::string, std::string> aliases_;
   EnumArray<game::Phase, int> counts_;
 };

@@ -14,7 +14,7 @@ void OrderBook::expect(const game::Match& match, const std::vector<SeatHolder>& 
     for (const CarId car : match.seats()[seat].cars) {
       if (!match.takes_orders(car)) continue;
       has_living_player_ = true;
-      if (std::ranges::binary_search(orders_, car, {}, &game::PlayerOrders::car)) continue;
+      if (has_orders_for(car)) continue;
       (match.awaits(car) ? awaited_ : cruising_).push_back(car);
     }
   }
@@ -30,6 +30,10 @@ bool OrderBook::accept(game::PlayerOrders orders) {
   }
   orders_.insert(place, std::move(orders));
   return true;
+}
+
+bool OrderBook::has_orders_for(CarId car) const {
+  return std::ranges::binary_search(orders_, car, {}, &game::PlayerOrders::car);
 }
 
 OrderBook::Wait OrderBook::wait() const {

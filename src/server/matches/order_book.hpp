@@ -19,6 +19,7 @@ class OrderBook {
   void expect(const game::Match& match, const std::vector<SeatHolder>& seats);
   /// Replaces any earlier orders for the same car, and returns true if there were none.
   bool accept(game::PlayerOrders orders);
+  bool has_orders_for(CarId car) const;
   Wait wait() const;
 
   /// In order of car, however they arrived.

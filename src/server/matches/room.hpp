@@ -4,137 +4,162 @@
 #include <optional>
 #include <string>
 
-#include "matches/directory.hpp"
-#include "matches/history_writer.hpp"
+#include "fairness/scheduler.hpp"
+#include "matches/admission.hpp"
+#include "matches/live_match.hpp"
+#include "matches/match_writer.hpp"
 #include "matches/order_book.hpp"
-#include "matches/seating.hpp"
 #include "matches/turn_clock.hpp"
-#include "sessions/outbox.hpp"
 
 namespace wreckon::server {
-
-class Session;
-class Worker;
-struct Services;
-
-/// The creator of the demo matches, which do not expire while unseated. No player can have this id.
-inline constexpr std::string_view demo_creator = "(demo)";
 
 /// A match as the journal gave it back.
 struct RestoredMatch {
   store::Lease lease;
   Header header;
-  game::Match match;
-  std::vector<SeatHolder> seats;
+  LiveMatch live;
+  Seating seating;
   OpenOrders orders;  ///< in the order that they were accepted
+  SavedClock clock;
+  Charge charge;
+  bool is_new = false;
 };
 
-/// One match with its players and its clock, on one worker.
+/// One match with its players and its clock.
 ///
-/// Every change is made in memory, written to the journal, and told to clients in that order: the
-/// outbox holds each message until the writes before it are durable. Requests throw a Refusal
-/// before they change anything.
+/// A request only changes what is in memory, or throws a Refusal and changes nothing. Then `step`
+/// looks at how things stand, and does what is due: a turn, telling of a change, a write, or the
+/// end. So no order of events can leave a match with nothing to wake it. Whatever tells of a change
+/// waits for the write that holds it.
 class Room : public std::enable_shared_from_this<Room> {
  public:
-  Room(Worker& worker, RestoredMatch restored);
+  class Observer {
+   public:
+    /// It is finished, and nobody is in it.
+    virtual void on_unused(Room& room) = 0;
+    virtual void on_closed(Room& room) = 0;
+
+   protected:
+    ~Observer() = default;
+  };
+
+  Room(MatchServices& services, net::Loop& loop, Scheduler& scheduler, Observer& observer,
+       RestoredMatch restored);
+  ~Room();
+
+  // These may be called at any time.
 
   const std::string& id() const { return lease_.match; }
   const store::Lease& lease() const { return lease_; }
-  const game::Match& match() const { return match_; }
+  const Header& header() const { return header_; }
+  const nav::AtlasPtr& atlas() const { return atlas_; }
+  /// What a message that tells of the match must wait for.
+  PendingWritePtr pending_write() const { return writer_.latest(); }
 
-  // Coming and going: room_members.cpp
-  /// Throws the Refusal that `admit` would.
-  void check(const std::string& player, const Entry& entry) const;
-  void admit(Session& session, const Entry& entry);
-  void sync(Session& session);
-  void start(const std::string& player);
-  /// Frees a seat before the start, and afterwards leaves it to the AI until its player is back.
-  void leave(Session& session);
+  bool is_open() const { return is_open_; }
+  /// True while the match is being computed, perhaps on another thread.
+  bool is_busy() const { return is_open_ && is_computing_; }
+  /// Also true for a player whose turn is complete, so that their next request meets the next turn.
+  bool is_busy_for(const Member& member) const;
+  bool has_untold_changes() const { return is_open_ && has_untold_changes_; }
+  /// Calls `task` once, when the answer to any of those three may have changed.
+  void on_progress(net::Task task) { waiting_.push_back(std::move(task)); }
+
   /// A seat stays its player's, and turns wait for them until the deadline.
-  void disconnect(Session& session);
-  /// Takes the player's seat away for good.
-  void expel(const std::string& player);
-
-  // Playing: room_turns.cpp
-  void order(Session& session, protocol::request::Orders request);
-  void preview(Session& session, game::PlayerOrders orders);
-  /// A new version of the map, to adopt at the end of the turn if the match can.
-  void offer(nav::AtlasPtr atlas);
-
-  // Telling: room_messages.cpp
-  void send(Session& session, std::string text);
+  void disconnect(Member& member);
   void announce(const protocol::message::Notice& notice);
-  void after_delivery(net::Task task, net::Connection* waiting = nullptr) {
-    outbox_.then(std::move(task), waiting);
-  }
-
-  // Writing: room_writes.cpp
-  /// Writes any orders that were waiting to share a write.
-  void save_orders();
-
-  // Its own life: room.cpp
-  /// Starts the clocks afresh: when the room is new, and when the journal is back.
-  void open();
-  /// Finishes the match with no winner.
-  void end(const std::string& reason);
+  /// The map's file was saved broken.
+  void report_map_error(const std::string& problems);
+  void on_paused();
+  void on_resumed(net::Duration pause);
+  void write_orders_now() { writer_.write_orders(); }
   void close_if_unused();
   /// This node holds the match no more, so its members are told and cut off.
   void drop(const protocol::message::Notice& why);
 
+  // These may be called only while it is open and not busy.
+
+  const game::Match& match() const { return live_.match(); }
+  /// Throws the Refusal that `admit` would.
+  void check(const Entry& entry) const;
+  /// The member is told nothing until it has had a snapshot.
+  void admit(Member& member, const Entry& entry);
+  std::string snapshot(Member& member, const protocol::RequestId& id);
+  void start(const std::string& player);
+  /// Frees a seat before the start, and afterwards leaves it to the AI until its player is back.
+  void leave(Member& member);
+  /// Takes the player's seat away for good.
+  void expel(const std::string& player);
+  /// Finishes the match with no winner.
+  void end(const std::string& reason);
+
+  /// Whether these would be the car's first orders of the open turn.
+  bool awaits(const Member& member, const protocol::request::Orders& request) const;
+  void order(const Member& member, protocol::request::Orders request);
+  /// Fills in the car, and gives the match to try the orders on.
+  std::shared_ptr<const game::Match> match_to_preview(const Member& member,
+                                                      game::PlayerOrders& orders) const;
+  /// A new version of the map, to adopt at the end of the turn if the match can.
+  void offer(nav::AtlasPtr atlas);
+
  private:
-  using Time = net::Clock::time_point;
-
-  std::optional<std::size_t> seat_for(const std::string& player, const Entry& entry) const;
-  void attach(Session& session, protocol::Viewer viewer);
-  void detach(Session& session);
-  void give_up_seat(std::size_t seat, bool for_good);
-  void begin();
-
-  void claim(const Session& session, game::PlayerOrders& orders) const;
-  void open_turn();
-  void schedule_turn();
-  void play_turn();
-  void resolve_turn(game::Inputs& inputs, Time began);
-  void fail(const std::string& cause, int turn, const game::Inputs& inputs);
-
   enum class Change { presence, lasting };
-  /// Tells everyone but `except` of a change between turns.
-  void publish(Change change, const Session* except = nullptr);
-  void tell_members(const protocol::Broadcast& broadcast, const Session* except = nullptr);
-  void tell_decisions(int turn, std::span<const ai::Explanation> explanations);
-  void send_snapshot(Session& session);
-  protocol::Room surroundings() const;
-  std::optional<int> remaining_ms() const;
+  struct Publishing;
 
-  void save_orders_soon();
-  void stop_gathering();
-  void note_orders();
-  void checkpoint(bool with_listing);
-  store::Journal::Done begin_write();
+  void require_seat(const Member& member) const;
+  void begin();
+  void give_up_seat(std::size_t seat, bool for_good);
+  void note(Change change);
+  void allow_for_return();
 
-  void review_expiry();
+  void step();
+  void plan();
+  std::optional<net::Time> turn_due() const;
+  std::optional<net::Time> expiry_due() const;
+  net::Time overrun_due() const;
+  bool has_something_to_publish() const;
+
+  void publish(bool plays_turn);
+  void finish_publishing(Publishing& publishing);
+  PendingWritePtr write_checkpoint(Publishing& publishing);
+  void account_for_change();
+  void wake_waiting();
+
   void expire();
+  void fail(const std::string& cause);
   void close();
 
-  Worker& worker_;
-  Services& services_;
-  store::Lease lease_;
-  Header header_;
-  game::Match match_;
-  nav::AtlasPtr next_atlas_;
+  MatchServices& services_;
+  net::Loop& loop_;
+  Observer& observer_;
+  const store::Lease lease_;
+  const Header header_;
+  LiveMatch live_;
   Seating seating_;
   OrderBook book_;
-  protocol::Broadcaster broadcaster_;
-  Outbox outbox_;
-  std::optional<HistoryWriter> history_;  ///< absent where nothing is stored
-
-  OpenOrders unsaved_orders_;
-  std::size_t notes_ = 0;  ///< of orders, since the last checkpoint
-  int gather_from_turn_ = 0;
   TurnClock clock_;
-  net::Timer gather_timer_;
-  net::Timer expiry_timer_;
-  bool is_closing_ = false;
+  MatchWriter writer_;
+  Charge charge_;
+  Actor actor_;
+  std::unique_ptr<net::Timer> timer_;
+  std::vector<net::Task> waiting_;
+
+  // Copies, since the match itself is out of reach while it is being computed.
+  nav::AtlasPtr atlas_;
+  game::Phase phase_ = game::Phase::waiting;
+
+  std::unique_ptr<Publishing> publishing_;
+  nav::AtlasPtr next_atlas_;
+  std::string announced_version_;
+  net::Time expiry_from_;  ///< when it finished, or else when its last member went
+  net::Time last_order_at_;
+  bool is_open_ = true;
+  bool is_paused_ = false;
+  bool is_computing_ = false;
+  bool has_untold_changes_ = false;
+  bool has_new_listing_ = false;
+  bool must_open_clock_ = false;
+  bool is_expiring_ = false;
 };
 
 }  // namespace wreckon::server

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
-#include "sessions/session.hpp"
-
 namespace wreckon::server {
 
 Seating::Seating(std::vector<SeatHolder> holders)
-    : holders_(std::move(holders)), seated_(holders_.size()), occupants_(holders_.size()) {
-  for (std::size_t seat = 0; seat < holders_.size(); ++seat) refresh(seat);
-}
+    : holders_(std::move(holders)), seated_(holders_.size()), occupants_(holders_.size()) {}
 
 std::optional<std::size_t> Seating::seat_of(const std::string& player) const {
   const auto held = std::ranges::find(holders_, player, &SeatHolder::player);
@@ -25,29 +21,35 @@ std::vector<std::size_t> Seating::free_seats() const {
   return free;
 }
 
+std::span<const protocol::Occupant> Seating::occupants() {
+  if (!std::exchange(has_changed_, false)) return occupants_;
+  for (std::size_t seat = 0; seat < holders_.size(); ++seat) {
+    occupants_[seat] = {holders_[seat].player, holders_[seat].name, seated_[seat] != nullptr};
+  }
+  return occupants_;
+}
+
 void Seating::assign(std::size_t seat, SeatHolder holder) {
   holders_[seat] = std::move(holder);
-  refresh(seat);
+  has_changed_ = true;
 }
 
-void Seating::add(Session& session, protocol::Viewer viewer) {
-  members_.push_back(&session);
-  session.seat = viewer;
+void Seating::add(Member& member, protocol::Viewer viewer) {
+  members_.push_back(&member);
+  member.seat = viewer;
   if (!viewer) return;
-  seated_[*viewer] = &session;
-  refresh(*viewer);
+  seated_[*viewer] = &member;
+  has_changed_ = true;
 }
 
-void Seating::remove(Session& session) {
-  std::erase(members_, &session);
-  if (const auto seat = std::exchange(session.seat, protocol::spectator)) {
+void Seating::remove(Member& member) {
+  std::erase(members_, &member);
+  member.room = nullptr;
+  member.has_snapshot = member.wants_decisions = false;
+  if (const auto seat = std::exchange(member.seat, protocol::spectator)) {
     seated_[*seat] = nullptr;
-    refresh(*seat);
+    has_changed_ = true;
   }
-}
-
-void Seating::refresh(std::size_t seat) {
-  occupants_[seat] = {holders_[seat].player, holders_[seat].name, seated_[seat] != nullptr};
 }
 
 }  // namespace wreckon::server

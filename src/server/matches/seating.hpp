@@ -4,20 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "wreckon/protocol/broadcaster.hpp"
+#include "matches/member.hpp"
 #include "wreckon/server/records.hpp"
 
 namespace wreckon::server {
-
-class Session;
-
-/// A request to join or to watch.
-struct Entry {
-  std::string match;
-  std::string invitation;
-  bool wants_seat = false;
-  std::optional<content::Loadout> loadout;
-};
 
 /// Who holds each seat of a match, and who is connected to it.
 class Seating {
@@ -25,24 +15,25 @@ class Seating {
   explicit Seating(std::vector<SeatHolder> holders);
 
   const std::vector<SeatHolder>& holders() const { return holders_; }
-  std::span<const protocol::Occupant> occupants() const { return occupants_; }
   std::optional<std::size_t> seat_of(const std::string& player) const;
   std::vector<std::size_t> free_seats() const;
-  /// Every session in the match, seated or watching.
-  const std::vector<Session*>& members() const { return members_; }
-  Session* session_in(std::size_t seat) const { return seated_[seat]; }
+  /// Everyone in the match, seated or watching.
+  const std::vector<Member*>& members() const { return members_; }
+  Member* member_in(std::size_t seat) const { return seated_[seat]; }
+
+  /// As clients should now see the seats. It stays as it is until the next call.
+  std::span<const protocol::Occupant> occupants();
 
   void assign(std::size_t seat, SeatHolder holder);
-  void add(Session& session, protocol::Viewer viewer);
-  void remove(Session& session);
+  void add(Member& member, protocol::Viewer viewer);
+  void remove(Member& member);
 
  private:
-  void refresh(std::size_t seat);
-
   std::vector<SeatHolder> holders_;
-  std::vector<Session*> seated_;
+  std::vector<Member*> seated_;
+  std::vector<Member*> members_;
   std::vector<protocol::Occupant> occupants_;
-  std::vector<Session*> members_;
+  bool has_changed_ = true;
 };
 
 }  // namespace wreckon::server

@@ -4,50 +4,65 @@
 
 namespace wreckon::server {
 
-TurnClock::TurnClock(net::Loop& loop, TurnQueue& queue, const Header& header, net::Task on_due)
-    : deadline_(header.deadline_ms),
-      pace_(header.pace_ms),
-      ticket_(std::make_shared<TurnQueue::Ticket>()),
-      timer_(loop, [this, &queue] { queue.add(ticket_); }) {
-  ticket_->play = [this, on_due = std::move(on_due)] {
-    // While it queued, the last order may have come and played the turn.
-    if (due_ && *due_ <= net::Clock::now()) on_due();
-  };
-}
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
 
-void TurnClock::set(net::Clock::time_point due) {
-  due_ = due;
-  timer_.set(due);
-}
+TurnClock::TurnClock(const Header& header, int least_pace_ms)
+    : deadline_(header.deadline_ms), pace_(header.pace_ms), least_pace_(least_pace_ms) {}
 
-void TurnClock::stop() {
-  due_.reset();
-  timer_.cancel();
-}
-
-net::Clock::time_point TurnClock::restart() {
+void TurnClock::restart(net::Time now) {
+  restarted_at_ = now;
   opened_at_.reset();
-  stop();
-  return restarted_at_ = net::Clock::now();
+  was_extended_ = false;
 }
 
-void TurnClock::wait(OrderBook::Wait wait) {
-  if (!opened_at_) return;
+SavedClock TurnClock::save(net::Time now, std::int64_t unix_time_us) const {
+  return {unix_time_us - (now - opened_at_.value_or(restarted_at_)) / microseconds(1),
+          was_extended_};
+}
+
+bool TurnClock::restore(const SavedClock& saved, net::Time now, std::int64_t unix_time_us) {
+  const microseconds elapsed(unix_time_us - saved.started_us);
+  const bool is_known = saved.started_us != 0 && elapsed >= microseconds(0);
+  restart(is_known ? now - std::min<microseconds>(elapsed, std::max(deadline_, pace_)) : now);
+  open(restarted_at_);
+  was_extended_ = saved.was_extended;
+  return is_known;
+}
+
+void TurnClock::skip(net::Duration pause, net::Time now) {
+  if (opened_at_) opened_at_ = std::min(*opened_at_ + pause, now);
+}
+
+bool TurnClock::allow_for_return(net::Time now) {
+  constexpr milliseconds time_to_return{60'000};
+  const net::Time earliest_opening = now + std::min(deadline_, time_to_return) - deadline_;
+  if (was_extended_ || deadline_.count() == 0 || !opened_at_ || *opened_at_ >= earliest_opening) {
+    return false;
+  }
+  opened_at_ = earliest_opening;
+  was_extended_ = true;
+  return true;
+}
+
+std::optional<net::Time> TurnClock::due(OrderBook::Wait wait) const {
+  if (!opened_at_) return std::nullopt;
+  const net::Time earliest = restarted_at_ + least_pace_;
   switch (wait) {
     case OrderBook::Wait::for_players:
-      return deadline_.count() == 0 ? stop() : set(*opened_at_ + deadline_);
+      if (deadline_.count() == 0) return std::nullopt;
+      return std::max(*opened_at_ + deadline_, earliest);
     case OrderBook::Wait::for_pace:
-      return set(restarted_at_ + pace_);
+      return std::max(restarted_at_ + pace_, earliest);
     case OrderBook::Wait::for_nothing:
-      return set(*opened_at_);
+      break;
   }
+  return earliest;
 }
 
-std::optional<int> TurnClock::remaining_ms() const {
-  using std::chrono::milliseconds;
+std::optional<int> TurnClock::remaining_ms(net::Time now) const {
   if (deadline_.count() == 0) return std::nullopt;
-  const milliseconds spent =
-      opened_at_ ? duration_cast<milliseconds>(net::Clock::now() - *opened_at_) : milliseconds(0);
+  const auto spent = duration_cast<milliseconds>(now - opened_at_.value_or(now));
   return static_cast<int>(std::max(deadline_ - spent, milliseconds(0)).count());
 }
 

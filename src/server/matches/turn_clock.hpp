@@ -2,40 +2,43 @@
 
 #include <optional>
 
-#include "fairness/turn_queue.hpp"
 #include "matches/order_book.hpp"
 #include "net/loop.hpp"
 #include "wreckon/server/records.hpp"
 
 namespace wreckon::server {
 
-/// Says when a match's open turn is due: at its deadline, at its pace, or at once.
+/// Says when a match's open turn is due: at its deadline, at its pace, or as soon as may be.
 class TurnClock {
  public:
-  TurnClock(net::Loop& loop, TurnQueue& queue, const Header& header, net::Task on_due);
+  TurnClock(const Header& header, int least_pace_ms);
 
-  /// A turn is being played, or play begins afresh. The pace counts from the time returned, and
-  /// nothing is due until `open`.
-  net::Clock::time_point restart();
+  /// A turn is being played, or play begins. The pace counts from now, and nothing is due until
+  /// `open`.
+  void restart(net::Time now);
   /// Clients have been told of the turn, so its deadline counts from now.
-  void open() { opened_at_ = net::Clock::now(); }
-  bool is_open() const { return opened_at_.has_value(); }
+  void open(net::Time now) { opened_at_ = now; }
 
-  void wait(OrderBook::Wait wait);
-  void stop();
+  SavedClock save(net::Time now, std::int64_t unix_time_us) const;
+  /// Goes on from where a stored clock would be by now. False if it could not tell where that is.
+  bool restore(const SavedClock& saved, net::Time now, std::int64_t unix_time_us);
+  /// Takes no account of a time in which nobody could play.
+  void skip(net::Duration pause, net::Time now);
+  /// Gives players time to come back after an outage, and says whether that moved the deadline. It
+  /// moves once a turn, so that no number of outages can hold it off.
+  bool allow_for_return(net::Time now);
+
+  std::optional<net::Time> due(OrderBook::Wait wait) const;
   /// Until the deadline, if there is one.
-  std::optional<int> remaining_ms() const;
+  std::optional<int> remaining_ms(net::Time now) const;
 
  private:
-  void set(net::Clock::time_point due);
-
   std::chrono::milliseconds deadline_;
   std::chrono::milliseconds pace_;
-  net::Clock::time_point restarted_at_;
-  std::optional<net::Clock::time_point> opened_at_;
-  std::optional<net::Clock::time_point> due_;
-  std::shared_ptr<TurnQueue::Ticket> ticket_;
-  net::Timer timer_;
+  std::chrono::milliseconds least_pace_;
+  net::Time restarted_at_;
+  std::optional<net::Time> opened_at_;
+  bool was_extended_ = false;
 };
 
 }  // namespace wreckon::server

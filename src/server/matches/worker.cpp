@@ -1,33 +1,29 @@
 #include "matches/worker.hpp"
 
-#include "content/reloads.hpp"
-#include "matches/room.hpp"
-#include "sessions/session.hpp"
-#include "wreckon/server/library.hpp"
-#include "wreckon/store/crash_watch.hpp"
-
 namespace wreckon::server {
 
-void refuse_unknown_match(const std::string& id) {
-  throw Refusal("unknown_match", "there is no match \"" + id + "\"; \"list\" shows them");
+void Worker::add(RestoredMatch restored) {
+  const std::string id = restored.lease.match;
+  rooms_[id] = std::make_shared<Room>(services_, loop_, scheduler_, static_cast<Observer&>(*this),
+                                      std::move(restored));
+  if (farewell_) rooms_[id]->drop(*farewell_);
 }
 
-void Worker::add(RestoredMatch restored, bool is_new) {
-  const store::Lease lease = restored.lease;
-  const store::WorkingOn working(lease);
-  Room& room = *(rooms_[lease.match] = std::make_shared<Room>(*this, std::move(restored)));
-  room.open();
-  // The map may have been saved while the match was on its way here.
-  if (!is_new || services_.is_fleet()) return;
-  if (const auto latest = services_.library->find(room.match().atlas()->map().name)) {
-    offer_map(*this, room, latest);
-  }
-}
-
-void Worker::remove(const Room& room) {
-  services_.directory.erase(room.id());
-  loop_.at_end_of_pass([kept = std::move(rooms_.extract(room.id()).mapped())] {});
+void Worker::on_closed(Room& room) {
+  services_.directory.erase(room.lease());
+  // The room is still in the call that closed it.
+  loop_.post([kept = std::move(rooms_.extract(room.id()).mapped())] {});
   --load;
+}
+
+// A finished match is kept for players who come back, until enough newer ones push it out.
+void Worker::on_unused(Room& room) {
+  constexpr std::size_t most_unused = 256;
+  unused_.push_back(room.id());
+  if (unused_.size() <= most_unused) return;
+  Room* const oldest = find_room(unused_.front());
+  unused_.pop_front();
+  if (oldest != nullptr) oldest->close_if_unused();
 }
 
 Room* Worker::find_room(const std::string& id) const {
@@ -35,51 +31,32 @@ Room* Worker::find_room(const std::string& id) const {
   return found == rooms_.end() ? nullptr : found->second.get();
 }
 
-Room& Worker::room(const std::string& id) const {
-  Room* const found = find_room(id);
-  if (found == nullptr) refuse_unknown_match(id);
-  return *found;
+void Worker::with_room(const std::string& id, const std::function<void(Room*)>& task) {
+  Room* const room = find_room(id);
+  if (room == nullptr || !room->is_open()) return task(nullptr);
+  if (!room->is_busy()) return task(room);
+  room->on_progress([this, id, task] { with_room(id, task); });
 }
 
 void Worker::for_each_room(const std::function<void(Room&)>& visit) {
-  std::vector<Room*> all;
-  all.reserve(rooms_.size());
-  for (const auto& [id, room] : rooms_) all.push_back(room.get());
-  for (Room* room : all) {
-    if (find_room(room->id()) == room) visit(*room);
-  }
+  for (auto at = rooms_.begin(); at != rooms_.end();) visit(*(at++)->second);
 }
 
-void Worker::shelve(Room& room) {
-  constexpr std::size_t most_shelved = 256;
-  entries_.push_back(room.id());
-  if (entries_.size() <= most_shelved) return;
-  Room* const oldest = find_room(entries_.front());
-  entries_.pop_front();
-  if (oldest != nullptr) oldest->close_if_unused();
+std::uint64_t Worker::add(Member& client) {
+  clients_[++arrivals_] = &client;
+  if (farewell_) client.dismiss(*farewell_);
+  return arrivals_;
 }
 
-void Worker::add(Session& session) {
-  sessions_.insert(&session);
-  if (farewell_) session.dismiss(*farewell_);
-}
-
-void Worker::for_each_session(const std::function<void(Session&)>& visit) {
-  // A session comes and goes only between tasks, so the set holds still.
-  for (Session* session : sessions_) visit(*session);
-}
-
-void Worker::announce(const protocol::message::Notice& notice) {
-  const std::string text = protocol::write_message(notice);
-  for_each_session([&](Session& session) {
-    if (!session.identity().player.empty()) session.send(text);
-  });
+void Worker::for_each_client(const std::function<void(Member&)>& visit) {
+  // A client goes only in a step of its own, so the map holds still.
+  for (const auto& [number, client] : clients_) visit(*client);
 }
 
 void Worker::shut_down(const protocol::message::Notice& farewell) {
   farewell_ = farewell;
+  for_each_client([&](Member& client) { client.dismiss(farewell); });
   for_each_room([&](Room& room) { room.drop(farewell); });
-  for_each_session([&](Session& session) { session.dismiss(farewell); });
 }
 
 }  // namespace wreckon::server

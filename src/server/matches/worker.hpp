@@ -3,67 +3,54 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
-#include <unordered_map>
-#include <unordered_set>
 
-#include "fairness/turn_queue.hpp"
-#include "net/loop_thread.hpp"
-#include "process/services.hpp"
-#include "wreckon/protocol/messages.hpp"
+#include "matches/room.hpp"
 
 namespace wreckon::server {
 
-class Room;
-class Session;
-struct RestoredMatch;
-
-/// One thread, with the matches that it plays and the connections that are in them. Other threads
-/// reach it only by posting to its loop.
-class Worker {
+/// One loop, with the matches that it plays and the clients that it serves. Other threads reach it
+/// only by posting to its loop.
+class Worker final : private Room::Observer {
  public:
-  explicit Worker(Services& services) : services_(services) {}
-  ~Worker() { loop_.finish(); }
+  Worker(MatchServices& services, net::Loop& loop) : services_(services), loop_(loop) {}
 
-  Services& services() const { return services_; }
-  LoopThread& loop() { return loop_; }
-  TurnQueue& turn_queue() { return turn_queue_; }
+  net::Loop& loop() { return loop_; }
+  Scheduler& scheduler() { return scheduler_; }
 
   /// Matches that it has, or that are on their way to it. Any thread may use this.
   std::atomic<int> load = 0;
 
-  void add(RestoredMatch restored, bool is_new);
-  /// The room lasts until the end of the pass.
-  void remove(const Room& room);
-  /// Null if it is not here.
+  void add(RestoredMatch restored);
+  /// Null if it is not here. It may have closed.
   Room* find_room(const std::string& id) const;
-  /// Throws a Refusal if it is not here.
-  Room& room(const std::string& id) const;
-  /// `visit` may remove rooms.
+  /// Calls `task` as soon as the room is not busy, or with null if it is not here and open.
+  void with_room(const std::string& id, const std::function<void(Room*)>& task);
+  /// `visit` may close rooms.
   void for_each_room(const std::function<void(Room&)>& visit);
-  /// Keeps a finished, empty match for players who come back, until enough newer ones push it out.
-  void shelve(Room& room);
 
-  void add(Session& session);
-  void remove(Session& session) { sessions_.erase(&session); }
-  void for_each_session(const std::function<void(Session&)>& visit);
+  /// Returns the number to remove it by.
+  std::uint64_t add(Member& client);
+  void remove_client(std::uint64_t number) { clients_.erase(number); }
+  void for_each_client(const std::function<void(Member&)>& visit);
 
-  /// Tells every player who is connected here.
-  void announce(const protocol::message::Notice& notice);
   /// Drops every match, and closes every connection, now and to come, with this notice.
   void shut_down(const protocol::message::Notice& farewell);
 
  private:
-  Services& services_;
-  std::unordered_map<std::string, std::shared_ptr<Room>> rooms_;
-  std::deque<std::string> entries_;
-  std::unordered_set<Session*> sessions_;
-  std::optional<protocol::message::Notice> farewell_;
-  LoopThread loop_{"turns"};
-  TurnQueue turn_queue_{loop_};
-};
+  void on_unused(Room& room) override;
+  void on_closed(Room& room) override;
 
-[[noreturn]] void refuse_unknown_match(const std::string& id);
+  MatchServices& services_;
+  net::Loop& loop_;
+  Scheduler scheduler_{loop_};
+  std::map<std::string, std::shared_ptr<Room>> rooms_;
+  std::deque<std::string> unused_;
+  std::map<std::uint64_t, Member*> clients_;
+  std::uint64_t arrivals_ = 0;
+  std::optional<protocol::message::Notice> farewell_;
+};
 
 }  // namespace wreckon::server

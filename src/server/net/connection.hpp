@@ -7,6 +7,7 @@
 
 #include "net/framing.hpp"
 #include "net/loop.hpp"
+#include "net/peer.hpp"
 #include "net/tls.hpp"
 
 namespace wreckon::server::net {
@@ -15,20 +16,17 @@ struct ConnectionOptions {
   bool starts_as_http = false;
   const Certificate* certificate = nullptr;  ///< for TLS
   std::size_t most_message_bytes = 0;
-  std::size_t most_queued_bytes = 0;
+  bool has_proxy_header = false;
 };
 
-/// Messages in and out over a socket, through TLS and framing. What is sent during one pass of the
-/// loop goes out in one write. It keeps itself alive from `start` until it has closed.
+/// Messages in and out over a socket, through TLS and framing. It works only in `step`, so whoever
+/// runs it decides when, and who pays. It keeps itself alive from `start` until it has closed.
 class Connection : public std::enable_shared_from_this<Connection>, private Socket::Observer {
  public:
   Connection(Loop& loop, Descriptor descriptor, const ConnectionOptions& options);
   virtual ~Connection() = default;
 
   void start();
-  void send(std::string_view head, std::string_view tail = {});
-  /// Writes now what would otherwise wait for the end of the pass.
-  void flush();
   /// Sends what is queued, and then closes.
   void close();
   /// Closes without sending what is queued.
@@ -36,49 +34,66 @@ class Connection : public std::enable_shared_from_this<Connection>, private Sock
   bool is_open() const { return state_ == State::open; }
 
  protected:
-  virtual void on_message(std::string_view text) = 0;
-  virtual void on_oversized_message() = 0;
+  /// Has `step` called soon, and not from inside this call.
+  virtual void wake() = 0;
+  virtual void on_step_begins() {}
+  /// The last chance to `send` in this step.
+  virtual void on_step_ends() {}
+  /// Whether it may be given another message now.
+  virtual bool takes_messages() const = 0;
+  virtual void on_message(std::string_view /*text*/) {}
+  virtual void on_oversized_message() {}
   virtual void on_http_request(const HttpRequest& request) = 0;
+  /// The PROXY header has named the client.
+  virtual void on_proxied(const Peer& /*client*/) {}
   /// The peer will send no more, and all that it sent has been handled.
   virtual void on_peer_finished() { close(); }
-  virtual void on_overflow() {}
-  /// Comes once, and never from inside `send` or `close`.
+  /// Comes once, at the end of a step.
   virtual void on_closed() = 0;
 
-  /// No message is handled until there has been a `resume` for each `pause`.
-  void pause() { ++pauses_; }
-  void resume();
-  void respond(const HttpResponse& response, bool with_body = true);
+  /// Handles messages for a short while, and then writes all that there is to send at once.
+  void step();
+  bool is_stepping() const { return is_stepping_; }
+  void send(std::string_view head, std::string_view tail = {});
+  void respond(const HttpResponse& response);
   void upgrade_to_websocket(const HttpRequest& handshake);
-  /// While paused, from inside a message's handling or after it. `departing` runs on this loop and
-  /// `arrived` on the other; neither does if the connection closes first.
-  void move_to(Loop& loop, Task departing, Task arrived);
+  void ping();
+  /// What has been sent, and the socket has not yet taken.
+  std::size_t unsent_bytes() const { return output_.size() + wire_.size(); }
+
+  /// Leaves its loop, after a step that ended with a message still in hand.
+  Descriptor leave_loop();
+  void enter_loop(Loop& loop, Descriptor descriptor);
 
  private:
   enum class State { open, closing, failed, closed };
 
   void on_bytes(std::string_view bytes) override;
   void on_end_of_input() override;
-  void on_writable() override { flush_soon(); }
+  void on_writable() override { wake(); }
 
-  void handle_messages();
-  void flush_soon();
+  void decode_received();
+  bool skip_proxy_header();
+  bool handle_messages();
+  void flush();
+  void wake_unless_stepping();
   void finish();
 
   Loop* loop_;
-  ConnectionOptions options_;
-  std::optional<Socket> socket_;
+  std::size_t most_message_bytes_;
+  std::unique_ptr<Socket> socket_;
   std::optional<Tls> tls_;
-  std::string output_;  ///< framed, and not yet encrypted
-  std::string wire_;    ///< ready for the socket
+  std::string received_;  ///< not yet decrypted
+  std::string output_;    ///< framed, and not yet encrypted
+  std::string wire_;      ///< ready for the socket
   std::unique_ptr<Framing> framing_;
-  std::optional<Timer> closing_timer_;
+  std::unique_ptr<Timer> closing_timer_;
   std::shared_ptr<Connection> self_;
   State state_ = State::open;
-  int pauses_ = 0;
-  bool handling_ = false;
-  bool flush_is_due_ = false;
-  bool input_ended_ = false;
+  bool awaits_proxy_header_;
+  bool is_stepping_ = false;
+  bool socket_ended_ = false;
+  bool input_ended_ = false;  ///< and the framing has been given all of it
 };
 
 }  // namespace wreckon::server::net

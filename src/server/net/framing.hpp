@@ -26,6 +26,10 @@ class Framing {
   virtual Incoming next() = 0;
   /// Sends one message, given in two pieces.
   virtual void send(std::string_view head, std::string_view tail) = 0;
+  /// For HTTP.
+  virtual void respond(const HttpResponse& /*response*/) {}
+  /// For WebSocket: shows a proxy that the connection is still in use.
+  virtual void ping() {}
   virtual void close() {}
 };
 

@@ -1,8 +1,10 @@
 #include "net/http.hpp"
 
+#include <fmt/chrono.h>
+
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http.hpp>
+#include <sstream>
 
 #include "net/framing.hpp"
 
@@ -12,6 +14,17 @@ namespace http = boost::beast::http;
 
 namespace {
 
+constexpr unsigned http_1_1 = 11;
+
+/// A target may be a whole URL.
+std::string path_of(std::string_view target) {
+  target = target.substr(0, target.find('?'));
+  const std::size_t host = target.find("://");
+  if (target.starts_with('/') || host == std::string_view::npos) return std::string(target);
+  const std::size_t path = target.find('/', host + 3);
+  return path == std::string_view::npos ? "/" : std::string(target.substr(path));
+}
+
 class HttpFraming final : public Framing {
  public:
   HttpFraming(std::size_t most_body_bytes, std::string& output) : output_(output) {
@@ -19,7 +32,6 @@ class HttpFraming final : public Framing {
     constexpr std::uint32_t most_header_bytes = 32 << 10;
     parser_.header_limit(most_header_bytes);
     parser_.body_limit(most_body_bytes);
-    parser_.eager(true);
   }
 
   void receive(std::string_view bytes) override {
@@ -27,27 +39,70 @@ class HttpFraming final : public Framing {
   }
 
   Incoming next() override {
-    if (parser_.is_done() || input_.empty()) return NeedsMoreBytes{};
-    boost::system::error_code error;
-    input_.erase(0, parser_.put(boost::asio::buffer(input_), error));
-    if (error && error != http::error::need_more) {
-      output_ += serialise({400, error.message() + "\n"});
-      return Ended{};
+    while (!parser_.is_done() && !input_.empty()) {
+      const bool had_header = parser_.is_header_done();
+      boost::system::error_code error;
+      input_.erase(0, parser_.put(boost::asio::buffer(input_), error));
+      if (error == http::error::need_more) break;
+      if (error) return refuse(status_for(error), error.message());
+      if (!had_header && !accept_header()) return Ended{};
+      if (parser_.is_done()) return request();
     }
-    if (!parser_.is_done()) return NeedsMoreBytes{};
-    return request();
+    return NeedsMoreBytes{};
   }
 
   void send(std::string_view /*head*/, std::string_view /*tail*/) override {}
 
+  void respond(const HttpResponse& answer) override {
+    http::response<http::string_body> response(http::int_to_status(answer.status), http_1_1);
+    response.set(http::field::date,
+                 fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr))));
+    response.set(http::field::content_type, answer.content_type);
+    for (const auto& [name, value] : answer.fields) response.set(name, value);
+    response.keep_alive(false);
+    response.body() = answer.body;
+    response.prepare_payload();
+    parser_.get().method() == http::verb::head ? write(response.base()) : write(response);
+  }
+
  private:
+  static int status_for(boost::system::error_code error) {
+    if (error == http::error::body_limit) return 413;
+    return error == http::error::header_limit ? 431 : 400;
+  }
+
+  Ended refuse(int status, const std::string& why) {
+    respond({status, why + '\n'});
+    return {};
+  }
+
+  bool accept_header() {
+    const auto& header = parser_.get();
+    if (header.version() < http_1_1) return true;
+    if (header.count(http::field::host) != 1) {
+      refuse(400, "a request needs one Host");
+      return false;
+    }
+    if (boost::beast::iequals(header[http::field::expect], "100-continue") && !parser_.is_done()) {
+      write(http::response<http::empty_body>(http::status::continue_, http_1_1));
+    }
+    return true;
+  }
+
+  template <class Message>
+  void write(const Message& message) {
+    std::ostringstream text;
+    text << message;
+    output_ += text.view();
+  }
+
   HttpRequest request() {
     const auto& parsed = parser_.get();
-    const std::string target(parsed.target());
-    HttpRequest request{std::string(parsed.method_string()), target.substr(0, target.find('?'))};
+    HttpRequest request{std::string(parsed.method_string()), path_of(parsed.target())};
     for (const auto& field : parsed) {
-      request.fields.emplace(boost::to_lower_copy(std::string(field.name_string())),
-                             std::string(field.value()));
+      const auto [entry, is_first] = request.fields.emplace(
+          boost::to_lower_copy(std::string(field.name_string())), field.value());
+      if (!is_first) entry->second.append(", ").append(field.value());
     }
     request.body = parsed.body();
     request.following = std::move(input_);
@@ -63,18 +118,6 @@ class HttpFraming final : public Framing {
 
 std::unique_ptr<Framing> make_http_framing(std::size_t most_body_bytes, std::string& output) {
   return std::make_unique<HttpFraming>(most_body_bytes, output);
-}
-
-std::string serialise(const HttpResponse& response, bool with_body) {
-  std::string text = "HTTP/1.1 " + std::to_string(response.status) + ' ' +
-                     std::string(http::obsolete_reason(http::int_to_status(response.status))) +
-                     "\r\nContent-Type: " + response.content_type + "\r\n";
-  for (const auto& [name, value] : response.fields) {
-    text.append(name).append(": ").append(value) += "\r\n";
-  }
-  text +=
-      "Content-Length: " + std::to_string(response.body.size()) + "\r\nConnection: close\r\n\r\n";
-  return with_body ? text + response.body : text;
 }
 
 }  // namespace wreckon::server::net

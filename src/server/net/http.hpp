@@ -2,14 +2,14 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 
 namespace wreckon::server::net {
 
 struct HttpRequest {
   std::string method;
-  std::string path;                           ///< without the query
-  std::map<std::string, std::string> fields;  ///< by name in lower case
+  std::string path;  ///< without the query
+  /// By name in lower case. The values of a repeated field are joined by commas, in order.
+  std::map<std::string, std::string> fields;
   std::string body;
   std::string following;  ///< bytes that came after the request
 
@@ -17,6 +17,8 @@ struct HttpRequest {
     const auto found = fields.find(name);
     return found == fields.end() ? std::string() : found->second;
   }
+  /// Whether it is a GET or a HEAD.
+  bool only_reads() const { return method == "GET" || method == "HEAD"; }
 };
 
 struct HttpResponse {
@@ -26,7 +28,9 @@ struct HttpResponse {
   std::map<std::string, std::string> fields;
 };
 
-/// The response as it is sent, on a connection that closes after it.
-std::string serialise(const HttpResponse& response, bool with_body = true);
+/// A 405 that names the methods to use instead.
+inline HttpResponse wrong_method(const std::string& allowed) {
+  return {.status = 405, .body = "use " + allowed + '\n', .fields = {{"Allow", allowed}}};
+}
 
 }  // namespace wreckon::server::net

@@ -5,55 +5,23 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
-// All that the server uses of Asio. Each object belongs to one loop and is used on its thread.
+// All that the server knows of time, sockets and threads. AsioLoop is the real thing, and the
+// seeded simulation has its own. Each object belongs to one loop, and is used only by its tasks.
 namespace wreckon::server::net {
 
-using Clock = std::chrono::steady_clock;
+using Time = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
 using Task = std::function<void()>;
-
-/// The event loop of one thread.
-class Loop {
- public:
-  Loop();
-  ~Loop();
-
-  /// Runs until `stop`.
-  void run();
-  /// These two may be called from any thread.
-  void stop();
-  void post(Task task);
-  /// Runs `task` once the events that are ready now have been handled, so that work can gather.
-  void at_end_of_pass(Task task);
-  void on_signals(const std::vector<int>& signals, std::function<void(int)> handle);
-
-  struct Parts;
-  Parts& parts() { return *parts_; }
-
- private:
-  std::unique_ptr<Parts> parts_;
-};
 
 /// Moving a timer to a later time costs no system call, so a deadline can move every turn.
 class Timer {
  public:
-  /// `on_time` may destroy the timer.
-  Timer(Loop& loop, Task on_time);
-  Timer(const Timer&) = delete;
-  Timer& operator=(const Timer&) = delete;
-  ~Timer();
+  virtual ~Timer() = default;
 
-  void set(Clock::time_point due);
-  void set_after(Clock::duration delay) { set(Clock::now() + delay); }
-  void cancel();
-  std::optional<Clock::time_point> due() const;
-
- private:
-  struct Parts;
-  std::shared_ptr<Parts> parts_;
+  virtual void set(Time due) = 0;
+  virtual void cancel() = 0;
 };
 
 /// A connected TCP socket that is in no loop, and so may pass between threads.
@@ -75,47 +43,51 @@ class Socket {
     ~Observer() = default;
   };
 
-  Socket(Loop& loop, Descriptor descriptor, Observer& observer);
-  Socket(const Socket&) = delete;
-  Socket& operator=(const Socket&) = delete;
-  ~Socket();
+  virtual ~Socket() = default;
 
   /// Asks for one call of `on_bytes` or `on_end_of_input`, unless one is already due.
-  void read();
+  virtual void read() = 0;
   /// How much was taken without waiting, or nothing if the connection has failed. If it was not
   /// all, `on_writable` follows.
-  std::optional<std::size_t> write(std::string_view bytes);
-  void finish_writing();
+  virtual std::optional<std::size_t> write(std::string_view bytes) = 0;
+  virtual void finish_writing() = 0;
   /// Takes the socket out of its loop. No read may be due.
-  Descriptor release();
-
- private:
-  struct Parts;
-  std::shared_ptr<Parts> parts_;
+  virtual Descriptor release() = 0;
 };
 
-struct Peer {
-  std::string address;
-  bool is_local = false;
-};
-
-/// Whether only this machine could reach a listener on HOST:PORT.
-bool is_loopback(const std::string& address);
-
-class Listener {
+/// Work that may take any time, and that shares no changing data with the loop's tasks.
+class Computation {
  public:
-  using Accept = std::function<void(Descriptor, Peer)>;
+  /// On any thread. It does not throw.
+  virtual void run() = 0;
+  /// On the loop: `run` goes on in the background, and `on_finished` will follow.
+  virtual void on_backgrounded() = 0;
+  /// On the loop, with the time that it ran.
+  virtual void on_finished(Duration took) = 0;
 
-  /// `address` is HOST:PORT. A peer that stops answering is dropped after `dead_after`. Throws
-  /// std::runtime_error if it cannot listen.
-  Listener(Loop& loop, const std::string& address, std::chrono::seconds dead_after, Accept accept);
-  ~Listener();
+ protected:
+  ~Computation() = default;
+};
 
-  int port() const;
+/// Runs tasks one at a time.
+class Loop {
+ public:
+  virtual ~Loop() = default;
 
- private:
-  struct Parts;
-  std::shared_ptr<Parts> parts_;
+  /// These two may be called from any thread.
+  virtual Time now() const = 0;
+  virtual void post(Task task) = 0;
+
+  /// `on_time` may destroy the timer.
+  virtual std::unique_ptr<Timer> make_timer(Task on_time) = 0;
+  virtual std::unique_ptr<Socket> make_socket(Descriptor descriptor,
+                                              Socket::Observer& observer) = 0;
+
+  /// Runs the computation inside this posted task, and returns true if that was quick. If it was
+  /// not, the loop has gone on without this task, which must return and touch nothing more.
+  [[nodiscard]] virtual bool compute(Computation& computation) = 0;
+  /// For a computation that is known to be slow. It does not call `on_backgrounded`.
+  virtual void compute_in_background(Computation& computation) = 0;
 };
 
 }  // namespace wreckon::server::net

@@ -53,6 +53,8 @@ Tls::Tls(const Certificate& certificate)
   SSL_set_accept_state(session_.get());
 }
 
+bool Tls::is_established() const { return SSL_is_init_finished(session_.get()) == 1; }
+
 bool Tls::decrypt(std::string_view received, std::string& plain) {
   ERR_clear_error();
   BIO_write(SSL_get_rbio(session_.get()), received.data(), static_cast<int>(received.size()));

@@ -31,6 +31,8 @@ class Tls {
  public:
   explicit Tls(const Certificate& certificate);
 
+  /// Whether the handshake is over, so that there may be `plain` text to send.
+  bool is_established() const;
   /// Appends to `plain` what `received` completes. False once the session has ended or failed.
   bool decrypt(std::string_view received, std::string& plain);
   /// Appends to `wire` all that is to be sent: any handshake, and then `plain`.

@@ -122,7 +122,8 @@ class WebSocketFraming final : public Framing {
  public:
   WebSocketFraming(const HttpRequest& handshake, std::size_t most_bytes, std::string& output)
       : most_bytes_(most_bytes), pipe_{output, handshake.following}, socket_(Stream{&pipe_}) {
-    beast::http::request<beast::http::empty_body> request(beast::http::verb::get, "/", 11);
+    beast::http::request<beast::http::empty_body> request;
+    request.method_string(handshake.method);
     for (const auto& [name, value] : handshake.fields) request.set(name, value);
     socket_.auto_fragment(false);
     socket_.read_message_max(most_skipped_bytes);
@@ -167,6 +168,12 @@ class WebSocketFraming final : public Framing {
     socket_.write(std::array{asio::buffer(head), asio::buffer(tail)}, already_closed);
   }
 
+  void ping() override {
+    error_code already_closed;
+    socket_.ping({}, already_closed);
+    expected_overhead_ += empty_frame_bytes;
+  }
+
   void close() override {
     // A final frame of type "close", with code 1000. Beast's own would wait for the peer's.
     if (socket_.is_open()) pipe_.output += "\x88\x02\x03\xe8";
@@ -175,11 +182,15 @@ class WebSocketFraming final : public Framing {
  private:
   static constexpr std::size_t piece_bytes = 512;
   static constexpr std::ptrdiff_t longest_frame_header = 14;
+  static constexpr std::ptrdiff_t empty_frame_bytes = 6;
 
   /// Pings and empty fragments show up as empty messages, so that a flood of them has a rate too.
   Incoming account_for_overhead() {
     constexpr std::ptrdiff_t overhead_of_a_message = 32;
     overhead_ = std::max<std::ptrdiff_t>(overhead_, 0);
+    const std::ptrdiff_t expected = std::min(overhead_, expected_overhead_);
+    overhead_ -= expected;
+    expected_overhead_ -= expected;
     if (overhead_ < overhead_of_a_message) return NeedsMoreBytes{};
     overhead_ -= overhead_of_a_message;
     return std::string_view();
@@ -206,7 +217,8 @@ class WebSocketFraming final : public Framing {
   Pipe pipe_;
   beast::websocket::stream<Stream, false> socket_;
   beast::flat_buffer message_;
-  std::ptrdiff_t overhead_ = 0;  ///< bytes received that belong to no message
+  std::ptrdiff_t overhead_ = 0;           ///< bytes received that belong to no message
+  std::ptrdiff_t expected_overhead_ = 0;  ///< the answers to our own pings
   bool reading_ = false;
   bool delivered_ = false;
   bool skipping_ = false;

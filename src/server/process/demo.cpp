@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "matches/creation.hpp"
-#include "matches/room.hpp"
-#include "sessions/secrets.hpp"
+#include "matches/secrets.hpp"
 #include "status/log.hpp"
 #include "wreckon/core/address.hpp"
 
@@ -25,34 +24,36 @@ std::string demo_map(const Services& services) {
 }  // namespace
 
 Demo::Demo(Services& services)
-    : services_(services), timer_(services.loader, [this] { replenish(); }) {
+    : services_(services), timer_(services.loader.make_timer([this] { replenish(); })) {
   replenish();
 }
 
 void Demo::replenish() {
-  timer_.set_after(demo_check_interval);
+  timer_->set(services_.loader.now() + demo_check_interval);
   if (being_created_ > 0 || !services_.health.is_ready()) return;
   try {
     keep("demo", 0);
     keep("play", 1);
   } catch (const std::exception& error) {
     log::warn("there is no demo match: {}", error.what());
-    timer_.set_after(std::chrono::minutes(1));
+    timer_->set(services_.loader.now() + std::chrono::minutes(1));
   }
 }
 
 void Demo::keep(const std::string& alias, int players) {
   const game::Phase wanted = players == 0 ? game::Phase::running : game::Phase::waiting;
-  for (const Row& row : services_.directory.of_player(std::string(demo_creator))) {
+  for (const Row& row : services_.directory.named(std::string(demo_creator))) {
     if (row.summary.players == players && row.summary.phase == wanted) {
       return services_.directory.set_alias(alias, row.summary.match);
     }
   }
-  const std::string id = alias + '-' + new_id();
-  const Draft draft = draft_match(services_, id, std::string(demo_creator),
-                                  {.map = demo_map(services_), .setup = {.players = players}});
+  const std::string id = alias + '-' + new_id(services_.system);
+  const auto draft = std::make_shared<Draft>(
+      services_, id, std::string(demo_creator), no_owner,
+      protocol::request::Create{.map = demo_map(services_), .setup = {.players = players}});
+  draft->build();
   ++being_created_;
-  store_match(services_, draft, [this, alias, id](bool /*is_new*/) {
+  draft->store([this, alias, id](store::Creation /*creation*/) {
     services_.directory.set_alias(alias, id);
     --being_created_;
   });

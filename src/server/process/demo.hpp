@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "process/services.hpp"
+#include "services.hpp"
 
 namespace wreckon::server {
 
@@ -20,7 +20,7 @@ class Demo {
   void keep(const std::string& alias, int players);
 
   Services& services_;
-  net::Timer timer_;
+  std::unique_ptr<net::Timer> timer_;
   std::atomic<int> being_created_ = 0;
 };
 

@@ -8,8 +8,6 @@
 
 #include "admin/address.hpp"
 #include "admin/port.hpp"
-#include "matches/worker.hpp"
-#include "sessions/session.hpp"
 #include "status/log.hpp"
 #include "wreckon/core/address.hpp"
 
@@ -41,6 +39,9 @@ void check_access(const Settings& settings) {
   if (!access.admin_key.empty() && access.admin_key == access.key) {
     throw std::runtime_error("--admin-key must differ from --key, which players know");
   }
+  if ((access.listen_has_proxy_header || access.http_has_proxy_header) && access.proxies.empty()) {
+    throw std::runtime_error("--proxy-protocol needs --trusted-proxy, to say who may use it");
+  }
   for (const std::string& origin : access.origins) {
     if (origin == "*" || origin == "null" || origin.find("://") != std::string::npos) continue;
     throw std::runtime_error("--allow-origin needs a URL such as https://games.example, not \"" +
@@ -62,45 +63,43 @@ void check_access(const Settings& settings) {
   }
 }
 
-Listeners::Listeners(Services& services, net::Loop& loop) : services_(services), loop_(loop) {
-  const Settings& settings = services.settings;
+Listeners::Listeners(Node& node, net::AsioLoop& loop)
+    : node_(node), services_(node.services()), loop_(loop) {
+  const Settings& settings = services_.settings;
   const Access& access = settings.access;
   check_access(settings);
   if (!access.certificate.empty()) certificate_.emplace(access.certificate, access.certificate_key);
-  listen(tcp_, settings.listen, false);
-  if (settings.http != "none") listen(http_, settings.http, true);
+  listen(tcp_, settings.listen, false, access.listen_has_proxy_header);
+  if (settings.http != "none") listen(http_, settings.http, true, access.http_has_proxy_header);
   if (!settings.admin.empty()) {
     const AdminAddress admin(settings.admin);
     admin_.emplace(
         loop, admin.host_and_port, dead_after(settings),
         [this, is_tls = admin.is_tls](net::Descriptor descriptor, const net::Peer& /*peer*/) {
-          admit_operator(descriptor, is_tls);
+          return admit_operator(descriptor, is_tls);
         });
   }
   advertised_ = work_out_address();
 }
 
 void Listeners::listen(std::optional<net::Listener>& listener, const std::string& address,
-                       bool is_http) {
+                       bool is_http, bool has_proxy_header) {
   const Settings& settings = services_.settings;
   const net::ConnectionOptions options{is_http, certificate_ ? &*certificate_ : nullptr,
-                                       settings.limits.line_bytes, settings.limits.queue_bytes};
+                                       settings.limits.line_bytes, has_proxy_header};
   listener.emplace(loop_, address, dead_after(settings),
                    [this, options](net::Descriptor descriptor, const net::Peer& peer) {
-                     Worker& worker = *services_.workers[accepted_++ % services_.workers.size()];
-                     const bool is_within_limits = services_.roster.arrive(peer);
-                     worker.loop().post([&worker, descriptor, peer, options, is_within_limits] {
-                       Session::accept(worker, descriptor, peer, options, is_within_limits);
-                     });
+                     return node_.accept(descriptor, peer, options);
                    });
 }
 
-void Listeners::admit_operator(net::Descriptor descriptor, bool is_tls) {
+bool Listeners::admit_operator(net::Descriptor descriptor, bool is_tls) {
   constexpr std::size_t most_admin_calls = 32;
   std::erase_if(admin_calls_, [](const auto& call) { return call.expired(); });
-  const auto call = accept_admin(services_, loop_, descriptor, is_tls ? &*certificate_ : nullptr);
-  if (admin_calls_.size() >= most_admin_calls) return call->abort();
-  admin_calls_.push_back(call);
+  if (admin_calls_.size() >= most_admin_calls) return false;
+  admin_calls_.push_back(
+      accept_admin(services_, loop_, descriptor, is_tls ? &*certificate_ : nullptr));
+  return true;
 }
 
 store::Address Listeners::work_out_address() const {

@@ -6,45 +6,42 @@
 #include <csignal>
 #include <cstdio>
 #include <deque>
+#include <thread>
 
-#include "admin/command.hpp"
-#include "content/reloads.hpp"
-#include "matches/adoption.hpp"
-#include "matches/room.hpp"
-#include "matches/worker.hpp"
+#include "matches/reloads.hpp"
 #include "process/demo.hpp"
 #include "process/listeners.hpp"
-#include "sessions/session.hpp"
-#include "sessions/website.hpp"
 #include "status/log.hpp"
 #include "wreckon/content/load.hpp"
-#include "wreckon/core/codec.hpp"
-#include "wreckon/server/library.hpp"
 #include "wreckon/store/crash_watch.hpp"
 
 namespace wreckon::server {
 namespace {
 
-using protocol::message::Notice;
+using std::chrono::milliseconds;
 
-constexpr int reconnect_after_ms = 2000;
-constexpr int background_niceness = 5;
-
-/// Only for starting and stopping, when the main thread has nothing else to do.
-void wait_at_most(net::Clock::duration time, const std::function<bool()>& is_done) {
-  const auto until = net::Clock::now() + time;
-  while (!is_done() && net::Clock::now() < until) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+/// Only for starting and stopping, when the thread has nothing else to do.
+void wait_at_most(net::Duration time, const std::function<bool()>& is_done) {
+  const auto until = std::chrono::steady_clock::now() + time;
+  while (!is_done() && std::chrono::steady_clock::now() < until) {
+    std::this_thread::sleep_for(milliseconds(2));
   }
 }
 
-/// Puts the parts together, and has the main thread: listeners, signals and the watchdog.
+std::vector<net::Loop*> add_loops(std::deque<net::AsioLoop>& loops, int count) {
+  std::vector<net::Loop*> added;
+  while (std::ssize(added) < count) added.push_back(&loops.emplace_back("turns"));
+  return added;
+}
+
+/// A node as a process: its threads, ports, folder of maps and watchdog.
 class Daemon {
  public:
   explicit Daemon(const Settings& settings)
       : settings_(settings),
-        website_(content::shipped_folder() / "web", settings.access.origins),
-        journal_(store::open_journal(settings.journal)) {}
+        website_(content::shipped_folder() / "web", settings.access),
+        journal_(store::open_journal(settings.journal)),
+        node_(settings, *journal_, system_, loader_, add_loops(worker_loops_, settings.threads)) {}
 
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
@@ -56,54 +53,43 @@ class Daemon {
     }
   }
 
-  void run() {
-    control_.on_signals({SIGTERM, SIGINT, SIGHUP},
-                        [this](int signal) { signal == SIGHUP ? reload() : close_listeners(); });
-    for (int i = 0; i < settings_.threads; ++i) {
-      services_.workers.push_back(&workers_.emplace_back(services_));
-    }
-    // On Linux this lowers one thread's priority, so that turns come first.
-    background_.post(
-        [] { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + background_niceness); });
-    listeners_.emplace(services_, control_);
-    library_ = watch_maps(services_);
-    services_.library = library_.get();
-    start_journal();
-    if (settings_.demo) start_demo();
-    report_ready();
-    control_.run();
+  /// It is one task of the listeners' loop, so no client is accepted before it is over.
+  void start() {
+    control_.run_and_wait([this] {
+      try {
+        listeners_.emplace(node_, control_);
+        node_.services().address = listeners_->advertised();
+        library_.emplace(
+            settings_.paths.empty() ? content::shipped_folder() / "paths" : settings_.paths,
+            settings_.catalogue, follow_saves(services()));
+        node_.start(*library_, website_);
+      } catch (const std::exception&) {
+        listeners_.reset();
+        throw;
+      }
+      loader_.run_and_wait();
+      if (services().is_fleet()) trust_fleet();
+      if (settings_.demo) start_demo();
+      report_ready();
+    });
+  }
+
+  void reload() {
+    log::info("reloading content and certificates");
+    listeners_->reload_certificate();
+    library_->rescan();
   }
 
  private:
-  void start_journal() {
-    store::Events events;
-    events.adopted = [this](store::AdoptedMatch match) {
-      loader_.post([this, stored = std::move(match)] { adoption_.adopt(stored); });
-    };
-    events.lost = [this](const store::Lease& lease) {
-      loader_.post([this, lease] { adoption_.lose(lease); });
-    };
-    events.paused = [this](const std::string& why) { pause(why); };
-    events.resumed = [this] { resume(); };
-    events.committed = [this](double seconds, std::size_t bytes) {
-      services_.metrics.committed(Metrics::Seconds(seconds), bytes);
-    };
-    events.heard = [this](const std::string& message) {
-      loader_.post([this, message] { enact(services_, decode<AdminCommand>(message), [] {}); });
-    };
-    journal_->start(listeners_->advertised(), std::move(events));
-    has_started_ = true;
-    loader_.run_and_wait();
-    if (services_.is_fleet()) trust_fleet();
-  }
+  Services& services() { return node_.services(); }
 
   void start_demo() {
-    loader_.run_and_wait([this] { demo_.emplace(services_); });
+    loader_.run_and_wait([this] { demo_.emplace(services()); });
     wait_at_most(std::chrono::seconds(10), [this] { return demo_->is_settled(); });
   }
 
   void report_ready() {
-    const auto counts = services_.directory.counts();
+    const auto counts = services().directory.counts();
     if (const int resumed = counts[game::Phase::waiting] + counts[game::Phase::running];
         resumed > 0 && !settings_.demo) {
       log::info("resumed {} {}", resumed, resumed == 1 ? "match" : "matches");
@@ -115,96 +101,84 @@ class Daemon {
     feed_watchdog();
   }
 
-  void on_every_worker(const std::function<void(Worker&)>& task) {
-    for (Worker& worker : workers_) worker.loop().post([&worker, task] { task(worker); });
-  }
-
-  void pause(const std::string& why) {
-    log::error("matches are paused: {}", why);
-    services_.health.pause(why);
-    on_every_worker([notice = Notice{"paused", why}](Worker& worker) { worker.announce(notice); });
-  }
-
-  void resume() {
-    log::info("matches go on");
-    services_.health.resume();
-    on_every_worker([](Worker& worker) {
-      worker.announce({"resumed", "matches go on, each with a fresh deadline"});
-      worker.for_each_room(&Room::open);
-    });
-  }
-
-  void reload() {
-    log::info("reloading content and certificates");
-    listeners_->reload_certificate();
-    library_->rescan();
-  }
-
-  /// Only a server whose every thread still takes work is alive.
+  /// Only a server whose every worker still takes work is alive.
   void feed_watchdog() {
     std::uint64_t interval_us = 0;
     if (sd_watchdog_enabled(0, &interval_us) <= 0) return;
-    watchdog_timer_.set_after(std::chrono::microseconds(interval_us / 3));
-    const auto unheard = std::make_shared<std::atomic<std::size_t>>(workers_.size());
-    on_every_worker([unheard](Worker& /*worker*/) {
+    watchdog_timer_->set(control_.now() + std::chrono::microseconds(interval_us / 3));
+    const auto unheard = std::make_shared<std::atomic<std::size_t>>(worker_loops_.size());
+    services().on_every_worker([unheard](Worker& /*worker*/) {
       if (--*unheard == 0) sd_notify(0, "WATCHDOG=1");
     });
   }
 
   void trust_fleet() {
     for (const store::Address& node : journal_->nodes()) website_.trust_page_of(node.url);
-    fleet_timer_.set_after(std::chrono::milliseconds(250));
+    fleet_timer_->set(control_.now() + milliseconds(250));
   }
 
-  void close_listeners() {
-    listeners_->close();
-    control_.at_end_of_pass([this] { control_.stop(); });
+  void wait_for_loops() {
+    loader_.run_and_wait();
+    for (net::AsioLoop& loop : worker_loops_) loop.run_and_wait();
   }
 
   void stop() {
     sd_notify(0, "STOPPING=1");
-    services_.health.stop();
+    control_.run_and_wait([this] {
+      watchdog_timer_.reset();
+      fleet_timer_.reset();
+      if (listeners_) listeners_->close();
+    });
     loader_.run_and_wait([this] { demo_.reset(); });
-    for (Worker& worker : workers_) {
-      worker.loop().run_and_wait([&] { worker.for_each_room(&Room::save_orders); });
-    }
-    std::string farewell = "the server is shutting down";
-    if (has_started_) {
+    node_.stop_playing();
+    wait_for_loops();
+    std::optional<store::Address> successor;
+    if (services().health.has_started()) {
       log::info("shutting down");
-      if (const auto heir = journal_->stop()) farewell += "; your match goes on at " + heir->tcp;
+      successor = journal_->stop();
     }
-    loader_.run_and_wait();
-    dismiss_everyone({"shutdown", farewell, reconnect_after_ms});
-    loader_.finish();
-    background_.finish();
-    for (Worker& worker : workers_) worker.loop().finish();
+    wait_for_loops();
+    node_.dismiss_everyone(successor);
+    hang_up_on_the_rest();
+    stop_loops();
   }
 
-  void dismiss_everyone(const Notice& farewell) {
-    constexpr auto time_to_hang_up = std::chrono::milliseconds(300);
-    const auto all_are_gone = [this] { return services_.roster.connections() == 0; };
-    for (Worker& worker : workers_) worker.loop().run_and_wait([&] { worker.shut_down(farewell); });
+  void hang_up_on_the_rest() {
+    constexpr milliseconds time_to_hang_up{300};
+    const auto all_are_gone = [this] { return services().connections.total() == 0; };
     wait_at_most(time_to_hang_up, all_are_gone);
-    on_every_worker([](Worker& worker) { worker.for_each_session(&Session::abort); });
+    services().on_every_worker([](Worker& worker) { worker.for_each_client(&Member::hang_up); });
     wait_at_most(time_to_hang_up, all_are_gone);
+    wait_for_loops();
+  }
+
+  void stop_loops() {
+    control_.stop();
+    loader_.stop();
+    bool is_computing = false;
+    for (net::AsioLoop& loop : worker_loops_) is_computing |= !loop.stop();
+    if (!is_computing) return;
+    // A long turn cannot be interrupted, and nobody has been told of it.
+    crash_watch_.reset();
+    library_.reset();
+    journal_.reset();
+    std::_Exit(0);
   }
 
   const Settings& settings_;
+  System system_;
   Website website_;
+  net::AsioLoop control_{"listeners"};
+  net::AsioLoop loader_{"loader"};
+  std::deque<net::AsioLoop> worker_loops_;
   std::unique_ptr<store::Journal> journal_;
-  store::CrashWatch crash_watch_{*journal_};
-  net::Loop control_;
-  LoopThread loader_{"loader"};
-  LoopThread background_{"background"};
-  std::deque<Worker> workers_;
-  Services services_{settings_, *journal_, website_, loader_, background_};
-  std::unique_ptr<Library> library_;
-  Adoption adoption_{services_};
+  std::optional<store::CrashWatch> crash_watch_{*journal_};
+  Node node_;
+  std::optional<Library> library_;
   std::optional<Demo> demo_;
   std::optional<Listeners> listeners_;
-  net::Timer watchdog_timer_{control_, [this] { feed_watchdog(); }};
-  net::Timer fleet_timer_{control_, [this] { trust_fleet(); }};
-  bool has_started_ = false;
+  std::unique_ptr<net::Timer> watchdog_timer_ = control_.make_timer([this] { feed_watchdog(); });
+  std::unique_ptr<net::Timer> fleet_timer_ = control_.make_timer([this] { trust_fleet(); });
 };
 
 /// Takes all the descriptors that the system allows, and keeps some back for the journal and maps.
@@ -213,7 +187,8 @@ int most_connections(const Settings& settings) {
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
-  const rlim_t kept_back = std::min<rlim_t>(64 + 3 * settings.threads, files.rlim_cur / 2);
+  const rlim_t kept_back = std::min<rlim_t>(
+      64 + ConnectionCounts::most_refusals + 3 * settings.threads, files.rlim_cur / 2);
   return static_cast<int>(
       std::min<rlim_t>(settings.limits.connections, files.rlim_cur - kept_back));
 }
@@ -232,7 +207,15 @@ void serve(const Settings& settings, const std::string& release) {
   if (in_force.limits.connections < settings.limits.connections) {
     log::info("the limit on open files allows {} connections", in_force.limits.connections);
   }
-  Daemon(in_force).run();
+
+  // Every thread inherits the mask, so only this one takes these.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  Daemon daemon(in_force);
+  daemon.start();
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) daemon.reload();
 }
 
 }  // namespace wreckon::server

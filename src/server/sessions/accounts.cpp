@@ -1,8 +1,7 @@
 #include "sessions/accounts.hpp"
 
-#include "process/services.hpp"
+#include "matches/secrets.hpp"
 #include "sessions/lobby.hpp"
-#include "sessions/secrets.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/digest.hpp"
 
@@ -14,19 +13,27 @@ using protocol::request::Hello;
 // Slows guessing to a few tries a second.
 constexpr double wrong_secret_cost = 100;
 
-void require_access_key(Session& session, const Hello& hello) {
-  const std::string& key = session.services().settings.access.key;
-  if (key.empty() || same_secret(hello.key.value_or(""), key)) return;
-  session.allowance().charge(wrong_secret_cost);
+bool has_access_key(const Services& services, const Hello& hello) {
+  const std::string& key = services.settings.access.key;
+  return key.empty() || same_secret(hello.key.value_or(""), key);
+}
+
+[[noreturn]] void refuse_key(Session& session, const Hello& hello) {
+  session.charge_rate(wrong_secret_cost);
   throw Refusal("bad_key", hello.key ? "that is not this server's access key"
                                      : "this server asks for a \"key\"");
+}
+
+[[noreturn]] void refuse_token(Session& session) {
+  session.charge_rate(wrong_secret_cost);
+  throw Refusal("bad_token", "that token is unknown, expired or revoked");
 }
 
 void welcome(Session& session, const Identity& identity, const std::string& token,
              const std::vector<Row>& rows) {
   protocol::message::Welcome reply{identity.player, identity.name, token};
   for (const Row& row : rows) {
-    if (row.seats(identity.player)) reply.matches.push_back(row.summary.match);
+    if (row.seats(identity.player)) reply.matches.push_back(row.id());
   }
   if (session.services().is_fleet()) {
     reply.nodes.emplace();
@@ -34,35 +41,46 @@ void welcome(Session& session, const Identity& identity, const std::string& toke
       reply.nodes->push_back({node.tcp, node.url});
     }
   }
-  session.sign_in(identity);
+  session.identify(identity);
   session.reply(reply);
 }
 
 void greet_guest(Session& session, const Hello& hello) {
-  require_access_key(session, hello);
-  session.services().health.require_ready();
-  const Identity identity{"guest-" + new_id(), hello.name.value_or("guest")};
-  issue_token(session.services(), identity,
+  Services& services = session.services();
+  if (!has_access_key(services, hello)) refuse_key(session, hello);
+  services.health.require_ready();
+  services.quotas.admit_guest(session.peer(), session.worker().loop().now());
+  const Identity identity{"guest-" + new_id(services.system), hello.name.value_or("guest")};
+  issue_token(services, identity, session.peer().is_local() ? no_owner : session.owner(),
               [&session, identity, resume = session.suspend()](const std::string& token) {
-                resume([&session, identity, token] { welcome(session, identity, token, {}); });
+                resume([&session, identity, token] {
+                  session.services().players.sign_in(identity.player, session.shared());
+                  welcome(session, identity, token, {});
+                });
               });
 }
 
-void greet_returning(Session& session, const Hello& hello,
-                     const std::optional<store::Player>& known) {
-  if (!known) {
-    session.allowance().charge(wrong_secret_cost);
-    throw Refusal("bad_token", "that token is unknown, expired or revoked");
-  }
+/// On the journal's thread, so that a revocation or another node's `hello` that comes after this
+/// one finds the connection.
+void sign_in(Session& session, const Hello& hello, const std::optional<store::Player>& known,
+             const Session::Resume& resume) {
+  Services& services = session.services();
+  if (!known) return resume([&session] { refuse_token(session); });
   auto identity = decode<Identity>(known->details);
   if (!identity.has_account) {
-    require_access_key(session, hello);
+    if (!has_access_key(services, hello))
+      return resume([&session, hello] { refuse_key(session, hello); });
     identity.name = hello.name.value_or(identity.name);
   }
-  find_matches_of(session, identity.player,
-                  [&session, identity, token = *hello.token](const std::vector<Row>& rows) {
-                    welcome(session, identity, token, rows);
-                  });
+  services.journal.sign_in(identity.player, [&session, identity, hello, resume](bool is_signed_in) {
+    if (is_signed_in) session.services().players.sign_in(identity.player, session.shared());
+    resume([&session, identity, token = *hello.token, is_signed_in] {
+      if (!is_signed_in) throw Refusal("unavailable", "the fleet could not sign you in; try again");
+      find_matches_of(session, identity.player, [&session, identity, token](const auto& rows) {
+        welcome(session, identity, token, rows);
+      });
+    });
+  });
 }
 
 }  // namespace
@@ -76,14 +94,14 @@ void greet(Session& session, const Hello& hello) {
   session.services().journal.find_token(
       digest(*hello.token),
       [&session, hello, resume = session.suspend()](const std::optional<store::Player>& known) {
-        resume([&session, hello, known] { greet_returning(session, hello, known); });
+        sign_in(session, hello, known, resume);
       });
 }
 
-void issue_token(Services& services, const Identity& identity,
+void issue_token(Services& services, const Identity& identity, const Owner& owner,
                  const std::function<void(const std::string&)>& issued) {
-  const std::string token = new_secret();
-  services.journal.add_token(digest(token), {identity.player, encode(identity)},
+  const std::string token = new_secret(services.system);
+  services.journal.add_token(digest(token), {identity.player, encode(identity), owner},
                              [issued, token] { issued(token); });
 }
 

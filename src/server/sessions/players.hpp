@@ -5,34 +5,27 @@
 #include <string>
 #include <unordered_map>
 
-#include "net/loop.hpp"
-#include "wreckon/server/settings.hpp"
+#include "fairness/sweeper.hpp"
+#include "matches/member.hpp"
 
 namespace wreckon::server {
 
-class Session;
-
-/// Who is connected. Safe from any thread.
+/// Each player's one connection to this node. Safe from any thread.
 class Players {
  public:
-  explicit Players(const Limits& limits) : limits_(limits) {}
-
-  /// Counts a new connection until `depart`, and says whether it is within the limits.
-  bool arrive(const net::Peer& peer);
-  void depart(const net::Peer& peer);
-  int connections() const;
-
-  /// Makes `session` the player's one connection, and returns the one that it replaces, if any.
-  std::shared_ptr<Session> sign_in(const std::string& player, std::shared_ptr<Session> session);
-  void sign_out(const std::string& player, const Session& session);
-  std::shared_ptr<Session> session_of(const std::string& player) const;
+  /// Closes the player's earlier connection, if there is one.
+  void sign_in(const std::string& player, const std::shared_ptr<Member>& connection);
+  /// The player has signed in on another node.
+  void displace(const std::string& player) { sign_in(player, nullptr); }
+  /// Closes the player's connection, and says whether there was one.
+  bool kick(const std::string& player);
 
  private:
-  const Limits& limits_;
-  mutable std::mutex mutex_;
-  int connections_ = 0;
-  std::unordered_map<std::string, int> by_address_;
-  std::unordered_map<std::string, std::shared_ptr<Session>> by_player_;
+  std::shared_ptr<Member> exchange(const std::string& player, const std::shared_ptr<Member>& next);
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::weak_ptr<Member>> connections_;
+  Sweeper sweeper_;
 };
 
 }  // namespace wreckon::server

@@ -1,16 +1,9 @@
 #include "sessions/requests.hpp"
 
-#include <cmath>
-
 #include "matches/creation.hpp"
-#include "matches/room.hpp"
-#include "matches/worker.hpp"
 #include "sessions/accounts.hpp"
 #include "sessions/lobby.hpp"
-#include "sessions/session.hpp"
-#include "wreckon/core/cpu_time.hpp"
-#include "wreckon/protocol/content_texts.hpp"
-#include "wreckon/server/library.hpp"
+#include "wreckon/store/crash_watch.hpp"
 
 namespace wreckon::server {
 namespace {
@@ -20,54 +13,83 @@ namespace request = protocol::request;
 // What the dearer requests count as, toward a connection's rate.
 constexpr double content_cost = 10;
 constexpr double overlay_cost = 100;
-// A route may take a hundred times as long to find as a move does to try, on a thread that plays
-// other matches too.
-constexpr double route_us_that_cost_a_request = 200;
+// A route may take a hundred times as long to find as a move does to try.
+constexpr std::chrono::microseconds route_time_that_costs_a_request{200};
 
-protocol::ContentTexts& content_texts() {
-  thread_local protocol::ContentTexts texts;
-  return texts;
+template <class... Kinds>
+bool is_one_of(const protocol::Request& asked) {
+  return (std::holds_alternative<Kinds>(asked) || ...);
 }
 
+/// The session's room, if it is in one, is not busy.
 struct RequestHandler {
   void operator()(const request::Hello& hello) const { greet(session, hello); }
-  void operator()(request::Ping /*ping*/) const { session.reply(protocol::message::Pong{}); }
+  void operator()(request::Ping /*ping*/) const {
+    session.reply_after(nullptr, protocol::message::Pong{});
+  }
   void operator()(const request::List& page) const { list(session, page); }
-  void operator()(const request::Create& wish) const { create(session, wish); }
+  void operator()(request::Create& wish) const { create(session, std::move(wish)); }
   void operator()(const request::Join& join) const {
-    enter(session, {join.match, join.invite.value_or(""), true, join.loadout});
+    enter(session, {.match = join.match,
+                    .invitation = join.invite.value_or(""),
+                    .wants_seat = true,
+                    .loadout = join.loadout});
   }
   void operator()(const request::Watch& watch) const {
-    enter(session, {watch.match, watch.invite.value_or("")});
+    enter(session, {.match = watch.match, .invitation = watch.invite.value_or("")});
   }
   void operator()(request::Start /*start*/) const { start(session); }
-  void operator()(request::Sync /*sync*/) const { room().sync(session); }
-  void operator()(request::Orders& orders) const { room().order(session, std::move(orders)); }
-  void operator()(request::Preview& preview) const {
-    if (preview.orders.move) return room().preview(session, std::move(preview.orders));
-    const double began_us = thread_cpu_us();
-    room().preview(session, std::move(preview.orders));
-    session.allowance().charge(
-        std::floor((thread_cpu_us() - began_us) / route_us_that_cost_a_request));
+
+  void operator()(request::Sync /*sync*/) const {
+    Room& own = room();
+    session.services().health.require_ready();
+    reply_with_snapshot(session, own);
   }
+
   void operator()(request::Leave /*leave*/) const {
-    leave(session, room(), [&left = session] { left.reply(protocol::message::Left{}); });
+    Room& left = room();
+    left.leave(session);
+    const bool is_ready = session.services().health.is_ready();
+    session.reply_after(is_ready ? left.pending_write() : nullptr, protocol::message::Left{});
+  }
+
+  // A car's one order a turn is free, however fast the turns come.
+  void operator()(request::Orders& orders) const {
+    const bool is_free = session.room != nullptr && room().awaits(session, orders);
+    if (!is_free) session.require_within_rate();
+    const protocol::message::Ack ack{orders.turn};
+    room().order(session, std::move(orders));
+    if (is_free) session.refund_rate();
+    session.reply_after(room().pending_write(), ack);
+  }
+
+  void operator()(request::Preview& preview) const {
+    const auto match = room().match_to_preview(session, preview.orders);
+    const bool seeks_route = !preview.orders.move;
+    write_slowly(
+        [match, lease = room().lease(),
+         orders = std::move(preview.orders)](const protocol::RequestId& id) {
+          const store::WorkingOn working(lease);
+          return protocol::write_preview(orders, match->preview(orders), id);
+        },
+        seeks_route);
   }
 
   void operator()(const request::Map& map) const {
-    write_slowly(content_cost, [atlas = atlas(map.name)](const protocol::RequestId& id) {
-      return content_texts().map(atlas->map(), id);
+    const nav::AtlasPtr shown = atlas(map.name);
+    session.charge_rate(content_cost);
+    write_slowly([&texts = session.services().texts, shown](const protocol::RequestId& id) {
+      return texts.use([&](protocol::ContentTexts& cache) { return cache.map(shown->map(), id); });
     });
   }
 
   void operator()(request::Catalogue /*catalogue*/) const {
     auto catalogue = session.services().library->catalogue();
-    if (session.room != nullptr) {
-      const nav::AtlasPtr& own = room().match().atlas();
-      catalogue = {own, &own->catalogue()};
-    }
-    write_slowly(content_cost, [catalogue](const protocol::RequestId& id) {
-      return content_texts().catalogue(*catalogue, id);
+    if (session.room != nullptr) catalogue = {room().atlas(), &room().atlas()->catalogue()};
+    session.charge_rate(content_cost);
+    write_slowly([&texts = session.services().texts, catalogue](const protocol::RequestId& id) {
+      return texts.use(
+          [&](protocol::ContentTexts& cache) { return cache.catalogue(*catalogue, id); });
     });
   }
 
@@ -77,7 +99,8 @@ struct RequestHandler {
       throw Refusal("forbidden", "drivers' decisions are shown only in matches with no players");
     }
     if (overlay.drivers) session.wants_decisions = *overlay.drivers;
-    write_slowly(overlay_cost, [shown, overlay](const protocol::RequestId& id) {
+    session.charge_rate(overlay_cost);
+    write_slowly([shown, overlay](const protocol::RequestId& id) {
       return protocol::write_overlay(*shown, overlay, id);
     });
   }
@@ -88,17 +111,21 @@ struct RequestHandler {
   }
 
   nav::AtlasPtr atlas(const std::optional<std::string>& name) const {
-    return name ? atlas_named(session.services(), *name) : room().match().atlas();
+    return name ? atlas_named(session.services(), *name) : room().atlas();
   }
 
-  /// Content takes too long to write on a thread that plays turns.
-  void write_slowly(double cost,
-                    const std::function<std::string(const protocol::RequestId&)>& write) const {
-    session.allowance().charge(cost);
-    session.delegate(session.services().background,
-                     [&asker = session, id = session.request_id(), write]() -> net::Task {
-                       return [&asker, text = write(id)] { asker.reply_with(text); };
-                     });
+  /// For a reply that may take any time to write.
+  template <class Write>
+  void write_slowly(Write write, bool counts_toward_rate = false) const {
+    const auto text = std::make_shared<std::string>();
+    const bool may_tell = session.room != nullptr && session.services().health.is_ready();
+    session.compute(
+        [text, write = std::move(write), id = session.request_id()] { *text = write(id); },
+        [&asker = session, text, counts_toward_rate,
+         after = may_tell ? room().pending_write() : nullptr](net::Duration took) {
+          if (counts_toward_rate) asker.charge_rate(took / route_time_that_costs_a_request);
+          asker.deliver({nullptr, std::move(*text), after});
+        });
   }
 
   Session& session;
@@ -106,12 +133,17 @@ struct RequestHandler {
 
 }  // namespace
 
-void handle(Session& session, protocol::Request request) {
-  if (session.identity().player.empty() && !std::holds_alternative<request::Hello>(request) &&
-      !std::holds_alternative<request::Ping>(request)) {
+void handle(Session& session, protocol::Request& asked) {
+  if (!is_one_of<request::Orders>(asked)) session.require_within_rate();
+  if (session.identity().player.empty() && !is_one_of<request::Hello, request::Ping>(asked)) {
     throw Refusal("hello_required", R"(first send {"type":"hello","protocol":1,"name":"..."})");
   }
-  std::visit(RequestHandler{session}, request);
+  const bool needs_no_room = is_one_of<request::Ping, request::List, request::Create>(asked);
+  if (needs_no_room || session.room == nullptr || !session.room->is_busy_for(session)) {
+    return std::visit(RequestHandler{session}, asked);
+  }
+  session.wait_for(*session.room,
+                   [&session, later = std::move(asked)]() mutable { handle(session, later); });
 }
 
 }  // namespace wreckon::server

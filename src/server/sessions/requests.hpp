@@ -1,12 +1,10 @@
 #pragma once
 
-#include "wreckon/protocol/requests.hpp"
+#include "sessions/session.hpp"
 
 namespace wreckon::server {
 
-class Session;
-
 /// Replies to the request, now or later, or throws a Refusal.
-void handle(Session& session, protocol::Request request);
+void handle(Session& session, protocol::Request& asked);
 
 }  // namespace wreckon::server

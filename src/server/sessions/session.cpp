@@ -3,10 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "matches/room.hpp"
-#include "matches/worker.hpp"
-#include "sessions/requests.hpp"
-#include "sessions/website.hpp"
 #include "status/log.hpp"
 
 namespace wreckon::server {
@@ -18,11 +14,23 @@ using std::chrono::milliseconds;
 namespace {
 
 constexpr int retry_after_ms = 1000;
+constexpr double burst_s = 2;
+constexpr double bytes_that_cost_a_request = 1024;
 
 // A client that is refused more often than this still gets every answer, but is read slowly.
-constexpr int refusals_per_s = 250;
+constexpr double refusals_per_s = 250;
 constexpr milliseconds rest_time{20};
-constexpr double bytes_that_cost_a_request = 1024;
+
+// No request is read while more than this waits for the journal.
+constexpr std::size_t most_held_bytes = 64 << 10;
+// Any connection may have this much waiting, however much its owner's others have.
+constexpr std::size_t free_backlog_bytes = 16 << 10;
+
+// Proxies commonly cut a connection that has been silent for 30 or 60 seconds.
+milliseconds ping_interval(const TimeOuts& time_outs) {
+  constexpr int longest_ms = 20'000;
+  return milliseconds(std::min(time_outs.dead_ms / 3, longest_ms));
+}
 
 bool is_worth_retrying(std::string_view code) {
   return code == "paused" || code == "unavailable" || code == "rate_limited" ||
@@ -31,40 +39,98 @@ bool is_worth_retrying(std::string_view code) {
 
 }  // namespace
 
-void Session::accept(Worker& worker, net::Descriptor descriptor, const net::Peer& peer,
-                     const net::ConnectionOptions& options, bool is_within_limits) {
-  const auto session = std::make_shared<Session>(worker, descriptor, peer, options);
+void Session::accept(Services& services, Worker& worker, Handler handler, const Arrival& arrival) {
+  const auto session = std::make_shared<Session>(services, worker, handler, arrival);
   session->start();
   session->settle_in();
-  if (is_within_limits) return;
-  worker.services().metrics.dropped("too_many_connections");
-  const std::string why = "the server takes no more connections, in all or from your address";
-  if (options.starts_as_http) return session->respond({503, why + '\n'});
-  session->dismiss(Error{"too_many_connections", why, retry_after_ms});
+  session->obey(arrival.verdict);
 }
 
-Session::Session(Worker& worker, net::Descriptor descriptor, net::Peer peer,
-                 const net::ConnectionOptions& options)
-    : Connection(worker.loop(), descriptor, options),
+Session::Session(Services& services, Worker& worker, Handler handler, const Arrival& arrival)
+    : Connection(worker.loop(), arrival.descriptor, arrival.options),
+      services_(services),
       worker_(&worker),
-      peer_(std::move(peer)),
-      allowance_(worker.services().settings.limits.requests_per_s, opened_at_),
-      patience_(refusals_per_s, opened_at_) {}
+      handler_(handler),
+      peer_(arrival.peer),
+      owner_(owner_of_address(peer_)),
+      charge_(services.quotas.charge(owner_)),
+      opened_at_(now()),
+      rate_(services.settings.limits.requests_per_s,
+            burst_s * services.settings.limits.requests_per_s, opened_at_),
+      refusal_rate_(refusals_per_s, burst_s * refusals_per_s, opened_at_),
+      is_http_(arrival.options.starts_as_http),
+      trusts_forwarded_for_(!arrival.options.has_proxy_header && services.proxies.contains(peer_)) {
+}
 
-Services& Session::services() const { return worker().services(); }
+// ---- Who it is
 
-void Session::sign_in(Identity identity) {
+void Session::obey(ConnectionCounts::Verdict verdict) {
+  if (verdict == ConnectionCounts::Verdict::accept) return;
+  services_.metrics.dropped("too_many_connections");
+  if (verdict == ConnectionCounts::Verdict::drop) return abort();
+  const std::string why = "the server takes no more connections, in all or from your address";
+  is_http_ ? respond({503, why + '\n'})
+           : dismiss(Error{"too_many_connections", why, retry_after_ms});
+}
+
+void Session::on_proxied(const net::Peer& client) {
+  if (!is_open()) return;
+  services_.connections.depart(std::exchange(peer_, client));
+  set_owner(owner_of_address(peer_));
+  obey(services_.connections.arrive(peer_));
+}
+
+void Session::identify(Identity identity) {
   identity_ = std::move(identity);
-  const auto self = std::static_pointer_cast<Session>(shared_from_this());
-  if (const auto earlier = services().roster.sign_in(identity_.player, self)) {
-    earlier->evict({"replaced", "this player has connected again"});
+  set_owner(identity_.has_account ? owner_of_account(identity_.player)
+                                  : owner_of_guest(identity_.player, peer_));
+  check_time();
+}
+
+void Session::set_owner(Owner owner) {
+  owner_ = std::move(owner);
+  charge_ = services_.quotas.charge(owner_);
+  actor_->set_owner(owner_);
+}
+
+void Session::on_http_request(const net::HttpRequest& request) {
+  if (trusts_forwarded_for_) {
+    on_proxied(services_.proxies.client_behind(peer_, request.field("x-forwarded-for")));
+    if (!is_open()) return;
   }
-  check_silence();
+  if (const auto response = services_.website->answer(request, services_.health)) {
+    return respond(*response);
+  }
+  upgrade_to_websocket(request);
+  ping_at_ = now() + ping_interval(services_.settings.time_outs);
+  check_time();
+}
+
+// ---- Requests
+
+void Session::wake() {
+  if (actor_) actor_->wake();
+}
+
+void Session::work() {
+  const auto until_the_end_of_this_call = shared_from_this();
+  step();
+  charge_for_backlog(0);
+  if (destination_ != nullptr && outbox_.empty() && is_open()) depart();
+}
+
+void Session::on_step_begins() {
+  if (is_open() && !is_waiting_ && next_) attempt(std::exchange(next_, nullptr));
+}
+
+bool Session::takes_messages() const {
+  return !is_waiting_ && !next_ && !rest_until_ && !is_finishing_ && !is_evicted_ &&
+         outbox_.bytes() <= most_held_bytes;
 }
 
 template <class Step>
 void Session::attempt(const Step& step) {
-  if (evicted_) return;
+  if (is_evicted_) return;
   try {
     step();
   } catch (const Refusal& refusal) {
@@ -76,30 +142,33 @@ void Session::attempt(const Step& step) {
 }
 
 void Session::on_message(std::string_view text) {
-  heard_at_ = net::Clock::now();
+  heard_at_ = now();
   request_id_.json.clear();
-  if (!allowance_.admit(heard_at_)) return refuse_for_rate(text);
-  allowance_.charge(std::floor(static_cast<double>(text.size()) / bytes_that_cost_a_request));
-  if (text.find_first_not_of(" \t\r") == std::string_view::npos) return;
+  is_within_rate_ = rate_.admit(heard_at_);
+  const double size_cost = std::floor(static_cast<double>(text.size()) / bytes_that_cost_a_request);
+  (is_within_rate_ ? rate_ : refusal_rate_).charge(size_cost);
   // Any web page can make a browser post lines to this port, but only after this one.
   if (text.starts_with("Host:")) {
     return dismiss(Error{"bad_request", "this port speaks JSON lines, not HTTP"});
   }
-  attempt([&] { handle(*this, protocol::parse_request(text, request_id_)); });
+  attempt([&] {
+    if (text.find_first_not_of(" \t\r") == std::string_view::npos) return require_within_rate();
+    protocol::Request request = protocol::parse_request(text, request_id_);
+    handler_(*this, request);
+  });
 }
 
 void Session::on_oversized_message() {
-  const std::size_t most = services().settings.limits.line_bytes;
+  const std::size_t most = services_.settings.limits.line_bytes;
   request_id_.json.clear();
-  if (!allowance_.admit(net::Clock::now())) return refuse_for_rate({});
-  allowance_.charge(static_cast<double>(most) / bytes_that_cost_a_request);
+  rate_.charge(static_cast<double>(most) / bytes_that_cost_a_request);
   refuse(Refusal("too_large", fmt::format("a request may have at most {} bytes", most)));
 }
 
-void Session::on_http_request(const net::HttpRequest& request) {
-  const auto response = services().website.answer(request, services());
-  if (!response) return upgrade_to_websocket(request);
-  respond(*response, request.method != "HEAD");
+void Session::require_within_rate() const {
+  if (is_within_rate_) return;
+  throw Refusal("rate_limited", fmt::format("a connection may make {} requests a second",
+                                            services_.settings.limits.requests_per_s));
 }
 
 void Session::reply(const protocol::Message& message) {
@@ -107,116 +176,185 @@ void Session::reply(const protocol::Message& message) {
 }
 
 void Session::reply_with(std::string text) {
-  if (room != nullptr) return room->send(*this, std::move(text));
-  send(text);
+  // While writes are stuck, no reply tells of a match, so none waits but for those before it.
+  const bool may_tell = room != nullptr && services_.health.is_ready();
+  deliver({nullptr, std::move(text), may_tell ? room->pending_write() : nullptr});
+}
+
+void Session::reply_after(PendingWritePtr write, const protocol::Message& message) {
+  deliver({nullptr, protocol::write_message(message, request_id_), std::move(write)});
 }
 
 void Session::refuse(const Refusal& refusal) {
-  services().metrics.refused(refusal.code());
+  services_.metrics.refused(refusal.code());
   Error error{refusal.code(), refusal.what()};
   if (is_worth_retrying(error.code)) error.retry_ms = retry_after_ms;
-  reply(error);
-  if (patience_.admit(net::Clock::now())) return;
-  pause();
-  if (!rest_timer_) rest_timer_.emplace(worker().loop(), [this] { resume(); });
-  rest_timer_->set_after(rest_time);
+  error.code == "paused" ? reply_after(nullptr, error) : reply(error);
+  if (refusal_rate_.admit(now())) return;
+  rest_until_ = now() + rest_time;
+  check_time();
 }
 
-void Session::refuse_for_rate(std::string_view text) {
-  try {
-    protocol::parse_request(text, request_id_);
-  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): only its id was wanted
-  }
-  patience_.charge(static_cast<double>(text.size()) / bytes_that_cost_a_request);
-  refuse(Refusal("rate_limited", fmt::format("a connection may make {} requests a second",
-                                             services().settings.limits.requests_per_s)));
+void Session::go_on(net::Task next) {
+  if (next) next_ = std::move(next);
+  is_waiting_ = false;
+  wake();
 }
 
 Session::Resume Session::suspend() {
-  pause();
-  return [this, self = shared_from_this(), &loop = worker().loop()](net::Task step) {
-    loop.post([this, self, step = std::move(step)] {
-      if (!is_open()) return;
-      attempt(step);
-      resume();
+  is_waiting_ = true;
+  return [self = shared(), &loop = worker().loop()](net::Task next) {
+    loop.post([self, next = std::move(next)] {
+      if (self->is_open()) self->go_on(next);
     });
   };
 }
 
-void Session::delegate(net::Loop& loop, std::function<net::Task()> work) {
-  loop.post([go_on = suspend(), work = std::move(work)] {
-    net::Task next;
-    try {
-      next = work();
-    } catch (const std::exception&) {
-      next = [error = std::current_exception()] { std::rethrow_exception(error); };
-    }
-    // Only now, so that this thread has let go of any exception before the other takes it up.
-    go_on(std::move(next));
+void Session::compute(net::Task work, std::function<void(net::Duration)> next) {
+  is_waiting_ = true;
+  actor_->compute(std::move(work), [this, next = std::move(next)](const Computed& computed) {
+    go_on([next, computed] {
+      computed.error ? std::rethrow_exception(computed.error) : next(computed.took);
+    });
   });
 }
 
-void Session::travel(Worker& destination, const net::Task& then) {
-  if (&destination == worker_) return then();
-  pause();
-  const auto depart = [this, &destination] {
-    worker().remove(*this);
-    silence_timer_.reset();
-    rest_timer_.reset();
-    worker_ = &destination;
-  };
-  move_to(destination.loop(), depart, [this, then] {
-    settle_in();
-    if (is_open()) attempt(then);
-    resume();
+void Session::wait_for(Room& busy, net::Task next) {
+  is_waiting_ = true;
+  next_ = std::move(next);
+  busy.on_progress([weak = std::weak_ptr(shared())] {
+    if (const auto self = weak.lock()) self->go_on(nullptr);
   });
 }
+
+void Session::travel(Worker& destination, net::Task next) {
+  is_waiting_ = true;
+  next_ = std::move(next);
+  destination_ = &destination;
+}
+
+// ---- What it is sent
+
+void Session::deliver(Letter letter) {
+  // One message may be larger than the limit, so only what was already waiting counts.
+  const std::size_t held_too_long = outbox_.bytes() - std::min(outbox_.bytes(), most_held_bytes);
+  if (unsent_bytes() + held_too_long > services_.settings.limits.queue_bytes) drop_slow_reader();
+  charge_for_backlog(letter.size());
+  if (!is_open()) return;
+  outbox_.add(std::move(letter));
+  if (outbox_.awaited() != nullptr || !is_stepping()) wake_for_letters();
+}
+
+void Session::release_letters() {
+  const bool may_go_on =
+      outbox_.release([this](std::string_view head, std::string_view tail) { send(head, tail); });
+  if (!may_go_on || (is_finishing_ && outbox_.empty())) return close();
+  if (!outbox_.empty()) wake_for_letters();
+}
+
+void Session::wake_for_letters() {
+  PendingWrite* const write = outbox_.awaited();
+  if (write == nullptr) return wake();
+  if (std::exchange(watched_write_, write) == write) return;
+  write->then([weak = std::weak_ptr(shared())] {
+    if (const auto self = weak.lock()) {
+      self->watched_write_ = nullptr;
+      self->wake();
+    }
+  });
+}
+
+void Session::charge_for_backlog(std::size_t more_bytes) {
+  if (!is_open()) return;
+  const std::size_t backlog = unsent_bytes() + outbox_.bytes();
+  charge_.set({.queued_bytes = static_cast<std::int64_t>(backlog + more_bytes)});
+  const std::int64_t most = services_.settings.limits.queue_bytes_per_owner();
+  if (backlog > free_backlog_bytes && charge_.total().queued_bytes > most) drop_slow_reader();
+}
+
+void Session::drop_slow_reader() {
+  if (!is_open()) return;
+  services_.metrics.dropped("slow_reader");
+  log::info("dropped player \"{}\" at {}, who was not reading", identity_.player, peer_.text());
+  outbox_.clear();
+  charge_.set({});
+  abort();
+}
+
+void Session::notify(const std::string& notice) {
+  if (!identity_.player.empty()) send(notice);
+}
+
+// ---- Coming and going
 
 void Session::settle_in() {
-  silence_timer_.emplace(worker().loop(), [this] { check_silence(); });
-  check_silence();
-  worker().add(*this);
+  actor_.emplace(worker().scheduler(), owner_, [this] { work(); });
+  timer_ = worker().loop().make_timer([this] { check_time(); });
+  number_at_worker_ = worker().add(*this);
+  check_time();
 }
 
-void Session::check_silence() {
-  const TimeOuts& time_outs = services().settings.time_outs;
+void Session::depart() {
+  worker().remove_client(number_at_worker_);
+  actor_.reset();
+  timer_.reset();
+  const net::Descriptor descriptor = leave_loop();
+  Worker& destination = *std::exchange(destination_, nullptr);
+  worker_ = &destination;
+  destination.loop().post([this, self = shared_from_this(), descriptor] {
+    enter_loop(worker().loop(), descriptor);
+    settle_in();
+    go_on(nullptr);
+  });
+}
+
+void Session::check_time() {
+  const TimeOuts& time_outs = services_.settings.time_outs;
+  const net::Time time = now();
+  if (rest_until_ && *rest_until_ <= time) {
+    rest_until_.reset();
+    wake();
+  }
+  if (ping_at_ && *ping_at_ <= time) {
+    ping();
+    ping_at_ = time + ping_interval(time_outs);
+  }
+  if (room != nullptr) heard_at_ = time;
   const bool has_greeted = !identity_.player.empty();
-  const auto now = net::Clock::now();
-  if (room != nullptr) heard_at_ = now;
-  const auto due = has_greeted ? heard_at_ + milliseconds(time_outs.idle_ms)
-                               : opened_at_ + milliseconds(time_outs.hello_ms);
-  if (now < due) return silence_timer_->set(due);
-  services().metrics.dropped(has_greeted ? "idle" : "no_hello");
+  const net::Time end = has_greeted ? heard_at_ + milliseconds(time_outs.idle_ms)
+                                    : opened_at_ + milliseconds(time_outs.hello_ms);
+  if (time < end)
+    return timer_->set(std::min({end, ping_at_.value_or(end), rest_until_.value_or(end)}));
+  if (!is_open()) return;
+  services_.metrics.dropped(has_greeted ? "idle" : "no_hello");
   dismiss(Notice{"timeout", has_greeted ? "this connection has been silent for too long"
                                         : "no \"hello\" came in time"});
 }
 
 void Session::dismiss(const protocol::Message& why) {
   leave_room();
+  outbox_.release([this](std::string_view head, std::string_view tail) { send(head, tail); });
   send(protocol::write_message(why));
   close();
 }
 
 void Session::evict(const Notice& why) {
-  evicted_ = true;
+  is_evicted_ = true;
   Worker* const last_known = worker_;
   last_known->loop().post([this, self = shared_from_this(), last_known, why] {
-    const bool is_travelling = worker_ != last_known || (is_open() && !silence_timer_);
-    if (is_travelling) return evict(why);
-    dismiss(why);
+    const bool is_travelling = worker_ != last_known || (is_open() && !actor_);
+    is_travelling ? evict(why) : dismiss(why);
   });
 }
 
+// It may have stopped writing only, and still want its replies, and the turn that it completed.
 void Session::on_peer_finished() {
-  if (room == nullptr || !services().health.is_ready()) return close();
-  // It may have stopped writing only, and still want its replies.
-  room->after_delivery([self = shared_from_this()] { self->close(); }, this);
+  if (room != nullptr && room->is_busy_for(*this) && !outbox_.empty()) {
+    return wait_for(*room, [this] { on_peer_finished(); });
+  }
   leave_room();
-}
-
-void Session::on_overflow() {
-  services().metrics.dropped("slow_reader");
-  log::info("dropped player \"{}\" at {}, who was not reading", identity_.player, peer_.address);
+  is_finishing_ = true;
+  if (!services_.health.is_ready() && outbox_.awaited() != nullptr) close();
 }
 
 void Session::leave_room() {
@@ -225,11 +363,13 @@ void Session::leave_room() {
 
 void Session::on_closed() {
   leave_room();
-  silence_timer_.reset();
-  rest_timer_.reset();
-  worker().remove(*this);
-  services().roster.sign_out(identity_.player, *this);
-  services().roster.depart(peer_);
+  worker().remove_client(number_at_worker_);
+  actor_.reset();
+  timer_.reset();
+  next_ = nullptr;
+  outbox_.clear();
+  charge_.set({});
+  services_.connections.depart(peer_);
 }
 
 }  // namespace wreckon::server

@@ -7,15 +7,11 @@
 
 #include "fairness/rate_limit.hpp"
 #include "net/connection.hpp"
+#include "services.hpp"
+#include "sessions/outbox.hpp"
 #include "wreckon/core/refusal.hpp"
-#include "wreckon/protocol/broadcaster.hpp"
-#include "wreckon/protocol/messages.hpp"
 
 namespace wreckon::server {
-
-class Room;
-class Worker;
-struct Services;
 
 struct Identity {
   std::string player;
@@ -24,75 +20,130 @@ struct Identity {
 };
 BOOST_DESCRIBE_STRUCT(Identity, (), (player, name, has_account))
 
-/// One client's connection. It handles one request at a time, so replies keep their order.
-class Session final : public net::Connection {
+/// One client's connection. It handles one request at a time, and all that it sends goes through
+/// one outbox, so replies keep their order. All its work is charged to its owner.
+class Session final : public net::Connection, public Member {
  public:
+  /// Replies to a request, now or later, or throws a Refusal.
+  using Handler = void (*)(Session&, protocol::Request&);
   /// Goes on with the request. Any thread may call it, once.
   using Resume = std::function<void(net::Task)>;
 
-  /// On the worker's thread, for a connection that the roster has counted.
-  static void accept(Worker& worker, net::Descriptor descriptor, const net::Peer& peer,
-                     const net::ConnectionOptions& options, bool is_within_limits);
-  Session(Worker& worker, net::Descriptor descriptor, net::Peer peer,
-          const net::ConnectionOptions& options);
+  /// How a connection came in.
+  struct Arrival {
+    net::Descriptor descriptor;
+    net::Peer peer;
+    net::ConnectionOptions options;
+    ConnectionCounts::Verdict verdict{};
+  };
 
+  /// On the worker's loop, for a connection that has been counted.
+  static void accept(Services& services, Worker& worker, Handler handler, const Arrival& arrival);
+  Session(Services& services, Worker& worker, Handler handler, const Arrival& arrival);
+
+  Services& services() const { return services_; }
   Worker& worker() const { return *worker_; }
-  Services& services() const;
+  const net::Peer& peer() const { return peer_; }
+  const Owner& owner() const { return owner_; }
   const Identity& identity() const { return identity_; }
-  /// Closes the player's earlier connection, if there is one.
-  void sign_in(Identity identity);
-  RateLimit& allowance() { return allowance_; }
+  void identify(Identity identity);
+  std::shared_ptr<Session> shared() {
+    return std::static_pointer_cast<Session>(shared_from_this());
+  }
+
+  /// Throws a Refusal if the request in hand came too fast.
+  void require_within_rate() const;
+  /// The request in hand counts as this many more.
+  void charge_rate(double requests) { rate_.charge(requests); }
+  /// The request in hand does not count.
+  void refund_rate() { rate_.refund(is_within_rate_ ? 1 : 0); }
 
   const protocol::RequestId& request_id() const { return request_id_; }
+  /// These wait for its match's writes, since they may tell of what those hold.
   void reply(const protocol::Message& message);
   void reply_with(std::string text);
+  void reply_after(PendingWritePtr write, const protocol::Message& message);
 
-  /// Sets the request aside, to wait for another thread. A Refusal thrown later is the reply.
+  // Each of these sets the request aside until `next` runs. A Refusal thrown there is the reply.
+
+  /// To wait for another thread.
   Resume suspend();
-  /// Runs `work` on `loop`, and then here the task that it returns.
-  void delegate(net::Loop& loop, std::function<net::Task()> work);
-  /// Takes a session that is in no match to another worker, and goes on there.
-  void travel(Worker& destination, const net::Task& then);
+  /// `work` must not use the session. What it throws is the reply, too.
+  void compute(net::Task work, std::function<void(net::Duration took)> next);
+  void wait_for(Room& busy, net::Task next);
+  /// Takes a session that is in no match to another worker.
+  void travel(Worker& destination, net::Task next);
 
-  /// Says why, and closes.
-  void dismiss(const protocol::Message& why);
-  /// The same from any thread. The session handles no further request.
-  void evict(const protocol::message::Notice& why);
-
-  // Where it is. The room keeps these.
-  Room* room = nullptr;
-  protocol::Viewer seat;
-  bool wants_decisions = false;
+  void deliver(Letter letter) override;
+  void notify(const std::string& notice) override;
+  void dismiss(const protocol::Message& why) override;
+  void evict(const protocol::message::Notice& why) override;
+  void hang_up() override { abort(); }
 
   std::string last_created;  ///< what "last" names, and what `start` means outside a match
 
  private:
+  void wake() override;
+  void on_step_begins() override;
+  void on_step_ends() override { release_letters(); }
+  bool takes_messages() const override;
   void on_message(std::string_view text) override;
   void on_oversized_message() override;
   void on_http_request(const net::HttpRequest& request) override;
+  void on_proxied(const net::Peer& client) override;
   void on_peer_finished() override;
-  void on_overflow() override;
   void on_closed() override;
 
+  net::Time now() const { return worker().loop().now(); }
+  void work();
   template <class Step>
   void attempt(const Step& step);
+  void go_on(net::Task next);
   void refuse(const Refusal& refusal);
-  void refuse_for_rate(std::string_view text);
+  void obey(ConnectionCounts::Verdict verdict);
+  void set_owner(Owner owner);
+
+  void release_letters();
+  void wake_for_letters();
+  void charge_for_backlog(std::size_t more_bytes);
+  void drop_slow_reader();
+
   void settle_in();
-  void check_silence();
+  void depart();
+  void check_time();
   void leave_room();
 
+  Services& services_;
   std::atomic<Worker*> worker_;
+  Handler handler_;
   net::Peer peer_;
+  Owner owner_;
   Identity identity_;
+  Charge charge_;
+  Outbox outbox_;
+  const PendingWrite* watched_write_ = nullptr;
+
+  // These belong to its worker, so they are absent on the way to another.
+  std::optional<Actor> actor_;
+  std::unique_ptr<net::Timer> timer_;
+  std::uint64_t number_at_worker_ = 0;
+
   protocol::RequestId request_id_;
-  net::Clock::time_point opened_at_ = net::Clock::now();
-  net::Clock::time_point heard_at_ = opened_at_;
-  RateLimit allowance_;
-  RateLimit patience_;                       ///< for refusals
-  std::optional<net::Timer> silence_timer_;  ///< absent on the way to another worker
-  std::optional<net::Timer> rest_timer_;
-  std::atomic<bool> evicted_ = false;
+  net::Task next_;  ///< of the request in hand
+  Worker* destination_ = nullptr;
+  bool is_waiting_ = false;
+
+  net::Time opened_at_;
+  net::Time heard_at_ = opened_at_;
+  std::optional<net::Time> ping_at_;     ///< for WebSocket
+  std::optional<net::Time> rest_until_;  ///< after too many refusals
+  RateLimit rate_;
+  RateLimit refusal_rate_;
+  bool is_within_rate_ = true;
+  bool is_http_;
+  bool trusts_forwarded_for_;
+  bool is_finishing_ = false;  ///< it closes once its letters have gone
+  std::atomic<bool> is_evicted_ = false;
 };
 
 }  // namespace wreckon::server

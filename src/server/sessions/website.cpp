@@ -5,14 +5,15 @@
 #include <fstream>
 #include <iterator>
 
-#include "process/services.hpp"
-
 namespace wreckon::server {
 namespace {
 
-/// "https://Example.com:8443/play" gives "https://example.com:8443".
+/// "https://Example.com:443/play" gives "https://example.com", as a browser would write it.
 std::string origin_of(const std::string& url) {
-  return boost::to_lower_copy(url.substr(0, url.find('/', url.find("//") + 2)));
+  std::string origin = boost::to_lower_copy(url.substr(0, url.find('/', url.find("//") + 2)));
+  const std::string_view default_port = origin.starts_with("https:") ? ":443" : ":80";
+  if (origin.ends_with(default_port)) origin.resize(origin.size() - default_port.size());
+  return origin;
 }
 
 /// True of names that no other site's DNS can point at this machine.
@@ -32,7 +33,8 @@ std::optional<net::HttpResponse> answer_health_check(const std::string& path,
   return net::HttpResponse{503, health.trouble() + '\n'};
 }
 
-Website::Website(const std::filesystem::path& folder, const std::vector<std::string>& origins) {
+Website::Website(const std::filesystem::path& folder, const Access& access)
+    : is_unguarded_(access.key.empty() && !access.is_public) {
   const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
                                                  {".js", "text/javascript; charset=utf-8"},
                                                  {".css", "text/css; charset=utf-8"},
@@ -52,7 +54,7 @@ Website::Website(const std::filesystem::path& folder, const std::vector<std::str
     files_[name == "index.html" ? "/" : '/' + name] = {
         200, {std::istreambuf_iterator<char>(in), {}}, type->second, fields};
   }
-  for (const std::string& origin : origins) origins_.insert(origin_of(origin));
+  for (const std::string& origin : access.origins) origins_.insert(origin_of(origin));
 }
 
 void Website::trust_page_of(const std::string& websocket_url) {
@@ -61,28 +63,26 @@ void Website::trust_page_of(const std::string& websocket_url) {
   origins_.insert(origin_of("http" + websocket_url.substr(2)));
 }
 
-bool Website::allows_origin(const net::HttpRequest& request, bool is_unguarded) const {
+bool Website::allows_origin(const net::HttpRequest& request) const {
   if (!request.fields.contains("origin")) return true;  // not a browser
-  const std::string origin = boost::to_lower_copy(request.field("origin"));
+  const std::string origin = origin_of(request.field("origin"));
   const std::string host = boost::to_lower_copy(request.field("host"));
-  const bool is_own = origin == "http://" + host || origin == "https://" + host;
-  if (is_own && (!is_unguarded || is_literal_host(host))) return true;
+  const bool is_own =
+      origin == origin_of("http://" + host) || origin == origin_of("https://" + host);
+  if (is_own && (!is_unguarded_ || is_literal_host(host))) return true;
   const std::scoped_lock lock(mutex_);
   return origins_.contains(origin) || origins_.contains("*");
 }
 
 std::optional<net::HttpResponse> Website::answer(const net::HttpRequest& request,
-                                                 const Services& services) const {
+                                                 const Health& health) const {
   using Response = net::HttpResponse;
-  if (request.method != "GET" && request.method != "HEAD") {
-    return Response{.status = 405, .body = "use GET\n", .fields = {{"Allow", "GET, HEAD"}}};
-  }
+  if (!request.only_reads()) return net::wrong_method("GET, HEAD");
   if (boost::to_lower_copy(request.field("upgrade")) == "websocket") {
-    const Access& access = services.settings.access;
-    if (allows_origin(request, access.key.empty() && !access.is_public)) return std::nullopt;
+    if (allows_origin(request)) return std::nullopt;
     return Response{403, "pages of that origin may not connect; see --allow-origin\n"};
   }
-  if (auto health = answer_health_check(request.path, services.health)) return health;
+  if (auto answer = answer_health_check(request.path, health)) return answer;
   const auto file = files_.find(request.path == "/index.html" ? "/" : request.path);
   return file == files_.end() ? Response{404, "not found\n"} : file->second;
 }

@@ -12,6 +12,7 @@ namespace wreckon::server {
 class Health {
  public:
   bool is_ready() const { return !paused_ && !stopping_; }
+  bool has_started() const { return started_; }
   bool is_stopping() const { return stopping_; }
 
   /// Why it is not ready.
@@ -29,12 +30,14 @@ class Health {
     why_paused_ = why;
     paused_ = true;
   }
+  void start() { started_ = true; }
   void resume() { paused_ = false; }
   void stop() { stopping_ = true; }
 
  private:
   mutable std::mutex mutex_;
   std::string why_paused_;
+  std::atomic<bool> started_ = false;
   std::atomic<bool> paused_ = false;
   std::atomic<bool> stopping_ = false;
 };

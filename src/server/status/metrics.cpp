@@ -63,8 +63,10 @@ void Metrics::turn_sent(Seconds latency) {
   series_->turns.Increment();
 }
 
-void Metrics::time_spent(TurnPhase phase, Seconds time) {
-  series_->by_phase[phase]->Observe(time.count());
+void Metrics::turn_played(const EnumArray<TurnPhase, std::chrono::steady_clock::duration>& took) {
+  for (const TurnPhase phase : {TurnPhase::simulate, TurnPhase::encode, TurnPhase::save}) {
+    series_->by_phase[phase]->Observe(Seconds(took[phase]).count());
+  }
 }
 
 void Metrics::committed(Seconds time, std::size_t bytes) {

@@ -29,7 +29,7 @@ class Metrics {
 
   /// From the last order or the deadline, until the turn was durable and sent.
   void turn_sent(Seconds latency);
-  void time_spent(TurnPhase phase, Seconds time);
+  void turn_played(const EnumArray<TurnPhase, std::chrono::steady_clock::duration>& took);
   void committed(Seconds time, std::size_t bytes);
   void refused(const std::string& code);
   void dropped(const std::string& reason);

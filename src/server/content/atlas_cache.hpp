@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+
+#include "content/stored_content.hpp"
+#include "wreckon/server/library.hpp"
+
+namespace wreckon::server {
+
+/// Gives matches that use the same map and catalogue the same atlas, wherever those came from.
+class AtlasCache {
+ public:
+  /// Unless the library or another match has it, this reads it and warms it up, which is slow.
+  nav::AtlasPtr get(const Library& library, const ContentVersions& versions,
+                    const std::vector<store::Content>& sources);
+
+ private:
+  std::map<std::string, std::weak_ptr<const nav::Atlas>> atlases_;
+};
+
+}  // namespace wreckon::server
