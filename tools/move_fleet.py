@@ -23,7 +23,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 OLD_COMMIT = "6d81886"
-OLD_OPTIONS = ["config", "nats", "nats-fleet", "nats-credentials", "nats-ca", "nats-cert", "nats-key"]
+OLD_OPTIONS = ["config", "nats", "nats-fleet", "nats-credentials", "nats-ca", "nats-cert",
+               "nats-key"]
 QUIET_S = 2
 
 
@@ -60,7 +61,8 @@ def fingerprint(backup: Path) -> str:
     digest = hashlib.sha256()
     with contextlib.closing(sqlite3.connect(backup)) as database:
         for query in ["SELECT records FROM log ORDER BY records",
-                      "SELECT id FROM matches ORDER BY id", "SELECT hash FROM tokens ORDER BY hash"]:
+                      "SELECT id FROM matches ORDER BY id",
+                      "SELECT hash FROM tokens ORDER BY hash"]:
             for row in database.execute(query):
                 digest.update(repr(row).encode())
     return digest.hexdigest()
@@ -111,7 +113,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=backup.parent) as name:
         old_program = options.old_program or build_old_program(Path(name))
         held = back_up_at_rest(old_program, old_settings, backup, Path(name))
-    moved = run(f"restore it. When that is put right, run `wreckon restore {backup} --postgres URL`",
+    moved = run(f"restore it. Put that right, and run `wreckon restore {backup} --postgres URL`",
                 [options.program, "restore", backup], {"postgres": options.postgres})
     if json.loads(moved) != json.loads(held):
         sys.exit(f"The backup holds {held.strip()}, but the database got {moved.strip()}.")

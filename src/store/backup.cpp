@@ -5,13 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "sql/engines.hpp"
 #include "sql/files.hpp"
-#include "sql/journal_file.hpp"
-#include "sql/postgres.hpp"
-#include "sql_archive.hpp"
-#include "tables/matches.hpp"
-#include "tables/nodes.hpp"
-#include "tables/retention.hpp"
+#include "tables/tables.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -89,8 +85,9 @@ Inventory copy_journal(Database& from, Database& to) {
     // Everything keeps its age, though the two journals' clocks differ.
     const std::int64_t shift_s = read_journal_time(to) - read_journal_time(from);
     for (const TableCopy& table : tables) table.run(from, to, shift_s);
-    for (const std::string& node : nodes_with_epochs(from)) {
-      for (const auto& [id, record] : read_held_matches(from, node)) pass_match(to, id, record, "");
+    for (const NodeRow& row : read_nodes(from)) {
+      for (const auto& [id, record] : read_held_matches(from, row.node))
+        pass_match(to, id, record, "");
     }
     const Row totals = from.query("SELECT closed_bytes, last_ordinal FROM totals").at(0);
     to.run("UPDATE totals SET closed_bytes = $1, last_ordinal = $2", totals.number(0),
@@ -139,9 +136,6 @@ Inventory restore_to_folder(Database& backup, const std::filesystem::path& folde
 }  // namespace
 
 Inventory back_up(const Options& journal, const std::filesystem::path& file) {
-  if (!journal.is_fleet() && journal.folder.empty()) {
-    throw std::runtime_error("there is nothing to back up under --state none");
-  }
   return copy_to_file(*open_to_read(journal), file);
 }
 

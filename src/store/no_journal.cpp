@@ -1,67 +1,18 @@
-#include "no_journal.hpp"
-
-#include <boost/multi_index/hashed_index.hpp>
-#include <boost/multi_index/key.hpp>
-#include <boost/multi_index/sequenced_index.hpp>
-#include <boost/multi_index_container.hpp>
 #include <mutex>
 #include <unordered_set>
 
 #include "notify.hpp"
+#include "platform.hpp"
+#include "sql/engines.hpp"
+#include "tables/tables.hpp"
 
 namespace wreckon::store {
 namespace {
 
-/// Tokens in memory. When there are too many, the one that was used longest ago makes way.
-class TokenCache {
- public:
-  explicit TokenCache(std::chrono::seconds unused_age) : unused_age_(unused_age) {}
-
-  void add(std::string hash, Player player) {
-    tokens_.get<by_hash>().erase(hash);
-    tokens_.push_back({std::move(hash), std::move(player.id), std::move(player.details)});
-  }
-
-  void trim(std::size_t open_matches) {
-    if (tokens_.size() > spare_tokens + tokens_per_match * open_matches) tokens_.pop_front();
-  }
-
-  std::optional<Player> use(const std::string& hash) {
-    const auto found = tokens_.get<by_hash>().find(hash);
-    if (found == tokens_.get<by_hash>().end()) return std::nullopt;
-    if (Clock::now() - found->used > unused_age_) return std::nullopt;
-    Player player{found->player, found->details};
-    add(hash, player);
-    return player;
-  }
-
-  void revoke(const std::string& player) { tokens_.get<by_player>().erase(player); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  struct Token {
-    std::string hash;
-    std::string player;
-    std::string details;
-    Clock::time_point used = Clock::now();
-  };
-  static constexpr std::size_t spare_tokens = 5000;
-  static constexpr std::size_t tokens_per_match = 64;
-  static constexpr int by_hash = 1;
-  static constexpr int by_player = 2;
-
-  std::chrono::seconds unused_age_;
-  boost::multi_index_container<
-      Token, boost::multi_index::indexed_by<
-                 boost::multi_index::sequenced<>,
-                 boost::multi_index::hashed_unique<boost::multi_index::key<&Token::hash>>,
-                 boost::multi_index::hashed_non_unique<boost::multi_index::key<&Token::player>>>>
-      tokens_;
-};
-
+/// Keeps only the ids of open matches, and as many tokens as their players may need, in memory.
 class NoJournal final : public Journal {
  public:
-  explicit NoJournal(const Retention& retention) : tokens_(retention.unused_token_age) {}
+  explicit NoJournal(const Retention& retention) : unused_age_(retention.unused_token_age) {}
 
   void start(Address /*self*/, Events events) override { events_ = std::move(events); }
   std::optional<Address> stop() override { return std::nullopt; }
@@ -70,35 +21,40 @@ class NoJournal final : public Journal {
               Answer<Creation> answer) override {
     const bool is_new = locked([&] { return matches_.insert(match).second; });
     if (is_new) {
-      notify(events_.adopted, AdoptedMatch{.lease = {std::move(match)},
-                                           .state = std::move(first.state),
-                                           .content = std::move(first.content),
-                                           .is_new = true});
+      notify(events_.adopted,
+             AdoptedMatch{{match}, std::move(first.state), {}, first.content, true});
     }
     notify(answer, is_new ? Creation::created : Creation::exists);
   }
   void note(const Lease& /*lease*/, std::string /*bytes*/, Done done) override { notify(done); }
-  void checkpoint(const Lease& /*lease*/, Checkpoint /*checkpoint*/, Done done) override {
-    notify(done);
-  }
+  void checkpoint(const Lease& /*lease*/, Checkpoint /*next*/, Done done) override { notify(done); }
+  void blame(const Lease& /*lease*/, Done done) override { notify(done); }
   void close(const Lease& lease, Done done) override {
     locked([&] { matches_.erase(lease.match); });
     notify(done);
   }
-  void blame(const Lease& /*lease*/, Done done) override { notify(done); }
 
   void add_token(std::string token_hash, Player player, Done done) override {
+    constexpr std::int64_t spare_tokens = 5000;
+    constexpr std::int64_t tokens_per_match = 64;
     locked([&] {
-      tokens_.add(std::move(token_hash), std::move(player));
-      tokens_.trim(matches_.size());
+      insert_token(*tokens_, {token_hash, player, ticks()}, "");
+      const auto most = spare_tokens + tokens_per_match * std::ssize(matches_);
+      if (tokens_->number("SELECT count(*) FROM tokens") <= most) return;
+      tokens_->run("DELETE FROM tokens WHERE used_s = (SELECT min(used_s) FROM tokens)");
     });
     notify(done);
   }
   void find_token(std::string token_hash, Answer<std::optional<Player>> answer) override {
-    answer(locked([&] { return tokens_.use(token_hash); }));
+    answer(locked([&]() -> std::optional<Player> {
+      const auto token = read_token(*tokens_, token_hash);
+      if (!token || Clock::duration(ticks() - token->used_s) > unused_age_) return std::nullopt;
+      record_token_use(*tokens_, token_hash, ticks());
+      return token->player;
+    }));
   }
   void revoke_tokens(std::string player, Done done) override {
-    locked([&] { tokens_.revoke(player); });
+    locked([&] { delete_tokens_of(*tokens_, player); });
     notify(done);
   }
 
@@ -111,16 +67,20 @@ class NoJournal final : public Journal {
   }
 
  private:
+  /// Finer than seconds, so that one token is always the one that was used longest ago.
+  static std::int64_t ticks() { return Clock::now().time_since_epoch().count(); }
+
   template <class Work>
   std::invoke_result_t<Work> locked(Work work) {
     const std::lock_guard lock(mutex_);
     return work();
   }
 
+  const std::chrono::seconds unused_age_;
   Events events_;
   std::mutex mutex_;
   std::unordered_set<std::string> matches_;
-  TokenCache tokens_;
+  const std::unique_ptr<Database> tokens_ = open_in_memory();
 };
 
 }  // namespace

@@ -7,11 +7,9 @@
 #include <random>
 #include <thread>
 
-#include "no_journal.hpp"
 #include "platform.hpp"
+#include "sql/engines.hpp"
 #include "sql/files.hpp"
-#include "sql/journal_file.hpp"
-#include "sql/postgres.hpp"
 #include "wreckon/store/backup.hpp"
 
 namespace wreckon::store {
@@ -97,6 +95,16 @@ class SystemPlatform final : public Platform {
 };
 
 }  // namespace
+
+std::unique_ptr<Database> open_to_read(const Options& options) {
+  if (options.is_fleet()) return open_postgres({.url = options.postgres, .writes = false});
+  if (options.folder.empty()) throw std::runtime_error("nothing is stored under --state none");
+  return open_file_to_read(existing_journal(options.folder));
+}
+
+std::unique_ptr<Archive> open_archive(const Options& options) {
+  return open_sql_archive(open_to_read(options));
+}
 
 std::unique_ptr<Journal> open_journal(const Options& options) {
   if (!options.is_fleet() && options.folder.empty()) return open_no_journal(options.retention);

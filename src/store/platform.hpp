@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sql/database.hpp"
+#include "wreckon/store/archive.hpp"
 #include "wreckon/store/journal.hpp"
 
 namespace wreckon::store {
@@ -25,11 +26,12 @@ class Worker {
   virtual void stop() = 0;
 };
 
+/// What a connection is for.
+enum class Purpose { writer, reader, upkeep };
+
 /// All that a journal takes from the system: time, threads and storage. A simulation replaces it.
 class Platform {
  public:
-  enum class Purpose { writer, reader, upkeep };
-
   virtual ~Platform() = default;
   virtual Clock::time_point now() const = 0;
   /// Only for labels. No decision rests on the date.
@@ -45,5 +47,7 @@ class Platform {
 /// The journal in a database. Destroying it without `stop` writes nothing more.
 std::unique_ptr<Journal> open_sql_journal(std::unique_ptr<Platform> platform, bool is_fleet,
                                           const Retention& retention);
+std::unique_ptr<Journal> open_no_journal(const Retention& retention);
+std::unique_ptr<Archive> open_sql_archive(std::unique_ptr<Database> database);
 
 }  // namespace wreckon::store

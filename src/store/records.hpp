@@ -64,18 +64,24 @@ BOOST_DESCRIBE_STRUCT(Chapter, (), (match, first, items))
 
 /// What one commit adds to a node's log and to the histories, and frees in the log.
 struct LogEntry {
-  std::uint64_t number = 1;
+  std::int64_t number = 1;
   std::string records;  ///< a vector of LogRecord, or nothing
   std::vector<Chapter> chapters;
-  std::uint64_t needless_from = 1;
-  std::uint64_t needless_until = 1;
+  std::int64_t needless_from = 1;
+  std::int64_t needless_until = 1;
 };
 
 using MatchRecords = std::map<std::string, MatchRecord>;
 
-void apply_change(MatchRecord& match, Noted noted);
-void apply_change(MatchRecord& match, Advanced advanced);
-/// Replays one log entry.
-void replay_entry(MatchRecords& matches, std::string_view entry);
+inline void apply_change(MatchRecord& match, Noted noted) {
+  match.notes.push_back(std::move(noted.bytes));
+}
+
+inline void apply_change(MatchRecord& match, Advanced advanced) {
+  match.state = std::move(advanced.state);
+  match.notes.clear();
+  match.history_bytes += advanced.history.size();
+  if (!advanced.history.empty()) match.history.push_back(std::move(advanced.history));
+}
 
 }  // namespace wreckon::store

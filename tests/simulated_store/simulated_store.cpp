@@ -1,14 +1,11 @@
 #include "simulated_store.hpp"
 
-#include <sqlite3.h>
-
 #include <utility>
 
 #include "compression.hpp"
 #include "platform.hpp"
-#include "sql/journal_file.hpp"
-#include "sql_archive.hpp"
-#include "tables/matches.hpp"
+#include "sql/engines.hpp"
+#include "tables/tables.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -128,15 +125,15 @@ struct SimulatedStore::Shared {
   Loop loop;
   bool is_fleet;
   Retention retention;
-  Sqlite database{":memory:", SQLITE_OPEN_READWRITE};
+  std::unique_ptr<Database> database = open_in_memory();
   int processes = 0;
 };
 
 class SimulatedStore::Process final : public Node {
  public:
   explicit Process(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {
-    auto platform =
-        std::make_unique<SimulatedPlatform>(shared_->loop, shared_->database, ++shared_->processes);
+    auto platform = std::make_unique<SimulatedPlatform>(shared_->loop, *shared_->database,
+                                                        ++shared_->processes);
     platform_ = platform.get();
     journal_ = open_sql_journal(std::move(platform), shared_->is_fleet, shared_->retention);
   }
@@ -151,10 +148,7 @@ class SimulatedStore::Process final : public Node {
 };
 
 SimulatedStore::SimulatedStore(Loop loop, bool is_fleet, Retention retention)
-    : shared_(new Shared{std::move(loop), is_fleet, retention}) {
-  shared_->database.run_script("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
-  migrate(shared_->database);
-}
+    : shared_(new Shared{std::move(loop), is_fleet, retention}) {}
 
 SimulatedStore::~SimulatedStore() = default;
 
@@ -164,11 +158,11 @@ std::unique_ptr<SimulatedStore::Node> SimulatedStore::add_node() {
 
 std::unique_ptr<Archive> SimulatedStore::open_archive() {
   static constexpr Fault healthy = Fault::none;
-  return open_sql_archive(std::make_unique<SimulatedConnection>(shared_->database, healthy));
+  return open_sql_archive(std::make_unique<SimulatedConnection>(*shared_->database, healthy));
 }
 
 std::optional<AdoptedMatch> SimulatedStore::stored(const std::string& match) {
-  Database& database = shared_->database;
+  Database& database = *shared_->database;
   const Rows rows = database.query("SELECT status, node, record FROM matches WHERE id = $1", match);
   if (rows.empty()) return std::nullopt;
   const Row& row = rows.front();
@@ -178,10 +172,15 @@ std::optional<AdoptedMatch> SimulatedStore::stored(const std::string& match) {
 }
 
 void SimulatedStore::clear() {
-  Sqlite& database = shared_->database;
-  for (const Row& table : database.query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
-    database.run_script("DELETE FROM " + table.bytes(0));
-  }
+  Database& database = *shared_->database;
+  static const auto statements = [&] {
+    std::vector<std::string> each;
+    for (const Row& table : database.query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+      each.push_back("DELETE FROM " + table.bytes(0));
+    }
+    return each;
+  }();
+  for (const std::string& sql : statements) database.run(sql.c_str());
   database.run("INSERT INTO totals VALUES (0, 0, 0)");
   shared_->processes = 0;
 }

@@ -1,6 +1,6 @@
 #include "node.hpp"
 #include "node/roster.hpp"
-#include "sql/postgres.hpp"
+#include "sql/engines.hpp"
 #include "support/catch.hpp"
 
 namespace wreckon::store::test {
@@ -85,7 +85,7 @@ TEST_CASE("a node that was taken for dead commits nothing more, and joins afresh
   const auto database = place.database();
   const Reply<> late;
   database->transaction(Database::Mode::write, [&] {
-    REQUIRE(retire_node(*database, nodes_with_epochs(*database).at(0)) == 1);
+    REQUIRE(retire_node(*database, read_nodes(*database).at(0).node) == 1);
     node.journal->checkpoint(lease, {"too late"}, late);  // it meets the retirement half done
   });
   node.add_token("token", {"ann"});
@@ -121,10 +121,10 @@ TEST_CASE("a process that is frozen in a commit does not hold up the takeover") 
                       [&] { register_node(*frozen, {"frozen.1", "frozen", {"frozen:1"}}); });
   frozen->query("SET idle_in_transaction_session_timeout = 0");
   frozen->begin(Database::Mode::write);
-  REQUIRE(pass_fence(*frozen, "frozen.1", 1) == Fence::passed);
+  REQUIRE(append_to_log(*frozen, "frozen.1", {}) == Fence::passed);
 
   const auto database = place.database();
-  wait_until([&] { return nodes_with_epochs(*database).size() == 1; });
+  wait_until([&] { return read_nodes(*database).size() == 1; });
   CHECK_THROWS(frozen->commit());
 }
 

@@ -3,8 +3,7 @@
 #include <random>
 
 #include "postgres_server.hpp"
-#include "sql/journal_file.hpp"
-#include "sql/postgres.hpp"
+#include "sql/engines.hpp"
 #include "wreckon/core/digest.hpp"
 
 namespace wreckon::store::test {

@@ -1,4 +1,4 @@
-#include "tables/retention.hpp"
+#include "tables/tables.hpp"
 
 #include "node.hpp"
 #include "support/catch.hpp"

@@ -20,7 +20,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
 from tests.system import cluster, harness, postgres  # noqa: E402
-from tools.bench import old_fleet  # noqa: E402
+import old_fleet  # noqa: E402
 
 WARM_UP_TURNS = 5
 
@@ -64,7 +64,7 @@ def measure(name: str, server: harness.Server, database_pids: list[int],
             options: argparse.Namespace) -> None:
     def totals() -> list[float]:
         node = [server.process.pid]
-        return [server.metric("turns_total"), cpu_us(node), cpu_us(node, "journal"),
+        return [server.metric("turns_total"), server.cpu_s() * 1e6, cpu_us(node, "journal"),
                 sum(map(family_cpu_us, database_pids)), server.metric("committed_bytes_total"),
                 server.metric("commit_seconds_count")]
 
@@ -95,15 +95,16 @@ def main() -> None:
     parser.add_argument("--takeover", action="store_true")
     parser.add_argument("--old-program")
     options = parser.parse_args()
-    print("                                  for each turn:\n"
-          "journal     turns/s  p50 ms  p99 ms  node µs  journal µs  database µs  log bytes  commits")
+    print("                                  for each turn:\njournal   "
+          "  turns/s  p50 ms  p99 ms  node µs  journal µs  database µs  log bytes  commits")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with harness.Server(folder, "--threads", 1) as server:
             measure("SQLite", server, [], options)
         if options.old_program:
             with (old_fleet.nats_cluster(folder) as (url, pids),
-                  old_fleet.old_node(options.old_program, folder / "old", url) as node):
+                  old_fleet.old_node(options.old_program, folder / "old", url,
+                                     "--keep-mb", 256) as node):
                 measure("NATS", node, pids, options)
         with postgres.Postgres() as primary, postgres.Postgres(standby_of=primary) as standby:
             pids = [each.process.pid for each in (primary, standby) if each.process]

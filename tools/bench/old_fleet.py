@@ -17,9 +17,9 @@ from pathlib import Path
 from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests/system"), str(ROOT / "tools")]
 from tests.system import cluster, harness, old_journals, postgres  # noqa: E402
-from tools import make_journal_fixture as fixture  # noqa: E402
+import make_journal_fixture as fixture  # noqa: E402
 
 
 @contextlib.contextmanager
@@ -50,7 +50,7 @@ def nats_cluster(folder: Path) -> Iterator[tuple[str, list[int]]]:
 
 def old_node(program: str, folder: Path, url: str, *flags: object) -> harness.Server:
     with mock.patch.object(harness, "PROGRAM", program):
-        return harness.Server(folder, "--nats", url, "--keep-mb", 256, "--threads", 1, *flags)
+        return harness.Server(folder, "--nats", url, "--threads", 1, *flags)
 
 
 def move(old_program: str, nats_url: str, url: str, backup: Path) -> bool:
@@ -60,8 +60,8 @@ def move(old_program: str, nats_url: str, url: str, backup: Path) -> bool:
 
 
 def play_on_old_fleet(program: str, folder: Path, nats_url: str, url: str) -> harness.Message:
-    """The matches are made on one node, and shared out as it stops. Then a second node is killed."""
-    flags = ("--paths", ROOT / "data/paths", "--finished-timeout-ms", 1)
+    """The matches are made on one node, and shared out as it stops. Then another is killed."""
+    flags = ("--paths", ROOT / "data/paths", "--finished-timeout-ms", 1, "--keep-mb", 256)
     with contextlib.ExitStack() as stack:
         first = stack.enter_context(old_node(program, folder / "first", nats_url, *flags))
         closed, matches = fixture.play_every_mode(first)

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compression.hpp"
-#include "tables/retention.hpp"
+#include "tables/tables.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
@@ -116,7 +116,7 @@ LogEntry Ledger::cut() {
     log_weight_ += entry_.records.size() + entry_weight;
   }
   records_.clear();
-  const std::uint64_t oldest = logged_.empty() ? entry_.number : logged_.front().restated_in;
+  const std::int64_t oldest = logged_.empty() ? entry_.number : logged_.front().restated_in;
   entry_.needless_until = oldest;
   return std::exchange(entry_, {.number = entry_.number + 1, .needless_from = oldest});
 }

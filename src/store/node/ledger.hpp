@@ -47,7 +47,7 @@ class Ledger {
   struct Held {
     std::string id;
     MatchRecord record;
-    std::uint64_t restated_in = 0;  ///< an entry, or 0 if the log does not have the match yet
+    std::int64_t restated_in = 0;   ///< an entry, or 0 if the log does not have the match yet
     std::uint64_t restated_at = 0;  ///< the log's weight then
     std::uint64_t allowance = 0;    ///< its share of the log's length
   };

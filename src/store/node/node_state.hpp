@@ -4,39 +4,39 @@
 #include <unordered_set>
 
 #include "node/health.hpp"
+#include "node/locked.hpp"
 #include "node/roster.hpp"
-#include "tables/matches.hpp"
 
 namespace wreckon::store {
 
-/// The matches that the server has been given, and still has. Any thread may use it.
-class AdoptedSet {
+/// Work that any thread leaves for one worker.
+template <class Item>
+class Inbox {
  public:
-  void insert(const std::string& match) {
-    const std::lock_guard lock(mutex_);
-    matches_.insert(match);
+  explicit Inbox(Worker& worker) : worker_(worker) {}
+
+  void push(Item item) {
+    std::unique_lock lock(mutex_);
+    items_.push_back(std::move(item));
+    if (items_.size() > 1) return;
+    lock.unlock();
+    worker_.wake();
   }
-  void erase(const std::string& match) {
+
+  std::vector<Item> take() {
     const std::lock_guard lock(mutex_);
-    matches_.erase(match);
-  }
-  bool contains(const std::string& match) const {
-    const std::lock_guard lock(mutex_);
-    return matches_.contains(match);
-  }
-  std::size_t size() const {
-    const std::lock_guard lock(mutex_);
-    return matches_.size();
+    return std::exchange(items_, {});
   }
 
  private:
-  mutable std::mutex mutex_;
-  std::unordered_set<std::string> matches_;
+  Worker& worker_;
+  std::mutex mutex_;
+  std::vector<Item> items_;
 };
 
 /// What a node's workers share.
 struct NodeState {
-  /// The journal's own clock, which runs on from the last time that was read from the database.
+  /// The journal's own clock, which runs on from a time that was read from the database.
   std::int64_t journal_time_s() const {
     return floor<std::chrono::seconds>(platform.now() - clock_zero.load()).count();
   }
@@ -44,17 +44,17 @@ struct NodeState {
     clock_zero = platform.now() - std::chrono::seconds(time_s);
   }
 
-  void place_orphans(Database& database) {
-    share_out_orphans(database, [this] { return roster.take_lightest(); });
+  void place_orphans(Database& database) const {
+    share_out_orphans(database, [this] { return roster->take_lightest(); });
   }
 
   Platform& platform;
   const bool is_fleet;
   const Retention retention;
   Events events;
-  Roster roster{platform.process_name()};
-  Health health{platform, events, is_fleet};
-  AdoptedSet adopted;
+  Locked<Roster> roster{platform.process_name()};
+  Locked<Health> health{platform, events, is_fleet};
+  Locked<std::unordered_set<std::string>> adopted{};  ///< the matches that the server has
   std::atomic<Clock::time_point> clock_zero{platform.now()};
   std::atomic<bool> has_closed_matches = false;  ///< since the last sweep
 };

@@ -1,46 +1,75 @@
 #pragma once
 
-#include <chrono>
-#include <map>
-#include <mutex>
+#include <algorithm>
+#include <utility>
 
-#include "tables/nodes.hpp"
+#include "tables/tables.hpp"
 
 namespace wreckon::store {
 
 inline constexpr std::chrono::milliseconds heartbeat_interval{200};
 
-/// What this node knows of the fleet, itself included. Any thread may use it.
-///
-/// Silence is counted in this node's own heartbeats, not in time, so an outage of the database or a
-/// freeze of this node makes no other look dead.
+/// What this node knows of the fleet, itself included. Silence is counted in its own heartbeats,
+/// not in time, so an outage of the database or a freeze of this node makes no other look dead.
 class Roster {
  public:
-  explicit Roster(std::string process);
+  explicit Roster(std::string process) : self_{.process = std::move(process)} { begin_epoch(); }
 
-  NodeRow self() const;
-  void set_address(Address address);
-  /// Takes a new name.
-  void begin_epoch();
-  void begin_leaving();
+  NodeRow self() const { return self_; }
+  void set_address(Address address) { self_.address = std::move(address); }
+  void begin_epoch() { self_.node = self_.process + '.' + std::to_string(++epoch_); }
+  void begin_leaving() { is_leaving_ = true; }
 
   /// Call it once for each heartbeat that was committed. Returns whether this node is among them.
-  bool observe(std::vector<NodeRow> rows);
+  bool observe(const std::vector<NodeRow>& rows) {
+    const auto earlier = std::exchange(peers_, {});
+    for (const NodeRow& row : rows) {
+      const auto known = earlier.find(row.node);
+      const bool is_silent = known != earlier.end() && known->second.row.beats == row.beats;
+      peers_[row.node] = {row, is_silent ? known->second.missed_heartbeats + 1 : 0};
+    }
+    const auto own = peers_.extract(self_.node);
+    self_.matches = own ? own.mapped().row.matches : 0;
+    return !own.empty();
+  }
 
-  std::vector<NodeRow> live() const;
-  std::vector<NodeRow> dead() const;
-  /// The live node that has the fewest matches, which is counted as having one more. Empty if none.
-  std::string take_lightest();
+  std::vector<NodeRow> live() const {
+    std::vector<NodeRow> rows(is_leaving_ ? 0 : 1, self_);
+    for (const auto& [name, peer] : peers_) {
+      // A node at this node's own address is the process that this one has replaced.
+      const bool is_replaced = peer.row.address.tcp == self_.address.tcp;
+      if (peer.missed_heartbeats < doubtful_after && !is_replaced) rows.push_back(peer.row);
+    }
+    return rows;
+  }
+
+  std::vector<NodeRow> dead() const {
+    std::vector<NodeRow> rows;
+    for (const auto& [name, peer] : peers_) {
+      if (peer.missed_heartbeats >= dead_after) rows.push_back(peer.row);
+    }
+    return rows;
+  }
+
+  /// The live node with the fewest matches, which is counted as having one more. Empty if none.
+  std::string take_lightest() {
+    const std::vector<NodeRow> rows = live();
+    if (rows.empty()) return "";
+    const std::string& node = std::ranges::min_element(rows, {}, &NodeRow::matches)->node;
+    ++(node == self_.node ? self_ : peers_.at(node).row).matches;
+    return node;
+  }
 
  private:
+  // In heartbeats. A node that is in doubt gets no new matches or players.
+  static constexpr int doubtful_after = 4;
+  static constexpr int dead_after = 10;
+
   struct Peer {
     NodeRow row;
     int missed_heartbeats = 0;
   };
 
-  bool is_live(const Peer& peer) const;
-
-  mutable std::mutex mutex_;
   NodeRow self_;
   int epoch_ = 0;
   bool is_leaving_ = false;
@@ -48,6 +77,16 @@ class Roster {
 };
 
 /// How many matches to move, by the nodes from and to which, so that no two nodes differ by two.
-std::map<std::pair<std::string, std::string>, int> plan_rebalance(std::vector<NodeRow> nodes);
+inline auto plan_rebalance(std::vector<NodeRow> nodes) {
+  std::map<std::pair<std::string, std::string>, int> moves;
+  while (!nodes.empty()) {
+    const auto [lightest, heaviest] = std::ranges::minmax_element(nodes, {}, &NodeRow::matches);
+    if (heaviest->matches - lightest->matches < 2) break;
+    --heaviest->matches;
+    ++lightest->matches;
+    ++moves[{heaviest->node, lightest->node}];
+  }
+  return moves;
+}
 
 }  // namespace wreckon::store

@@ -9,17 +9,58 @@ class Upkeep {
  public:
   Upkeep(NodeState& state, Database& database) : state_(state), database_(database) {}
 
-  Clock::time_point step();
+  Clock::time_point step() {
+    if (state_.is_fleet) {
+      const std::vector<NodeRow> dead = state_.roster->dead();
+      for (const NodeRow& node : dead) attempt("take over from a dead node", [&] { retire(node); });
+      attempt("look for matches that have no node", [&] { state_.place_orphans(database_); });
+    }
+    const auto now = state_.platform.now();
+    if (now >= sweep_due()) attempt("delete old matches and tokens", [&] { sweep_once(now); });
+    return std::min(sweep_due(), state_.is_fleet ? now + shortest_interval : never);
+  }
 
  private:
-  void retire(const NodeRow& dead);
-  Clock::time_point sweep_due() const;
-  void sweep_once();
-  void attempt(const char* what, const std::function<void()>& work);
+  static constexpr std::chrono::seconds shortest_interval{1};
+  static constexpr std::chrono::seconds longest_interval{60};
+
+  void retire(const NodeRow& dead) {
+    // It may be frozen in the middle of a commit.
+    if (dead.process != state_.platform.process_name()) database_.disconnect(dead.process);
+    const auto matches = retire_node(database_, dead.node);
+    state_.place_orphans(database_);
+    if (matches) spdlog::warn("node {} has gone silent, with {} matches", dead.node, *matches);
+  }
+
+  Clock::time_point sweep_due() const {
+    if (has_more_to_sweep_) return {};
+    if (state_.has_closed_matches) return swept_at_ + shortest_interval;
+    const auto age = std::min(state_.retention.closed_match_age, state_.retention.unused_token_age);
+    return swept_at_ + std::clamp(age, shortest_interval, longest_interval);
+  }
+
+  void sweep_once(Clock::time_point now) {
+    swept_at_ = now;
+    state_.has_closed_matches = false;
+    const std::int64_t stored_s = read_journal_time(database_);
+    if (stored_s > state_.journal_time_s()) state_.set_journal_time(stored_s);
+    has_more_to_sweep_ = sweep(database_, state_.retention, state_.journal_time_s());
+  }
+
+  void attempt(const char* what, const std::function<void()>& work) try {
+    database_.transaction(Database::Mode::write, work);
+  } catch (const std::runtime_error& error) {
+    swept_at_ = state_.platform.now();
+    has_more_to_sweep_ = false;
+    state_.has_closed_matches = true;  // so that a sweep is tried again soon
+    if (std::exchange(last_failure_, error.what()) == error.what()) return;
+    spdlog::warn("cannot {} now: {}", what, error.what());
+  }
 
   NodeState& state_;
   Database& database_;
-  std::optional<Clock::time_point> swept_at_;  ///< unset while a sweep has more to do
+  Clock::time_point swept_at_;
+  bool has_more_to_sweep_ = true;
   std::string last_failure_;
 };
 

@@ -1,13 +1,6 @@
 #include "node/writer.hpp"
 
-#include <spdlog/spdlog.h>
-
-#include <algorithm>
-
-#include "notify.hpp"
-#include "tables/matches.hpp"
-#include "tables/retention.hpp"
-#include "tables/tokens.hpp"
+#include "compression.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
@@ -16,14 +9,15 @@ namespace {
 using Done = Journal::Done;
 
 constexpr int most_crashes = 2;
+constexpr std::size_t most_content_bytes = 8 << 20;
 constexpr std::size_t most_taken_at_once = 256;
 constexpr std::chrono::milliseconds write_retry_interval{200};
 
 /// A commit costs much the same for one change as for dozens, so a busy node spaces them out. One
 /// that has few matches, or whose changes come one at a time, would gain nothing by it.
-Clock::duration gap_between_commits(std::int64_t matches, std::int64_t changes) {
+Clock::duration gap_between_commits(std::int64_t matches, std::int64_t changes, bool is_fleet) {
   using std::chrono::microseconds;
-  constexpr microseconds per_match{50};
+  const microseconds per_match{is_fleet ? 200 : 50};  // a replicated commit costs more
   constexpr microseconds per_further_change{2000};
   constexpr microseconds longest{10'000};
   return std::min({per_match * matches, per_further_change * (changes - 1), longest});
@@ -46,12 +40,12 @@ void Writer::create(std::string match, MatchRecord record, std::vector<Content> 
   const auto insert = [this, match = std::move(match), record = std::move(record),
                        content = std::move(content), result, holder = std::string()](
                           Database& database, const std::string& node) mutable {
-    if (holder.empty()) holder = state_.roster.take_lightest();
+    if (holder.empty()) holder = state_.roster->take_lightest();
     *result = insert_match(database, match, record, holder) ? Creation::created : Creation::exists;
     if (*result == Creation::exists) return;
     add_content(database, match, content);
     if (holder != node) return;
-    for (const Content& item : content) content_.add(item);
+    for (const Content& item : content) content_[item.hash] = item.bytes;
     unwritten_->collects = true;
   };
   write({.apply = insert,
@@ -110,7 +104,7 @@ void Writer::start() {
   while (gather()) {
     if (try_commit()) continue;
     if (refusal_) std::rethrow_exception(refusal_);
-    return state_.health.pause(Health::Source::writer);
+    return state_.health->pause(Purpose::writer);
   }
 }
 
@@ -118,14 +112,14 @@ Clock::time_point Writer::step() {
   const auto began = state_.platform.now();
   if (began < not_before_) return not_before_;
   if (!gather()) return never;
-  const auto gap = gap_between_commits(std::ssize(ledger_), std::ssize(unwritten_->writes));
+  const auto gap =
+      gap_between_commits(std::ssize(ledger_), std::ssize(unwritten_->writes), state_.is_fleet);
   if (try_commit()) return not_before_ = began + gap;
   // A connection that broke while it was idle fails once.
   return not_before_ = failed_tries_ == 1 ? began : state_.platform.now() + write_retry_interval;
 }
 
 bool Writer::finish() {
-  is_finishing_ = true;
   // One commit may be under way, and another waiting behind it.
   for (int round = 0; round < 2 && gather(); ++round) {
     if (try_commit()) continue;
@@ -154,7 +148,7 @@ bool Writer::try_commit() {
   } catch (const std::runtime_error& error) {
     ++failed_tries_;
     if (dynamic_cast<const Unusable*>(&error) != nullptr) refusal_ = std::current_exception();
-    state_.health.fail(Health::Source::writer, error.what());
+    state_.health->fail(Purpose::writer, error.what());
     return false;
   }
   failed_tries_ = 0;
@@ -166,7 +160,7 @@ bool Writer::try_commit() {
     leave_epoch(commit);
     return true;
   }
-  state_.health.succeed(Health::Source::writer);
+  state_.health->succeed(Purpose::writer);
   const std::chrono::duration<double> took = state_.platform.now() - began;
   notify(state_.events.committed, took.count(), commit.entry.records.size());
   report(commit);
@@ -176,10 +170,12 @@ bool Writer::try_commit() {
 void Writer::join() {
   database_.transaction(Database::Mode::write, [&] {
     // A single node has the folder's lock, so any other is dead.
-    for (const std::string& node : nodes_with_epochs(database_)) {
-      if (state_.is_fleet ? node == earlier_node_ : node != node_) retire_node(database_, node);
+    for (const NodeRow& row : read_nodes(database_)) {
+      const bool is_dead = state_.is_fleet ? row.node == earlier_node_ : row.node != node_;
+      if (is_dead) retire_node(database_, row.node);
     }
-    register_node(database_, state_.roster.self());
+    const NodeRow self = state_.roster->self();
+    register_node(database_, self);
     state_.place_orphans(database_);
     state_.set_journal_time(read_journal_time(database_));
   });
@@ -188,36 +184,27 @@ void Writer::join() {
 }
 
 Fence Writer::write_commit(Commit& commit) {
-  const Fence fence = pass_fence(database_, node_, commit.entry.number);
+  const Fence fence = append_to_log(database_, node_, commit.entry);
   if (fence != Fence::passed) return fence;  // if repeated, the earlier try's results stand
-  write_log_entry(database_, node_, commit.entry);
   for (const Write& write : commit.writes) notify(write.apply, database_, node_);
-  commit.taken.clear();
-  commit.deliveries.clear();
-  if (commit.collects && !is_finishing_) take_what_waits(commit);
-  return fence;
-}
-
-void Writer::take_what_waits(Commit& commit) {
+  if (!commit.collects) return fence;
   // Each of the writes may have created one.
   commit.taken = take_waiting_matches(database_, node_, most_taken_at_once + commit.writes.size());
   for (const auto& [id, record] : commit.taken) {
-    for (const std::string& hash : record.content) content_.load(database_, hash);
-  }
-  commit.deliveries = take_messages(database_, node_);
-  for (Delivery& delivery : commit.deliveries) {
-    // The player may have come back here since.
-    if (delivery.kind == MessageKind::displaced &&
-        has_signed_in_on(database_, delivery.message.body, node_)) {
-      delivery.message.body.clear();
+    for (const std::string& hash : record.content) {
+      if (!content_[hash]) content_[hash] = read_content(database_, hash);
     }
   }
+  commit.deliveries = take_messages(database_, node_);
+  return fence;
 }
 
 void Writer::report(Commit& commit) {
   collects_ = commit.taken.size() >= most_taken_at_once;
   for (auto& [id, record] : commit.taken) adopt(id, std::move(record));
-  content_.trim();
+  std::size_t content_bytes = 0;
+  for (const auto& [hash, bytes] : content_) content_bytes += bytes ? bytes->size() : 0;
+  if (content_bytes > most_content_bytes) content_.clear();
   for (const Write& write : commit.writes) notify(write.done);
   for (const Delivery& delivery : commit.deliveries) deliver(delivery);
 }
@@ -230,13 +217,16 @@ void Writer::adopt(const std::string& match, MatchRecord record) {
   try {
     if (held.crashes >= most_crashes) throw std::runtime_error("it crashed the server twice");
     adopted.state = decompress(held.state);
-    for (const std::string& hash : held.content) adopted.content.push_back(content_.get(hash));
+    for (const std::string& hash : held.content) {
+      if (!content_[hash]) throw std::runtime_error("its map or catalogue is missing or damaged");
+      adopted.content.push_back({hash, content_[hash]});
+    }
   } catch (const std::runtime_error& error) {
     spdlog::error("match {} is set aside, for `wreckon replay`: {}", match, error.what());
     return close_now(match, true);
   }
   notify(state_.events.adopted, std::move(adopted));
-  state_.adopted.insert(match);
+  state_.adopted->insert(match);
 }
 
 void Writer::deliver(const Delivery& delivery) {
@@ -250,7 +240,7 @@ void Writer::deliver(const Delivery& delivery) {
       notify(state_.events.heard, message.body);
       break;
     case MessageKind::displaced:
-      if (!message.body.empty()) notify(state_.events.displaced, message.body);
+      notify(state_.events.displaced, message.body);
       break;
     case MessageKind::give_away: {
       const auto gift = decode<GiveAway>(message.body);
@@ -272,7 +262,7 @@ void Writer::deliver(const Delivery& delivery) {
 }
 
 void Writer::close_now(const std::string& match, bool set_aside) {
-  state_.adopted.erase(match);
+  state_.adopted->erase(match);
   MatchRecord record = ledger_.remove(match);
   record.set_aside = set_aside;
   writes_.push_back({[match, record = std::move(record)](Database& database, auto& /*node*/) {
@@ -282,20 +272,20 @@ void Writer::close_now(const std::string& match, bool set_aside) {
 }
 
 void Writer::lose(const Lease& lease) {
-  state_.adopted.erase(lease.match);
+  state_.adopted->erase(lease.match);
   notify(state_.events.lost, lease);
 }
 
 void Writer::leave_epoch(Commit& unwritten) {
-  state_.health.pause(Health::Source::writer);  // until it has joined again
+  state_.health->pause(Purpose::writer);  // until it has joined again
   for (const Lease& lease : std::exchange(ledger_, Ledger(state_.retention)).leases()) lose(lease);
   notify(state_.events.fenced);
   ++times_fenced_;
   for (Write& write : unwritten.writes) {
     write.outlives_epoch ? writes_.push_back(std::move(write)) : notify(write.dropped);
   }
-  state_.roster.begin_epoch();
-  earlier_node_ = std::exchange(node_, state_.roster.self().node);
+  state_.roster->begin_epoch();
+  earlier_node_ = std::exchange(node_, state_.roster->self().node);
   has_joined_ = false;
   collects_ = true;
 }

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "node/content_cache.hpp"
-#include "node/inbox.hpp"
 #include "node/ledger.hpp"
 #include "node/node_state.hpp"
-#include "tables/messages.hpp"
 
 namespace wreckon::store {
 
@@ -17,6 +14,13 @@ struct Write {
   bool outlives_epoch = false;
   Journal::Done dropped;
 };
+
+/// Asks a node to give some of its matches to another.
+struct GiveAway {
+  std::string node;
+  int matches = 0;
+};
+BOOST_DESCRIBE_STRUCT(GiveAway, (), (node, matches))
 
 /// Gathers the changes of all matches into a commit, has it written exactly once however many tries
 /// that takes, and then reports them done. The same commit takes the matches and messages that wait
@@ -59,7 +63,6 @@ class Writer {
   bool try_commit();
   void join();
   Fence write_commit(Commit& commit);
-  void take_what_waits(Commit& commit);
   void report(Commit& commit);
   void adopt(const std::string& match, MatchRecord record);
   void deliver(const Delivery& delivery);
@@ -72,12 +75,12 @@ class Writer {
   Inbox<std::function<void()>> inbox_;
   std::atomic<int> times_fenced_ = 0;
 
-  std::string node_ = state_.roster.self().node;
+  std::string node_ = state_.roster->self().node;
   std::string earlier_node_;
   bool has_joined_ = false;
-  bool is_finishing_ = false;
   Ledger ledger_{state_.retention};
-  ContentCache content_;
+  /// Lately used, so that each new match does not read its map again. Null if damaged.
+  std::map<std::string, std::shared_ptr<const std::string>> content_;
   std::vector<Write> writes_;
   bool collects_ = true;
   std::optional<Commit> unwritten_;

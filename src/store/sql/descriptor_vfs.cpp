@@ -1,11 +1,9 @@
-#include "sql/descriptor_vfs.hpp"
-
-#include <sqlite3.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <string>
+
+#include "sql/sqlite.hpp"
 
 namespace wreckon::store {
 namespace {

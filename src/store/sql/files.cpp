@@ -5,13 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <optional>
+#include <cstdio>
 #include <system_error>
 
 namespace wreckon::store {
 namespace {
 
 constexpr const char* journal_name = "journal.db";
+constexpr mode_t private_mode = S_IRUSR | S_IWUSR;
 
 [[noreturn]] void fail_on_file(const std::string& what, const std::filesystem::path& path) {
   throw std::system_error(errno, std::generic_category(), what + " " + path.string());
@@ -31,45 +32,10 @@ std::filesystem::path made_folder(const std::filesystem::path& folder) {
   return folder;
 }
 
-/// A kill leaves nothing behind. Returns false, having done nothing, if the file system cannot do
-/// it.
-bool create_unnamed(const std::filesystem::path& file, const std::function<void(int)>& fill) {
-  std::optional<Descriptor> unnamed;
-  try {
-    unnamed.emplace(file.parent_path(), O_RDWR | O_TMPFILE);
-  } catch (const std::system_error& error) {
-    if (error.code() == std::errc::operation_not_supported) return false;
-    throw std::system_error(error.code(), "cannot write " + file.string());
-  }
-  fill(unnamed->get());
-  const std::string link = "/proc/self/fd/" + std::to_string(unnamed->get());
-  if (fsync(unnamed->get()) != 0 ||
-      linkat(AT_FDCWD, link.c_str(), AT_FDCWD, file.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    fail_on_file("cannot write", file);
-  }
-  return true;
-}
-
-/// For file systems such as NFS. What a kill leaves behind, the next try replaces.
-void create_and_rename(const std::filesystem::path& file, const std::function<void(int)>& fill) {
-  const auto partial = std::filesystem::path(file).concat(".partial");
-  const Descriptor created(partial, O_RDWR | O_CREAT | O_NOFOLLOW);
-  if (flock(created.get(), LOCK_EX | LOCK_NB) != 0) fail_on_file("cannot lock", partial);
-  try {
-    resize_file(partial, 0);
-    fill(created.get());
-    sync_path(partial);
-    rename(partial, file);
-  } catch (...) {
-    unlink(partial.c_str());
-    throw;
-  }
-}
-
 }  // namespace
 
 Descriptor::Descriptor(const std::filesystem::path& path, int flags)
-    : descriptor_(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
+    : descriptor_(open(path.c_str(), flags | O_CLOEXEC, private_mode)) {
   if (descriptor_ < 0) fail_on_file("cannot open", path);
 }
 
@@ -95,9 +61,27 @@ std::filesystem::path existing_journal(const std::filesystem::path& folder_or_fi
 
 void create_whole(const std::filesystem::path& file, const std::function<void(int)>& fill) {
   if (exists(symlink_status(file))) throw std::runtime_error(file.string() + " already exists");
-  const auto path = absolute(file);
-  if (!create_unnamed(path, fill)) create_and_rename(path, fill);
-  sync_path(path.parent_path());
+  // A file with no name leaves nothing after a kill. Some file systems, such as NFS, have none.
+  const auto folder = absolute(file).parent_path();
+  const auto partial = absolute(file).concat(".partial-" + std::to_string(getpid()));
+  int opened = open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, private_mode);
+  const bool is_named = opened < 0 && errno == EOPNOTSUPP;
+  if (is_named) opened = open(partial.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, private_mode);
+  if (opened < 0) fail_on_file("cannot write", file);
+  const Descriptor created(opened);
+  try {
+    fill(opened);
+    const std::string link = "/proc/self/fd/" + std::to_string(opened);
+    if (fsync(opened) != 0) fail_on_file("cannot sync", file);
+    const int result =
+        is_named ? std::rename(partial.c_str(), file.c_str())
+                 : linkat(AT_FDCWD, link.c_str(), AT_FDCWD, file.c_str(), AT_SYMLINK_FOLLOW);
+    if (result != 0) fail_on_file("cannot write", file);
+  } catch (...) {
+    if (is_named) unlink(partial.c_str());
+    throw;
+  }
+  sync_path(folder);
 }
 
 void give_to_owner_of_folder(const std::filesystem::path& file) {

@@ -9,6 +9,7 @@ class Descriptor {
  public:
   /// A file that this creates is for its owner alone. Throws std::system_error.
   Descriptor(const std::filesystem::path& path, int flags);
+  explicit Descriptor(int opened) : descriptor_(opened) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();

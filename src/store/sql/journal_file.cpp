@@ -1,13 +1,11 @@
-#include "sql/journal_file.hpp"
+#include "sql/engines.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sqlite3.h>
 #include <sys/file.h>
 
-#include "sql/descriptor_vfs.hpp"
 #include "sql/files.hpp"
-#include "sql/schema.hpp"
+#include "sql/sqlite.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -37,6 +35,7 @@ constexpr const char* migration_from_1 = R"(
   ALTER TABLE tokens RENAME TO old_tokens;
   {}
   INSERT INTO epochs VALUES ('format-1', 0);
+  INSERT INTO nodes VALUES ('format-1', '', x'', x'', 0, 0);
   INSERT INTO log SELECT 'format-1', entry, records FROM old_log;
   INSERT INTO matches (id, status, node, tenure, listing, record)
     SELECT id, 'held', 'format-1', 0, x'', x'' FROM old_matches WHERE closed_s IS NULL;
@@ -62,8 +61,20 @@ std::int64_t format_of(Sqlite& database) {
   if (id == 0 && database.number("SELECT count(*) FROM sqlite_schema") == 0) return 0;
   if (id != application_id) throw Unusable("it is not a Wreckon journal");
   const auto version = database.number("PRAGMA user_version");
-  check_format(version);
+  check_format(version, "it");
   return version;
+}
+
+/// Gives an empty database the tables, and brings an older one up to date.
+void migrate(Sqlite& database) {
+  const auto version = format_of(database);
+  if (version == format_version) return;
+  const std::string tables = schema_script("TEXT", "BLOB");
+  database.transaction(Database::Mode::write, [&] {
+    database.run_script(version == 0 ? tables : fmt::format(migration_from_1, tables));
+    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                    application_id, format_version));
+  });
 }
 
 std::string uri_of(const std::filesystem::path& file, const std::string& options) {
@@ -118,18 +129,13 @@ std::unique_ptr<Sqlite> temporary_copy(const Sqlite& original) {
 
 }  // namespace
 
-void migrate(Sqlite& database) {
-  const auto version = format_of(database);
-  if (version == format_version) return;
-  const std::string tables = schema_script("TEXT", "BLOB");
-  database.transaction(Database::Mode::write, [&] {
-    database.run_script(version == 0 ? tables : fmt::format(migration_from_1, tables));
-    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                    application_id, format_version));
-  });
+std::unique_ptr<Database> open_in_memory() {
+  auto database = std::make_unique<Sqlite>(":memory:", SQLITE_OPEN_READWRITE);
+  migrate(*database);
+  return database;
 }
 
-std::unique_ptr<Sqlite> open_file_to_write(const std::filesystem::path& file) try {
+std::unique_ptr<Database> open_file_to_write(const std::filesystem::path& file) try {
   // Closing a refused file must not move its write-ahead log into it.
   const bool has_log = exists(std::filesystem::path(file).concat("-wal"));
   auto database = std::make_unique<Sqlite>(absolute(file), SQLITE_OPEN_READWRITE);
@@ -143,7 +149,7 @@ std::unique_ptr<Sqlite> open_file_to_write(const std::filesystem::path& file) tr
   refuse_file(file, error);
 }
 
-std::unique_ptr<Sqlite> open_file_to_read(const std::filesystem::path& file) try {
+std::unique_ptr<Database> open_file_to_read(const std::filesystem::path& file) try {
   auto database = open_reader(file);
   const auto version = format_of(*database);
   if (version == 0) throw Unusable("it is empty");

@@ -1,8 +1,6 @@
-#include "sql/schema.hpp"
+#include "sql/engines.hpp"
 
 #include <fmt/format.h>
-
-#include "sql/database.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -13,7 +11,7 @@ constexpr const char* schema = R"(
   -- Apart from the epoch, so that no commit holds up a heartbeat.
   CREATE TABLE nodes (
     node {text} PRIMARY KEY, process {text} NOT NULL, tcp {blob} NOT NULL, url {blob} NOT NULL,
-    beats BIGINT NOT NULL DEFAULT 0, matches BIGINT NOT NULL DEFAULT 0);
+    beats BIGINT NOT NULL, matches BIGINT NOT NULL);
   CREATE TABLE log (node {text}, entry BIGINT, records {blob} NOT NULL, PRIMARY KEY (node, entry));
 
   -- A match is 'waiting' for its node to take it, or 'held' by that node, whose log may then be
@@ -66,12 +64,12 @@ std::string schema_script(std::string_view text, std::string_view blob) {
   return fmt::format(fmt::runtime(schema), fmt::arg("text", text), fmt::arg("blob", blob));
 }
 
-void check_format(std::int64_t version) {
+void check_format(std::int64_t version, std::string_view name) {
   if (version <= format_version) return;
   throw Unusable(
-      fmt::format("it has journal format {}, which is newer than this Wreckon's ({}). It was left "
+      fmt::format("{} has journal format {}, which is newer than this Wreckon's ({}). It was left "
                   "untouched: upgrade Wreckon to use it",
-                  version, format_version));
+                  name, version, format_version));
 }
 
 }  // namespace wreckon::store

@@ -1,7 +1,5 @@
 #include "sql/sqlite.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 #include <system_error>
 
@@ -81,9 +79,6 @@ Rows Sqlite::fetch(const char* sql, const std::vector<Parameter>& parameters) {
 // SQLite has already rolled back after some errors, and then this fails harmlessly.
 void Sqlite::roll_back() noexcept { sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr); }
 
-void Sqlite::Release::operator()(sqlite3* connection) const { sqlite3_close(connection); }
-void Sqlite::Release::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-
 sqlite3_stmt* Sqlite::prepared(const char* sql) {
   auto& kept = statements_[sql];
   if (!kept) {
@@ -92,7 +87,7 @@ sqlite3_stmt* Sqlite::prepared(const char* sql) {
     sqlite3_stmt* statement = nullptr;
     check(sqlite3_prepare_v3(handle(), numbered.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &statement,
                              nullptr));
-    kept.reset(statement);
+    kept.reset(statement, sqlite3_finalize);
   }
   return kept.get();
 }

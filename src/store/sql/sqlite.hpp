@@ -1,12 +1,11 @@
 #pragma once
 
+#include <sqlite3.h>
+
 #include <memory>
 #include <unordered_map>
 
 #include "sql/database.hpp"
-
-struct sqlite3;
-struct sqlite3_stmt;
 
 namespace wreckon::store {
 
@@ -29,15 +28,14 @@ class Sqlite : public Database {
   void roll_back() noexcept override;
 
  private:
-  struct Release {
-    void operator()(sqlite3* connection) const;
-    void operator()(sqlite3_stmt* statement) const;
-  };
-
   sqlite3_stmt* prepared(const char* sql);
 
-  std::unique_ptr<sqlite3, Release> connection_;
-  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Release>> statements_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+  std::unordered_map<const char*, std::shared_ptr<sqlite3_stmt>> statements_;
 };
+
+/// Names a SQLite file system in which a database's name is the number of an open descriptor, since
+/// SQLite's own cannot open a file that has no name. It has no locks, syncs or rollback journal.
+const char* descriptor_vfs();
 
 }  // namespace wreckon::store

@@ -1,34 +1,17 @@
-#include "tables/matches.hpp"
+#include "tables/tables.hpp"
 
 #include <algorithm>
 #include <limits>
 
+#include "compression.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
 namespace {
 
-constexpr int log_entries_per_read = 64;
-
 void add_players(Database& database, const std::string& id, const Listing& listing) {
   for (const std::string& player : listing.players) {
     database.run("INSERT INTO players VALUES ($1, $2) ON CONFLICT DO NOTHING", player, id);
-  }
-}
-
-void remove_players(Database& database, const std::string& id) {
-  database.run("DELETE FROM players WHERE match = $1", id);
-}
-
-MatchRecords replay_log(Database& database, const std::string& node) {
-  MatchRecords logged;
-  for (std::int64_t last = 0;;) {
-    const Rows entries = database.query(
-        "SELECT entry, records FROM log WHERE node = $1 AND entry > $2 ORDER BY entry LIMIT $3",
-        node, last, log_entries_per_read);
-    for (const Row& entry : entries) replay_entry(logged, entry.bytes(1));
-    if (entries.size() < log_entries_per_read) return logged;
-    last = entries.back().number(0);
   }
 }
 
@@ -50,23 +33,26 @@ bool insert_match(Database& database, const std::string& id, const MatchRecord& 
 void write_listing(Database& database, const std::string& id, const Listing& listing) {
   database.run("UPDATE matches SET hidden = $2, listing = $3 WHERE id = $1", id, listing.hidden,
                Blob{encode(listing)});
-  remove_players(database, id);
+  database.run("DELETE FROM players WHERE match = $1", id);
   add_players(database, id, listing);
 }
 
-void write_log_entry(Database& database, const std::string& node, const LogEntry& entry) {
-  if (entry.needless_from < entry.needless_until) {
-    database.run("DELETE FROM log WHERE node = $1 AND entry >= $2 AND entry < $3", node,
-                 entry.needless_from, entry.needless_until);
+void add_content(Database& database, const std::string& id, const std::vector<Content>& content) {
+  for (const Content& item : content) {
+    if (database.number("SELECT 1 FROM content WHERE hash = $1", item.hash) == 0) {
+      database.run("INSERT INTO content VALUES ($1, $2) ON CONFLICT DO NOTHING", item.hash,
+                   Blob{compress(*item.bytes, Effort::lasting)});
+    }
+    database.run("INSERT INTO uses VALUES ($1, $2) ON CONFLICT DO NOTHING", id, item.hash);
   }
-  if (!entry.records.empty()) {
-    database.run("INSERT INTO log VALUES ($1, $2, $3)", node, entry.number, Blob{entry.records});
-  }
-  for (const Chapter& chapter : entry.chapters) {
-    database.run(
-        "INSERT INTO history VALUES ($1, $2, $3) "
-        "ON CONFLICT (match, first) DO UPDATE SET chapter = excluded.chapter",
-        chapter.match, chapter.first, Blob{encode(chapter)});
+}
+
+std::shared_ptr<const std::string> read_content(Database& database, const std::string& hash) {
+  const Rows rows = database.query("SELECT packed FROM content WHERE hash = $1", hash);
+  try {
+    return rows.empty() ? nullptr : std::make_shared<std::string>(decompress(rows[0].bytes(0)));
+  } catch (const std::runtime_error&) {
+    return nullptr;
   }
 }
 
@@ -98,31 +84,13 @@ void close_match(Database& database, const std::string& id, const MatchRecord& r
   database.run(
       "UPDATE matches SET status = 'closed', node = '', bytes = $2, record = $3 WHERE id = $1", id,
       stored.size() + record.history_bytes, Blob{stored});
-  remove_players(database, id);
+  database.run("DELETE FROM players WHERE match = $1", id);
 }
 
 MatchRecord read_record(const std::string& stored) try {
   return decode<MatchRecord>(stored);
 } catch (const std::runtime_error&) {
   return {};
-}
-
-MatchRecords read_held_matches(Database& database, const std::string& node) {
-  MatchRecords logged = replay_log(database, node);
-  MatchRecords held;
-  for (const Row& row : database.query(
-           "SELECT id, tenure, record FROM matches WHERE status = 'held' AND node = $1", node)) {
-    // A match enters the log with its first change.
-    if (held.insert(logged.extract(row.bytes(0))).inserted) continue;
-    MatchRecord& record = held[row.bytes(0)] = read_record(row.bytes(2));
-    record.tenure = static_cast<std::uint32_t>(row.number(1));
-  }
-  return held;
-}
-
-bool has_waiting_matches(Database& database, const std::string& node) {
-  return database.number("SELECT 1 FROM matches WHERE status = 'waiting' AND node = $1 LIMIT 1",
-                         node) == 1;
 }
 
 void share_out_orphans(Database& database, const std::function<std::string()>& next_node) {
@@ -145,13 +113,9 @@ std::optional<std::string> node_of_match(Database& database, const std::string& 
   return rows.empty() ? std::nullopt : std::optional(rows.front().bytes(0));
 }
 
-std::map<std::string, std::int64_t> count_open_matches(Database& database) {
-  std::map<std::string, std::int64_t> counts;
-  for (const Row& row : database.query(
-           "SELECT node, count(*) FROM matches WHERE status <> 'closed' GROUP BY node")) {
-    counts[row.bytes(0)] = row.number(1);
-  }
-  return counts;
+std::int64_t count_matches_of(Database& database, const std::string& node) {
+  return database.number("SELECT count(*) FROM matches WHERE status <> 'closed' AND node = $1",
+                         node);
 }
 
 std::vector<ListedMatch> list_matches(Database& database, const ListQuery& query) {

@@ -1,28 +1,80 @@
-#include "tables/nodes.hpp"
-
-#include "tables/matches.hpp"
+#include "tables/tables.hpp"
+#include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
+namespace {
 
-void register_node(Database& database, const NodeRow& row) {
-  database.run("INSERT INTO epochs VALUES ($1, 0) ON CONFLICT DO NOTHING", row.node);
-  database.run(
-      "INSERT INTO nodes (node, process, tcp, url) VALUES ($1, $2, $3, $4) "
-      "ON CONFLICT (node) DO UPDATE SET beats = nodes.beats + 1",
-      row.node, row.process, Blob{row.address.tcp}, Blob{row.address.url});
+void replay_entry(MatchRecords& matches, std::string_view entry) {
+  for (LogRecord& record : decode<std::vector<LogRecord>>(entry)) {
+    const auto replay = [&]<class Change>(Change& change) {
+      if constexpr (std::is_same_v<Change, MatchRecord>) {
+        matches[record.match] = std::move(change);
+      } else if constexpr (std::is_same_v<Change, Left>) {
+        matches.erase(record.match);
+      } else if (const auto known = matches.find(record.match); known != matches.end()) {
+        // A match that is not known yet is restated further on.
+        apply_change(known->second, std::move(change));
+      }
+    };
+    std::visit(replay, record.change);
+  }
 }
 
-Fence pass_fence(Database& database, const std::string& node, std::uint64_t entry) {
-  if (database.number("UPDATE epochs SET entry = $2 WHERE node = $1 AND entry = $2 - 1 RETURNING 1",
-                      node, entry) == 1) {
-    return Fence::passed;
-  }
+Fence pass_fence(Database& database, const std::string& node, std::int64_t entry) {
+  constexpr auto raise =
+      "UPDATE epochs SET entry = $2 WHERE node = $1 AND entry = $2 - 1 RETURNING 1";
+  if (database.number(raise, node, entry) == 1) return Fence::passed;
   // A write, since only that waits until the standby has the earlier try.
   const Rows last =
       database.query("UPDATE epochs SET entry = entry WHERE node = $1 RETURNING entry", node);
   if (last.empty()) return Fence::retired;
-  return last.front().number(0) == static_cast<std::int64_t>(entry) ? Fence::repeated
-                                                                    : Fence::behind;
+  return last.front().number(0) == entry ? Fence::repeated : Fence::behind;
+}
+
+}  // namespace
+
+void register_node(Database& database, const NodeRow& row) {
+  database.run("INSERT INTO epochs VALUES ($1, 0) ON CONFLICT DO NOTHING", row.node);
+  database.run("INSERT INTO nodes VALUES ($1, $2, $3, $4, 0, 0) ON CONFLICT DO NOTHING", row.node,
+               row.process, Blob{row.address.tcp}, Blob{row.address.url});
+}
+
+Fence append_to_log(Database& database, const std::string& node, const LogEntry& entry) {
+  const Fence fence = pass_fence(database, node, entry.number);
+  if (fence != Fence::passed) return fence;
+  if (entry.needless_from < entry.needless_until) {
+    database.run("DELETE FROM log WHERE node = $1 AND entry >= $2 AND entry < $3", node,
+                 entry.needless_from, entry.needless_until);
+  }
+  if (!entry.records.empty()) {
+    database.run("INSERT INTO log VALUES ($1, $2, $3)", node, entry.number, Blob{entry.records});
+  }
+  for (const Chapter& chapter : entry.chapters) {
+    database.run(
+        "INSERT INTO history VALUES ($1, $2, $3) "
+        "ON CONFLICT (match, first) DO UPDATE SET chapter = excluded.chapter",
+        chapter.match, chapter.first, Blob{encode(chapter)});
+  }
+  return fence;
+}
+
+MatchRecords read_held_matches(Database& database, const std::string& node) {
+  MatchRecords logged;
+  constexpr auto page =
+      "SELECT entry, records FROM log WHERE node = $1 AND entry > $2 ORDER BY entry LIMIT 64";
+  for (Rows rows = database.query(page, node, 0); !rows.empty();
+       rows = database.query(page, node, rows.back().number(0))) {
+    for (const Row& row : rows) replay_entry(logged, row.bytes(1));
+  }
+  MatchRecords held;
+  for (const Row& row : database.query(
+           "SELECT id, tenure, record FROM matches WHERE status = 'held' AND node = $1", node)) {
+    // A match enters the log with its first change.
+    if (held.insert(logged.extract(row.bytes(0))).inserted) continue;
+    MatchRecord& record = held[row.bytes(0)] = read_record(row.bytes(2));
+    record.tenure = static_cast<std::uint32_t>(row.number(1));
+  }
+  return held;
 }
 
 std::optional<std::size_t> retire_node(Database& database, const std::string& node) {
@@ -35,24 +87,16 @@ std::optional<std::size_t> retire_node(Database& database, const std::string& no
   return held.size();
 }
 
-std::vector<std::string> nodes_with_epochs(Database& database) {
-  std::vector<std::string> nodes;
-  for (const Row& row : database.query("SELECT node FROM epochs")) nodes.push_back(row.bytes(0));
-  return nodes;
-}
-
-void write_heartbeat(Database& database, const std::string& node, std::size_t matches,
-                     bool is_well) {
+void write_heartbeat(Database& database, const std::string& node, std::size_t held, bool is_well) {
   database.run(
       "UPDATE nodes SET beats = beats + $3, matches = $2 + "
       "(SELECT count(*) FROM matches WHERE status = 'waiting' AND node = $1) WHERE node = $1",
-      node, matches, is_well);
+      node, held, is_well);
 }
 
 std::vector<NodeRow> read_nodes(Database& database) {
   std::vector<NodeRow> nodes;
-  for (const Row& row :
-       database.query("SELECT node, process, tcp, url, beats, matches FROM nodes ORDER BY node")) {
+  for (const Row& row : database.query("SELECT * FROM nodes")) {
     nodes.push_back(
         {row.bytes(0), row.bytes(1), {row.bytes(2), row.bytes(3)}, row.number(4), row.number(5)});
   }

@@ -1,12 +1,6 @@
-#include "sql_archive.hpp"
-
 #include "compression.hpp"
-#include "sql/files.hpp"
-#include "sql/journal_file.hpp"
-#include "sql/postgres.hpp"
-#include "tables/content.hpp"
-#include "tables/matches.hpp"
-#include "tables/nodes.hpp"
+#include "platform.hpp"
+#include "tables/tables.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
@@ -30,9 +24,8 @@ class SqlArchive final : public Archive {
  public:
   explicit SqlArchive(std::unique_ptr<Database> database) : database_(std::move(database)) {
     database_->transaction(Database::Mode::snapshot, [&] {
-      for (const std::string& node : nodes_with_epochs(*database_)) {
-        open_.merge(read_held_matches(*database_, node));
-      }
+      for (const NodeRow& row : read_nodes(*database_))
+        open_.merge(read_held_matches(*database_, row.node));
       for (const Row& row :
            database_->query("SELECT id, record FROM matches WHERE status = 'waiting'")) {
         open_[row.bytes(0)] = read_record(row.bytes(1));
@@ -76,9 +69,8 @@ class SqlArchive final : public Archive {
   }
 
   std::string content(const std::string& hash) override {
-    const std::string packed = read_packed_content(*database_, hash);
-    if (packed.empty()) throw std::runtime_error("the journal has no map or catalogue " + hash);
-    return decompress(packed);
+    if (const auto bytes = read_content(*database_, hash)) return *bytes;
+    throw std::runtime_error("the map or catalogue " + hash + " is missing or damaged");
   }
 
  private:
@@ -101,18 +93,8 @@ class SqlArchive final : public Archive {
 
 }  // namespace
 
-std::unique_ptr<Database> open_to_read(const Options& options) {
-  if (options.is_fleet()) return open_postgres({.url = options.postgres, .writes = false});
-  if (options.folder.empty()) throw std::runtime_error("nothing is stored under --state none");
-  return open_file_to_read(existing_journal(options.folder));
-}
-
 std::unique_ptr<Archive> open_sql_archive(std::unique_ptr<Database> database) {
   return std::make_unique<SqlArchive>(std::move(database));
-}
-
-std::unique_ptr<Archive> open_archive(const Options& options) {
-  return open_sql_archive(open_to_read(options));
 }
 
 }  // namespace wreckon::store

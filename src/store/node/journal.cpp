@@ -1,13 +1,6 @@
-#include <spdlog/spdlog.h>
-
-#include <algorithm>
-
 #include "node/reader.hpp"
 #include "node/upkeep.hpp"
 #include "node/writer.hpp"
-#include "notify.hpp"
-#include "tables/matches.hpp"
-#include "tables/tokens.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::store {
@@ -30,7 +23,7 @@ class SqlJournal final : public Journal {
 
   void start(Address self, Events events) override {
     state_.events = std::move(events);
-    state_.roster.set_address(std::move(self));
+    state_.roster->set_address(std::move(self));
     writer_.start();
     reader_.step();  // so that it knows the other nodes from the first
     is_running_ = true;
@@ -49,10 +42,12 @@ class SqlJournal final : public Journal {
 
   std::optional<Address> stop() override {
     if (!std::exchange(is_running_, false)) return std::nullopt;
-    state_.roster.begin_leaving();
+    state_.roster->begin_leaving();
     tidying_->stop();
     writing_->stop();
-    if (writer_.finish() && state_.is_fleet) hand_over();
+    const bool is_committed = writer_.finish();
+    const std::string node = state_.roster->self().node;
+    if (is_committed && state_.is_fleet) hand_over(node);
     reading_->stop();
     copying_->stop();
     const auto others = nodes();
@@ -72,8 +67,7 @@ class SqlJournal final : public Journal {
     writer_.note(lease, std::move(bytes), std::move(done));
   }
   void checkpoint(const Lease& lease, Checkpoint checkpoint, Done done) override {
-    // Compressed on the caller's thread, whose cache holds the bytes, and of which there are
-    // several.
+    // Compressed here, since the caller's cache holds the bytes, and there are several callers.
     writer_.checkpoint(lease, PackedCheckpoint(std::move(checkpoint)), std::move(done));
   }
   void close(const Lease& lease, Done done) override { writer_.close(lease, std::move(done)); }
@@ -104,7 +98,7 @@ class SqlJournal final : public Journal {
 
   void locate(std::string match, Answer<Whereabouts> answer) override {
     using enum Whereabouts::Kind;
-    if (state_.adopted.contains(match)) return answer({here});
+    if (state_.adopted->contains(match)) return answer({here});
     if (!state_.is_fleet) return answer({unknown});
     const auto search = [=, this](Database& database) {
       const Whereabouts found = whereabouts_of(database, match);
@@ -119,11 +113,7 @@ class SqlJournal final : public Journal {
     if (!state_.is_fleet) return answer(true);
     const auto has_token = std::make_shared<bool>();
     const auto move = [=, id = new_message_id()](Database& database, const std::string& node) {
-      const auto earlier = move_player(database, player, node);
-      *has_token = earlier.has_value();
-      for (const std::string& other : earlier.value_or(std::vector<std::string>())) {
-        post_to_node(database, other, MessageKind::displaced, {id, player});
-      }
+      *has_token = move_player(database, player, node, id);
     };
     writer_.write(
         {.apply = move, .done = [=] { answer(*has_token); }, .dropped = [=] { answer(false); }});
@@ -139,7 +129,7 @@ class SqlJournal final : public Journal {
   std::vector<Address> nodes() const override {
     std::vector<Address> addresses;
     if (!state_.is_fleet) return addresses;
-    for (NodeRow& live : state_.roster.live()) addresses.push_back(std::move(live.address));
+    for (NodeRow& live : state_.roster->live()) addresses.push_back(std::move(live.address));
     return addresses;
   }
 
@@ -161,12 +151,11 @@ class SqlJournal final : public Journal {
 
   void rebalance() override {
     writer_.write({[this](Database& database, auto& /*node*/) {
-      auto counts = count_open_matches(database);
-      std::vector<NodeRow> live = state_.roster.live();
-      for (NodeRow& row : live) row.matches = counts[row.node];
+      std::vector<NodeRow> live = state_.roster->live();
+      for (NodeRow& row : live) row.matches = count_matches_of(database, row.node);
       for (const auto& [pair, matches] : plan_rebalance(live)) {
-        post_to_node(database, pair.first, MessageKind::give_away,
-                     {new_message_id(), encode(GiveAway{pair.second, matches})});
+        const Message message{new_message_id(), encode(GiveAway{pair.second, matches})};
+        post_to_node(database, {MessageKind::give_away, pair.first, message});
       }
     }});
   }
@@ -183,11 +172,9 @@ class SqlJournal final : public Journal {
   }
 
  private:
-  using Purpose = Platform::Purpose;
-
   std::unique_ptr<Database> connect(Purpose purpose) {
     return platform_->connect(purpose, [this, purpose] {
-      if (purpose != Purpose::upkeep) state_.health.pause(purpose);
+      if (purpose != Purpose::upkeep) state_.health->pause(purpose);
     });
   }
 
@@ -202,14 +189,14 @@ class SqlJournal final : public Journal {
 
   Whereabouts whereabouts_of(Database& database, const std::string& match) {
     using enum Whereabouts::Kind;
-    if (state_.adopted.contains(match)) return {here};
+    if (state_.adopted->contains(match)) return {here};
     const auto node = node_of_match(database, match);
     if (!node) return {unknown};
-    if (*node == state_.roster.self().node) {
+    if (*node == state_.roster->self().node) {
       writer_.collect();
       return {unavailable};
     }
-    const std::vector<NodeRow> live = state_.roster.live();
+    const std::vector<NodeRow> live = state_.roster->live();
     const auto holder = std::ranges::find(live, *node, &NodeRow::node);
     return holder == live.end() ? Whereabouts{unavailable}
                                 : Whereabouts{elsewhere, holder->address};
@@ -231,10 +218,10 @@ class SqlJournal final : public Journal {
     reader_.look_up({check, platform_->now() + longest_wait_for_recipients, done});
   }
 
-  void hand_over() {
+  void hand_over(const std::string& node) {
     try {
       writer_database_->transaction(Database::Mode::write, [&] {
-        retire_node(*writer_database_, state_.roster.self().node);
+        retire_node(*writer_database_, node);
         state_.place_orphans(*writer_database_);
       });
     } catch (const std::runtime_error& error) {
@@ -254,10 +241,7 @@ class SqlJournal final : public Journal {
   const std::unique_ptr<Worker> copying_ = platform_->make_worker("journal-backup");
 
   Writer writer_{state_, *writing_, *writer_database_};
-  Reader reader_{state_,
-                 *reading_,
-                 *reader_database_,
-                 {[this] { writer_.collect(); }, [this] { tidying_->wake(); }}};
+  Reader reader_{state_, *reading_, *reader_database_, writer_, *tidying_};
   Upkeep upkeep_{state_, state_.is_fleet ? *upkeep_database_ : *writer_database_};
   Inbox<std::function<void()>> backups_{*copying_};
   std::mutex message_mutex_;
