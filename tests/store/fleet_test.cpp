@@ -64,7 +64,12 @@ TEST_CASE("a node that stops hands its matches over first") {
   leaving.note(leaving.open("m"), "order");
   Node staying(place.options, "staying:1");
   wait_for_fleet_of(2, leaving);
+  // Its connection has broken while it was idle.
+  place.database()->query(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '% "
+      "writer'");
   CHECK(leaving.journal->stop().value().tcp == "staying:1");
+  CHECK(read_nodes(*place.database()).size() == 1);
   CHECK(staying.adopted("m").notes == Lines{"order"});
 }
 

@@ -57,10 +57,15 @@ class Database(harness.ServerTest):
     def test_nothing_is_acknowledged_while_the_standby_is_away(self):
         standby = self.enterContext(Postgres(standby_of=self.postgres))
         lax = self.url + "?options=-csynchronous_commit%3Dlocal"
-        _, (ann,) = self.serve("--postgres", lax).table(1)
+        node = self.serve("--postgres", lax)
+        _, (ann,) = node.table(1)
         standby.crash()
         ann.send("orders", turn=1, move={"steer": 0, "throttle": 1})
         self.assertEqual(ann.receive().get("code"), "paused")
+        # PostgreSQL reports a commit as done if an operator cancels its wait.
+        cancel = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+        harness.wait_until(lambda: self.postgres.sql(cancel) and "canceling wait" in node.log())
+        self.assertEqual(node.get("/readyz")[0], 503)
         standby.start()
         self.assertEqual(ann.reply()["type"], "ack")
 

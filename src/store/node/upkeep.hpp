@@ -16,7 +16,7 @@ class Upkeep {
       attempt("look for matches that have no node", [&] { state_.place_orphans(database_); });
     }
     const auto now = state_.platform.now();
-    if (now >= sweep_due()) attempt("delete old matches and tokens", [&] { sweep_once(now); });
+    if (now >= sweep_due()) sweep_once(now);
     return std::min(sweep_due(), state_.is_fleet ? now + shortest_interval : never);
   }
 
@@ -42,19 +42,23 @@ class Upkeep {
   void sweep_once(Clock::time_point now) {
     swept_at_ = now;
     state_.has_closed_matches = false;
-    const std::int64_t stored_s = read_journal_time(database_);
-    if (stored_s > state_.journal_time_s()) state_.set_journal_time(stored_s);
-    has_more_to_sweep_ = sweep(database_, state_.retention, state_.journal_time_s());
+    bool has_more = false;
+    const bool is_done = attempt("delete old matches and tokens", [&] {
+      const std::int64_t stored_s = read_journal_time(database_);
+      if (stored_s > state_.journal_time_s()) state_.set_journal_time(stored_s);
+      has_more = sweep(database_, state_.retention, state_.journal_time_s());
+    });
+    has_more_to_sweep_ = is_done && has_more;
+    if (!is_done) state_.has_closed_matches = true;  // so that it is tried again soon
   }
 
-  void attempt(const char* what, const std::function<void()>& work) try {
+  bool attempt(const char* what, const std::function<void()>& work) try {
     database_.transaction(Database::Mode::write, work);
+    return true;
   } catch (const std::runtime_error& error) {
-    swept_at_ = state_.platform.now();
-    has_more_to_sweep_ = false;
-    state_.has_closed_matches = true;  // so that a sweep is tried again soon
-    if (std::exchange(last_failure_, error.what()) == error.what()) return;
-    spdlog::warn("cannot {} now: {}", what, error.what());
+    const bool is_news = std::exchange(last_failure_, error.what()) != error.what();
+    if (is_news) spdlog::warn("cannot {} now: {}", what, error.what());
+    return false;
   }
 
   NodeState& state_;

@@ -120,13 +120,13 @@ Clock::time_point Writer::step() {
 }
 
 bool Writer::finish() {
-  // One commit may be under way, and another waiting behind it.
-  for (int round = 0; round < 2 && gather(); ++round) {
-    if (try_commit()) continue;
-    spdlog::warn("stopping without writes that nobody was told of");
-    return false;
+  // One commit may be under way with another behind it, and the connection may have broken.
+  collects_ = state_.is_fleet;
+  for (int round = 0; round < 3 && gather(); ++round) {
+    if (!try_commit() && failed_tries_ > 1) break;
   }
-  return true;
+  if (unwritten_) spdlog::warn("stopping without writes that nobody was told of");
+  return !unwritten_;
 }
 
 bool Writer::gather() {

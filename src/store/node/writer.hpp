@@ -45,7 +45,7 @@ class Writer {
   /// Joins, and takes the matches that no node holds. Throws only Unusable.
   void start();
   Clock::time_point step();
-  /// Commits what is waiting, with one try, and returns whether that worked.
+  /// Commits what is waiting, without waiting for a fault to pass. Returns whether it did.
   bool finish();
 
  private:

@@ -21,7 +21,7 @@ constexpr Oid integer_type = 23;
 constexpr const char* session_settings = R"(
   SET search_path = wreckon; SET default_transaction_isolation = 'read committed';
   SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
-  SET plan_cache_mode = force_generic_plan;)";
+  SET plan_cache_mode = force_generic_plan; SET client_min_messages = warning;)";
 
 // A node that is frozen or cut off must not hold up the others.
 constexpr const char* node_settings = R"(
@@ -128,7 +128,14 @@ class Postgres final : public Database {
     if (std::chrono::steady_clock::now() > check_settings_at_) require_syncing();
     run("BEGIN");
   }
-  void commit() override { query("COMMIT"); }
+
+  void commit() override {
+    warning_.clear();
+    query("COMMIT");
+    // A commit whose wait for the standby is cancelled succeeds, with only a warning.
+    if (!warning_.empty()) fail(warning_);
+  }
+
   void roll_back() noexcept override { connection_.reset(); }
   void disconnect(const std::string& process) override { end_sessions(process + " %"); }
 
@@ -145,7 +152,8 @@ class Postgres final : public Database {
     statements_.clear();
     unread_ = 0;
     require(PQstatus(raw()) == CONNECTION_OK && PQsetnonblocking(raw(), 1) == 0);
-    PQsetNoticeProcessor(raw(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
+    const auto keep = [](void* to, const char* notice) { *static_cast<std::string*>(to) = notice; };
+    PQsetNoticeProcessor(raw(), keep, &warning_);
     const bool is_node = !client_.process.empty();
     const std::string name = client_.process + ' ' + client_.purpose;
     run_script(fmt::format("SET application_name = 'wreckon {}'; {} {}", name, session_settings,
@@ -251,6 +259,7 @@ class Postgres final : public Database {
   }
 
   const PostgresClient client_;
+  std::string warning_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
   std::unordered_map<const char*, std::string> statements_;  ///< the names of their prepared forms
   int unread_ = 0;                                           ///< commands that await their results

@@ -15,7 +15,7 @@ constexpr const char* schema = R"(
   CREATE TABLE log (node {text}, entry BIGINT, records {blob} NOT NULL, PRIMARY KEY (node, entry));
 
   -- A match is 'waiting' for its node to take it, or 'held' by that node, whose log may then be
-  -- newer than `record`, or 'closed'. `ordinal` numbers the closed ones, from when they are counted.
+  -- newer than `record`, or 'closed'. A sweep gives each closed one the next `ordinal`.
   CREATE TABLE matches (
     id {text} PRIMARY KEY, status {text} NOT NULL, node {text} NOT NULL, tenure BIGINT NOT NULL,
     owner {text} NOT NULL DEFAULT '', hidden BIGINT NOT NULL DEFAULT 1,
