@@ -126,6 +126,12 @@ function newsOf(state, { type, car, other, number, seconds, reason }) {
       return other ? `${nameOf(state, other)} wrecked ${who}` : `${who} crashed out`;
     case "lap":
       return `${who}: lap ${number} in ${seconds?.toFixed(1)} s`;
+    case "missed":
+      return `${who} missed a checkpoint, and must go back`;
+    case "wrong_way":
+      return `${who} is going the wrong way`;
+    case "penalty":
+      return `${who}: ${seconds?.toFixed(1)} s penalty for a short cut`;
     case "finish":
       return `${who} finished in place ${number}`;
     case "retire":

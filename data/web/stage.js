@@ -8,7 +8,7 @@ import { find, isForGame, part } from "./dom.js";
 import { drawEffects, drawFog, drawTyreMarks } from "./effects.js";
 import { showHud } from "./hud.js";
 import { drawMinimap } from "./minimap.js";
-import { drawGround, drawSolids } from "./terrain.js";
+import { drawGates, drawGround, drawSolids } from "./terrain.js";
 import { lerp } from "./timeline.js";
 
 const FOLLOW_SCALE = 9;
@@ -109,6 +109,7 @@ export class Stage {
     const { camera, chosen } = this;
     const picture = { pen: this.#pen, camera, catalogue, scenery, chosen, timeline, frame, t };
     drawGround(picture, scenery, state.mode);
+    if (chosen) drawGates(picture, scenery, state.cars[chosen]?.next_checkpoint);
     drawTyreMarks(picture);
     drawHazards(picture);
     drawSolids(picture, scenery);

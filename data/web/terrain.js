@@ -76,6 +76,21 @@ export function drawGround(view, scenery, mode) {
   drawPlaces(view, scenery);
 }
 
+/** The gates that a racer has to cross next.
+ * @param {View} view @param {Scenery} scenery @param {number | undefined} checkpoint */
+export function drawGates(view, scenery, checkpoint) {
+  if (checkpoint === undefined) return;
+  const gates = scenery.map.checkpoints?.[checkpoint]?.gates ?? [];
+  inEachTile(view, scenery, () => {
+    view.pen.beginPath();
+    for (const { left, right } of gates) {
+      view.pen.moveTo(...left);
+      view.pen.lineTo(...right);
+    }
+    stroke(view.pen, ACCENT, Math.max(0.4, 1.5 / view.camera.scale), { dash: [1.5, 1.5] });
+  });
+}
+
 /** Walls and obstacles, which stand above tyre marks. @param {View} view @param {Scenery} scenery */
 export function drawSolids(view, scenery) {
   const { pen, camera } = view;

@@ -28,6 +28,7 @@
  * @property {{weapon: string, mount: Side}[]} weapons
  * @property {number} [place]
  * @property {number} [laps_done]
+ * @property {number} [next_checkpoint]
  * @property {string} [role]
  * @property {boolean} [leader]
  */
@@ -85,6 +86,7 @@
  * @property {{polygon: Point[]}[]} obstacles
  * @property {Point[][]} walls
  * @property {[Point, Point]} [finish]
+ * @property {{gates: {left: Point, right: Point}[]}[]} [checkpoints] absent from old recordings
  * @property {{name: string, stop: Point, radius: number, offers: string[]}[]} stations
  * @property {{at: Point, radius: number}} [destination]
  */

@@ -88,7 +88,8 @@ void Svg::road(const content::Path& path) {
 
 void Svg::landmarks(const content::Map& map) {
   if (map.circuit && map.mode == content::Mode::race) {
-    const content::PathPoint start = map.paths[*map.circuit].centre.front();
+    const content::Path& circuit = map.paths[*map.circuit];
+    const content::PathPoint start = circuit.at(circuit.length_m);
     polyline(std::array{start.beside(start.left_m), start.beside(-start.right_m)},
              {.stroke = "#ffffff", .width_px = 3});
   }

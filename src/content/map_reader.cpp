@@ -177,7 +177,7 @@ std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Pa
     return std::tuple(!path.closed, path.name == name, path.loop, path.walls, path.length_m);
   };
   const auto best = std::ranges::max_element(paths, {}, merit);
-  const bool found = best != paths.end() && !best->closed && best->loop;
+  const bool found = best != paths.end() && !best->closed;
   if (name && (!found || best->name != name)) {
     std::vector<std::string> open;
     for (const Path& path : paths) {

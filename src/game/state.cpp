@@ -9,6 +9,8 @@ std::optional<std::string> State::objection_to(const content::Map& map,
                                                const content::Catalogue& catalogue) const {
   auto objection =
       std::visit([&](const auto& rules_of) { return rules_of.objection_to(map); }, mode);
+  if (const Race* race = std::get_if<Race>(&mode); race != nullptr && !objection)
+    return race->objection_to_change(map);
   if (objection || setup.mode != Mode::wilderness) return objection;
   return wild::objection_to_waves(map, catalogue, setup);
 }
@@ -41,7 +43,9 @@ Match& Match::operator=(Match other) noexcept {
 }
 
 Match Match::restore(nav::AtlasPtr atlas, std::string_view saved) {
-  return {std::move(atlas), decode<State>(saved)};
+  auto state = decode<State>(saved);
+  if (Race* race = std::get_if<Race>(&state.mode)) race->resume(state.table(*atlas));
+  return {std::move(atlas), std::move(state)};
 }
 
 std::string Match::save() const { return encode(*state_); }

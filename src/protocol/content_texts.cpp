@@ -2,8 +2,10 @@
 
 namespace wreckon::protocol {
 
-std::string ContentTexts::map(const content::Map& map, const RequestId& id) {
-  return reply(map.version + '/' + map.name, [&] { return write_map(map); }, id);
+std::string ContentTexts::map(const nav::Atlas& atlas, const RequestId& id) {
+  // Its checkpoints depend on which roads the catalogue's cars fit down.
+  const std::string key = atlas.map().version + atlas.catalogue().version + '/' + atlas.map().name;
+  return reply(key, [&] { return write_map(atlas); }, id);
 }
 
 std::string ContentTexts::catalogue(const content::Catalogue& catalogue, const RequestId& id) {

@@ -1,4 +1,5 @@
 #include "json_writer.hpp"
+#include "wreckon/nav/course.hpp"
 #include "wreckon/protocol/messages.hpp"
 #include "wreckon/protocol/recorder.hpp"
 
@@ -22,6 +23,7 @@ struct Road {
   std::string_view name;
   bool loop = false;
   bool circuit = false;
+  std::optional<bool> closed;
   content::Surface surface = content::Surface::tarmac;
   Points centre;
   Points left;
@@ -29,7 +31,22 @@ struct Road {
   std::vector<Marker> markers;
   Meta meta;
 };
-BOOST_DESCRIBE_STRUCT(Road, (), (name, loop, circuit, surface, centre, left, right, markers, meta))
+BOOST_DESCRIBE_STRUCT(Road, (),
+                      (name, loop, circuit, closed, surface, centre, left, right, markers, meta))
+
+struct Gate {
+  Point at;
+  Point left;
+  Point right;
+};
+BOOST_DESCRIBE_STRUCT(Gate, (), (at, left, right))
+
+struct Checkpoint {
+  Hundredths distance_m;
+  std::vector<Gate> gates;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Checkpoint, (), (distance_m, gates, meta))
 
 struct Area {
   Points polygon;
@@ -79,13 +96,15 @@ struct Map {
   std::vector<Area> obstacles;
   std::vector<Points> walls;
   std::optional<Points> finish;
+  std::vector<Checkpoint> checkpoints;
   std::vector<Spawn> spawns;
   std::vector<Station> stations;
   std::optional<Destination> destination;
 };
 BOOST_DESCRIBE_STRUCT(Map, (),
                       (format, name, version, mode, meta, extent, bounds, repeat, ground, roads,
-                       surfaces, obstacles, walls, finish, spawns, stations, destination))
+                       surfaces, obstacles, walls, finish, checkpoints, spawns, stations,
+                       destination))
 
 namespace {
 
@@ -111,6 +130,7 @@ std::vector<Marker> markers_of(const content::Path& path) {
 Road road_of(const content::Path& path) {
   return {.name = path.name,
           .loop = path.loop,
+          .closed = path.closed ? std::optional(true) : std::nullopt,
           .surface = path.surface,
           .centre = wire::each(path.centre, centre_of),
           .left = wire::each(path.centre, left_edge),
@@ -144,7 +164,16 @@ Station station_of(const content::Station& station) {
   return shown;
 }
 
-Map map_of(const content::Map& map) {
+Gate gate_of(const nav::Gate& gate) {
+  return {wire::point(gate.centre), wire::point(gate.line.a), wire::point(gate.line.b)};
+}
+
+Checkpoint checkpoint_of(const nav::Checkpoint& checkpoint) {
+  return {checkpoint.distance_m, wire::each(checkpoint.gates, gate_of), meta_of(checkpoint.meta)};
+}
+
+Map map_of(const nav::Atlas& atlas) {
+  const content::Map& map = atlas.map();
   const content::Terrain::Parts& terrain = map.terrain.parts();
   Map shown{.name = map.name,
             .version = map.version,
@@ -156,13 +185,16 @@ Map map_of(const content::Map& map) {
             .surfaces = wire::each(map.surfaces, surface_of),
             .obstacles = wire::each(map.obstacles, obstacle_of),
             .walls = wire::each(map.road_walls, wire::points),
+            .checkpoints = wire::each(atlas.course().checkpoints(), checkpoint_of),
             .spawns = wire::each(map.spawns, spawn_of),
             .stations = wire::each(map.stations, station_of)};
   if (terrain.bounds) shown.bounds = rectangle_of(*terrain.bounds);
   if (terrain.repeat) shown.repeat = wire::point(*terrain.repeat);
-  if (map.circuit) {
-    shown.roads[*map.circuit].circuit = true;
-    const content::PathPoint line = map.paths[*map.circuit].at(0);
+  if (map.circuit) shown.roads[*map.circuit].circuit = true;
+  if (map.is_drawn_for_racing()) {
+    const nav::Course& course = atlas.course();
+    const content::PathPoint line =
+        course.graph().at(course.checkpoints().back().gates.front().place);
     shown.finish = Points{left_edge(line), right_edge(line)};
   }
   if (const auto& destination = map.wilderness.destination) {
@@ -174,8 +206,8 @@ Map map_of(const content::Map& map) {
 }  // namespace
 }  // namespace drawing
 
-std::string write_map(const content::Map& map, const RequestId& id) {
-  return message_of(drawing::map_of(map), id);
+std::string write_map(const nav::Atlas& atlas, const RequestId& id) {
+  return message_of(drawing::map_of(atlas), id);
 }
 
 }  // namespace wreckon::protocol

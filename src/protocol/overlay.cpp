@@ -1,5 +1,6 @@
 #include "json_writer.hpp"
 #include "orders.hpp"
+#include "wreckon/nav/course.hpp"
 #include "wreckon/nav/fields.hpp"
 #include "wreckon/nav/flow_field.hpp"
 #include "wreckon/nav/racing_line.hpp"
@@ -90,12 +91,13 @@ Path path_of(const content::Path& path) {
 }
 
 std::optional<RacingLine> racing_line_of(const nav::Atlas& atlas) {
-  if (atlas.lines().empty()) return std::nullopt;
+  if (!atlas.map().is_drawn_for_racing()) return std::nullopt;
   const content::Catalogue& catalogue = atlas.catalogue();
   const content::Index chassis = catalogue.default_chassis;
   const content::Index tyres = catalogue.tyres_named(catalogue.chassis[chassis].stock_tyres);
   RacingLine shown;
-  for (const nav::LinePoint& at : atlas.lines().lanes(chassis, tyres).fastest.points) {
+  for (const nav::LinePoint& at :
+       atlas.course().main_lines().lanes(chassis, tyres).fastest.points) {
     shown.points.push_back(wire::point(at.position));
     shown.speeds.emplace_back(at.speed);
   }

@@ -7,7 +7,7 @@
 namespace wreckon::protocol {
 
 std::string recording_preamble(const nav::Atlas& atlas) {
-  return write_map(atlas.map()) + '\n' + write_catalogue(atlas.catalogue()) + '\n';
+  return write_map(atlas) + '\n' + write_catalogue(atlas.catalogue()) + '\n';
 }
 
 Recorder::Recorder(std::ostream& out, const game::Match& match, std::string_view match_id,
@@ -28,7 +28,7 @@ void Recorder::update(const game::Match& match, std::span<const Occupant> occupa
 
 void Recorder::write(const game::Match& match, const Push& push) {
   if (const content::Map& map = match.atlas()->map(); map.version != map_version_) {
-    *out_ << write_map(map) << '\n';
+    *out_ << write_map(*match.atlas()) << '\n';
     map_version_ = map.version;
   }
   if (push) *out_ << *push.head << push.tail << '\n';

@@ -34,6 +34,8 @@ Car car_of(const game::Match& match, const sim::SeenCar& car) {
             .health = {car.health.engine, car.health.tyres, car.health.driver},
             .place = standing.place,
             .laps_done = standing.laps_done,
+            .next_checkpoint = standing.next_checkpoint,
+            .gap_m = standing.gap_m,
             .role = standing.role,
             .leader = standing.leader,
             .cargo_sold = standing.cargo_sold};

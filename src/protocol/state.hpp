@@ -54,6 +54,8 @@ struct Car {
   Few<Mounting> weapons;
   std::optional<int> place;
   std::optional<int> laps_done;
+  std::optional<int> next_checkpoint;
+  std::optional<int> gap_m;
   std::optional<std::string_view> role;
   std::optional<bool> leader;
   std::optional<int> cargo_sold;
@@ -63,7 +65,7 @@ struct Car {
 };
 BOOST_DESCRIBE_STRUCT(Car, (),
                       (x, y, heading, vx, vy, status, team, chassis, tyres, driver, armour, health,
-                       weapons, place, laps_done, role, leader, cargo_sold))
+                       weapons, place, laps_done, next_checkpoint, gap_m, role, leader, cargo_sold))
 
 struct Hazard {
   content::WeaponKind kind = content::WeaponKind::mine;

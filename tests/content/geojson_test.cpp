@@ -51,6 +51,7 @@ TEST_CASE("degrees become true metres, with north up, anywhere on Earth") {
   const MapPtr map = map_from(feature("LineString", line), "m.geojson");
   const auto& waypoints = map->paths.at(0).waypoints;
   CHECK(distance(waypoints[1].position - waypoints[0].position, step) < 0.2);
+  CHECK(map->mode == content::Mode::race);
 }
 
 TEST_CASE("a town keeps its streets and buildings, and leaves out the rest") {

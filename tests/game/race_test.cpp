@@ -6,6 +6,7 @@
 #include "support/racing.hpp"
 #include "wreckon/ai/pilot.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/nav/course.hpp"
 #include "wreckon/nav/racing_line.hpp"
 
 using namespace wreckon;
@@ -43,7 +44,7 @@ game::Match practice_on(const nav::AtlasPtr& atlas) {
 
 double perfect_lap_s(const game::Match& match) {
   const sim::Car& car = match.world().cars[0];
-  return match.atlas()->lines().lanes(car.chassis, car.tyres).fastest.lap_s;
+  return match.atlas()->course().main_lines().lanes(car.chassis, car.tyres).fastest.lap_s;
 }
 
 }  // namespace
@@ -85,12 +86,11 @@ TEST_CASE("lap times are interpolated, and add up to the finishing times, which 
   CHECK(match.result()->winners == std::vector{order.front()});
 }
 
-TEST_CASE("driving backwards over the line earns no lap, and has to be undone") {
+TEST_CASE("driving backwards over the line earns no lap") {
   game::Match match = practice_on(loop_through(oblong, R"("width": 14)"));
   CHECK(laps_after_visiting(match, {{40, 0}, {-40, 0}, {40, 0}, {-40, 0}, {40, 0}}) == 0);
   CHECK(laps_after_visiting(match, {{-150, 0}, {-150, 100}, {150, 100}, {150, 0}, {-40, 0}}) == 0);
   const std::vector<Vec2> lap{{150, 0}, {150, 100}, {-150, 100}, {-150, 0}, {40, 0}};
-  CHECK(laps_after_visiting(match, lap) == 0);
   CHECK(laps_after_visiting(match, lap) == 1);
 }
 
@@ -119,7 +119,7 @@ TEST_CASE("on a figure of eight, every lap of every car is a whole one") {
   CHECK(report.finished == 8);
   for (const sim::Car& car : report.match.world().cars) {
     const double perfect_s =
-        report.match.atlas()->lines().lanes(car.chassis, car.tyres).fastest.lap_s;
+        report.match.atlas()->course().main_lines().lanes(car.chassis, car.tyres).fastest.lap_s;
     for (const double lap_s : report.match.tally(car.id).laps_s)
       CHECK((lap_s > perfect_s && lap_s < 1.7 * perfect_s));
   }
@@ -332,15 +332,16 @@ TEST_CASE("two crowds take turns at a crossing") {
   CHECK(test::run_race(test::atlas_named("knot"), setup, 3).finished >= 78);
 }
 
-TEST_CASE("a car in a queue waits its turn, but in the end looks for a way round") {
+TEST_CASE("a car in a queue waits its turn, and is not blamed for it") {
   game::Match match = game::Match::create(loop_through(oblong, R"("walls": true, "width": 4)"),
-                                          test::unarmed_race({"ace", "ace"}), 1);
-  const game::Inputs leader_stands{{{.car = 1, .move = sim::Move{}}}};
-  std::vector<ai::Explanation> said;
-  while (match.turn() < 60 && (said.empty() || said.front().decision != "recover")) {
-    said.clear();
-    match.advance(leader_stands, &said);
+                                          test::unarmed_race({"ace", "ace", "ace"}), 1);
+  const int standing_turns = GENERATE(14, 30);
+  while (match.turn() < standing_turns) {
+    std::vector<ai::Explanation> said;
+    match.advance({{{.car = 1, .move = sim::Move{}}}}, &said);
+    if (match.turn() < 15) CHECK(said.front().decision != "recover");
   }
-  CHECK(match.turn() > 20);
-  CHECK(match.turn() < 60);
+  while (match.turn() < 45) match.advance({});
+  CHECK(match.world().cars[0].active() == (standing_turns == 14));
+  CHECK((match.world().cars[1].active() && match.world().cars[2].active()));
 }

@@ -1,4 +1,5 @@
 #include "wreckon/nav/racing_line.hpp"
+#include "wreckon/nav/course.hpp"
 
 #include "support/catch.hpp"
 #include "support/racing.hpp"
@@ -18,8 +19,8 @@ nav::AtlasPtr rectangle_circuit(const std::string& middle = "[150, 0]",
 
 const nav::Lanes& lanes_of(const nav::AtlasPtr& atlas, const char* chassis = "reference",
                            const char* tyres = "road") {
-  return atlas->lines().lanes(atlas->catalogue().chassis_named(chassis),
-                              atlas->catalogue().tyres_named(tyres));
+  return atlas->course().main_lines().lanes(atlas->catalogue().chassis_named(chassis),
+                                            atlas->catalogue().tyres_named(tyres));
 }
 
 nav::LinePoint line_point_near(const nav::RacingLine& line, Vec2 place) {
@@ -44,7 +45,7 @@ bool fits_all_round(const nav::AtlasPtr& atlas, const nav::RacingLine& line,
 }  // namespace
 
 TEST_CASE("a map with no circuit has no racing lines") {
-  CHECK(test::atlas_from(test::empty_square)->lines().empty());
+  CHECK(test::atlas_from(test::empty_square)->course().empty());
 }
 
 TEST_CASE("the racing line enters a corner wide and clips its apex") {

@@ -66,7 +66,7 @@ TEST_CASE("any text stays one line of valid JSON") {
 }
 
 TEST_CASE("a map is sent ready to draw, with its meta") {
-  const std::string line = write_map(test::atlas_from(ring_road)->map());
+  const std::string line = write_map(*test::atlas_from(ring_road));
   CHECK(line.find('\n') == std::string::npos);
   const json map = json::parse(line);
   CHECK(map["meta"]["sky"] == "dusk\n");

@@ -2,6 +2,7 @@
 
 import json
 import math
+import subprocess
 import xml.etree.ElementTree as ElementTree
 
 import harness
@@ -46,15 +47,16 @@ class Check(Designer):
             "lost": {"widht": 4, "waypoints": [[300, 0], [400, 0]]},
             "hook": {"width": 4, "waypoints": [[0, 50], [-60, 50],
               [-62, 52], [-60, 54], [-30, 54]]}},
-            "obstacles": [{"circle": [75, 0, 2]},
+            "obstacles": [{"circle": [75, 0, 8]},
               {"rectangle": [70, 90, 80, 99.5]}, {"rectangle": [70, 100.5, 80, 110]}],
             "spawns": [{"x": 150, "y": 50}, {"x": 75, "y": 0, "driver": "acee"}]}""")
         result = harness.run("check", "--json", file)
         found = sorted((p["line"], p["code"]) for p in json.loads(result.stdout)["problems"])
-        self.assertEqual(found, [(3, "narrow_gap"), (3, "path_blocked"), (4, "invalid"),
+        self.assertEqual(found, [(3, "narrow_gap"), (3, "no_route"), (3, "path_blocked"),
+                                 (4, "invalid"),
                                  (4, "unconnected_road"), (5, "tight_corner"),
-                                 (9, "blocked_spawn"), (9, "invalid")])
-        self.assertIn(f"{file}:3: paths.main.waypoints[0]: at (73.0, 0.0), the path runs through "
+                                 (9, "blocked_spawn"), (9, "invalid"), (9, "unfair_grid")])
+        self.assertIn(f"{file}:3: paths.main.waypoints[0]: at (67.0, 0.0), the path runs through "
                       "an obstacle (obstacles[0], line 7)", harness.run("check", file).stdout)
 
     def test_a_gap_is_a_mistake_only_if_it_looks_like_a_way_through(self):
@@ -104,6 +106,80 @@ class Check(Designer):
                           for layer, index in ((0, 2), (0, 3), (1, 0))])
         self.assertEqual(harness.run("convert", file).returncode, 0)
 
+    def test_an_island_is_no_problem_but_a_closed_road_is(self):
+        def with_a_rock(radius):
+            return self.codes(paths={"main": RING}, obstacles=[{"circle": [75, 0, radius]}])
+
+        self.assertEqual([with_a_rock(4), with_a_rock(6.9)], [[], ["path_blocked", "no_route"]])
+
+    def test_each_branch_is_listed_with_its_time(self):
+        def branches(name):
+            result = harness.run("check", "--json", harness.ROOT / f"tests/game/courses/{name}.json")
+            return {each["paths"][0]: each for each in json.loads(result.stdout)["branches"]}
+
+        found = branches("side-road")
+        self.assertTrue(-6 < found["cut"]["seconds"] < -1 < 0 < found["pit"]["seconds"] < 4, found)
+        self.assertNotIn("seconds", branches("detour")["detour"])
+        self.assertRegex(harness.run("check", "port").stdout, r'"pit lane", .*: costs \d')
+
+    def test_spawns_must_reach_each_other(self):
+        def across(wall, **keys):
+            spawns = [{"x": -40, "y": 0}, {"x": 40, "y": 0}]
+            return self.codes(mode="arena", obstacles=[{"polygon": wall}], spawns=spawns, **keys)
+
+        bounds = [-100, -60, 100, 60]
+        self.assertEqual(across([[-5, -60], [5, -60], [5, 60], [-5, 60]], bounds=bounds),
+                         ["cut_off_spawn"])
+        self.assertEqual(across([[-5, -60], [5, -60], [5, 55], [-5, 55]], bounds=bounds), [])
+        pen = [[20, -20], [60, -20], [60, 20], [20, 20], [20, 0], [24, 0], [24, 16], [56, 16],
+               [56, -16], [24, -16], [24, -0.1], [20, -0.1]]
+        self.assertEqual(across(pen), ["cut_off_spawn"])
+
+    def test_a_grid_must_be_fair_wherever_it_stands(self):
+        def grid(*xs):
+            return self.codes(paths={"main": RING}, spawns=[{"x": x, "y": 100} for x in xs])
+
+        self.assertEqual([grid(130, 140, 120), grid(20, 30, 120)], [[], ["unfair_grid"]])
+
+    def test_keys_that_the_mode_ignores_are_pointed_out(self):
+        hinted = RING | {"waypoints": [{"x": 0, "y": 0, "speed": 9}, *RING["waypoints"][1:]]}
+        keys = {"paths": {"main": hinted}, "checkpoints": [[150, 50]], "wilderness": {},
+                "stations": [{"x": 50, "y": 0, "offers": {"trade": 1}}]}
+        ignored = {mode: sorted(p["where"] for p in self.problems(mode=mode, **keys))
+                   for mode in ("race", "wilderness")}
+        self.assertEqual(ignored, {"race": ["stations[0].offers.trade", "wilderness"],
+                                   "wilderness": ["checkpoints", "paths.main.waypoints[0].speed"]})
+
+    def test_checkpoints_must_be_on_a_road_that_leads_on_and_in_order(self):
+        paths = {"main": RING, "spur": {"walls": True, "waypoints": [[75, 0], [75, -80]]}}
+        for checkpoints, count in (([[150, 50], [0, 50]], 0), ([[0, 50], [150, 50]], 1),
+                                   ([[75, -60]], 1), ([[120, 50]], 1)):
+            self.assertEqual(self.codes(paths=paths, checkpoints=checkpoints),
+                             ["odd_checkpoint"] * count)
+
+    def test_a_folder_is_told_of_files_that_look_like_maps_and_are_not_read(self):
+        self.write("a.json", json.dumps({"format": 1, "paths": {"main": RING}}))
+        self.write("b.gpx", "<gpx/>")
+        self.write("tiles.json", '{"type": "tileset"}')
+        found = json.loads(harness.run("check", "--json", self.folder).stdout)["problems"]
+        self.assertEqual([(p["code"], p["file"][-5:]) for p in found], [("unread_file", "b.gpx")])
+
+    def test_watching_checks_again_at_each_save_of_the_map_or_its_template(self):
+        file = self.write("m.tmx", "<map")
+        command = [harness.PROGRAM, "check", "--watch", "--json", file]
+        watcher = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(watcher.terminate)
+
+        def after_saving(name, text):
+            self.write("draft", text).rename(self.folder / name)
+            return json.loads(watcher.stdout.readline())["problems"]
+
+        self.assertIn("bad XML", watcher.stdout.readline())
+        found = after_saving("m.tmx", '<map><objectgroup><object template="a.tx"/></objectgroup></map>')
+        self.assertIn('"a.tx"', found[0]["message"])
+        rock = '<template><object type="obstacle" width="9" height="9"/></template>'
+        self.assertEqual(after_saving("a.tx", rock), [])
+
     def test_a_heap_of_obstacles_is_not_passed_as_checked(self):
         heap = [{"circle": [i / 1000, 0, 10]} for i in range(1500)]
         self.assertEqual(self.codes(obstacles=heap), ["heaped_obstacles"])
@@ -112,7 +188,7 @@ class Check(Designer):
         road = {"waypoints": [[0, 0], {"x": 90, "y": 0, "speed": {"ofroad": 9}}]}
         self.assertEqual(self.codes(paths={"a": road}, obstacles=[{"circle": [0, 90, 40]}],
                                     stations=[{"x": 0, "y": 90}]),
-                         ["unknown_tyres", "blocked_stop"])
+                         ["unknown_tyres", "ignored_key", "blocked_stop"])
 
     def test_a_drive_reports_where_cars_get_no_further(self):
         self.assertEqual(self.codes("--drive", paths={"main": RING}), [])

@@ -14,6 +14,7 @@
 #include "support/lasting_world.hpp"
 #include "support/racing.hpp"
 #include "wreckon/content/load.hpp"
+#include "wreckon/nav/course.hpp"
 #include "wreckon/nav/racing_line.hpp"
 
 namespace {
@@ -52,10 +53,10 @@ void lone_laps(std::span<const Circuit> circuits) {
   std::vector<double> lines;
   std::vector<double> aces;
   for (const Circuit& circuit : circuits) {
-    const double derive_ms = test::cpu_us([&] { circuit.atlas->lines().warm_up(); }) / 1000;
+    const double derive_ms = test::cpu_us([&] { circuit.atlas->course().warm_up(); }) / 1000;
     const content::Catalogue& catalogue = circuit.atlas->catalogue();
-    const nav::Lanes& lanes = circuit.atlas->lines().lanes(catalogue.chassis_named("reference"),
-                                                           catalogue.tyres_named("road"));
+    const nav::Lanes& lanes = circuit.atlas->course().main_lines().lanes(
+        catalogue.chassis_named("reference"), catalogue.tyres_named("road"));
     lines.push_back(lanes.fastest.lap_s / circuit.ideal_s);
     fmt::print("{:<14} {:>9.1f} {:>7.3f}", circuit.name, derive_ms, lines.back());
     int wall_hits = 0;

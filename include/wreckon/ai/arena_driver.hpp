@@ -6,16 +6,17 @@
 
 namespace wreckon::ai {
 
-BOOST_DEFINE_ENUM_CLASS(ArenaTask, chase, patrol, hunt)
+BOOST_DEFINE_ENUM_CLASS(ArenaTask, chase, patrol, hunt, rearm)
 
 struct ArenaMemory {
   ArenaTask task = ArenaTask::chase;
-  int turns = 0;  ///< spent on a patrol or a hunt, or spent idle in a chase
+  int turns = 0;  ///< spent on a patrol or a hunt, idle in a chase, or standing at a station
   std::size_t path = 0;
   bool forward = true;
   double distance_m = 0;  ///< along the path
+  std::size_t station = 0;
 };
-BOOST_DESCRIBE_STRUCT(ArenaMemory, (), (task, turns, path, forward, distance_m))
+BOOST_DESCRIBE_STRUCT(ArenaMemory, (), (task, turns, path, forward, distance_m, station))
 
 /// Chases an enemy that is close and in clear view. Otherwise patrols a path that leads toward
 /// one, and hunts across open ground where no path does.

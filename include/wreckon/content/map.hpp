@@ -69,6 +69,11 @@ struct Map {
   Wilderness wilderness;
   std::optional<Cells> cells;
   Terrain terrain;
+
+  /// Any road will do for a stage if a match asks for one, but most are not meant for that.
+  bool is_drawn_for_racing() const {
+    return circuit && (mode == Mode::race || paths[*circuit].loop);
+  }
 };
 
 }  // namespace wreckon::content

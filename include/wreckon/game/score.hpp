@@ -14,6 +14,8 @@ namespace wreckon::game {
 struct Standing {
   std::optional<int> place;
   std::optional<int> laps_done;
+  std::optional<int> next_checkpoint;    ///< an index into the course's
+  std::optional<int> gap_m;              ///< behind the leader
   std::optional<std::string_view> role;  ///< wilderness: such as "pirate"; a literal
   std::optional<bool> leader;
   std::optional<int> cargo_sold;

@@ -8,8 +8,8 @@
 
 namespace wreckon::nav {
 
+class Course;
 class Fields;
-class RacingLines;
 class RoadGraph;
 
 /// One version of a map and a catalogue, with all that is derived from them. Every match on that
@@ -23,7 +23,7 @@ class Atlas {
   const content::Map& map() const { return *map_; }
   const content::Catalogue& catalogue() const { return *catalogue_; }
 
-  const RacingLines& lines() const;
+  const Course& course() const;
   const Fields& fields() const;
   const RoadGraph& roads() const;
 
@@ -33,7 +33,7 @@ class Atlas {
  private:
   std::shared_ptr<const content::Map> map_;
   std::shared_ptr<const content::Catalogue> catalogue_;
-  Lazy<RacingLines> lines_;
+  Lazy<Course> course_;
   Lazy<Fields> fields_;
   Lazy<RoadGraph> roads_;
 };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "wreckon/content/catalogue.hpp"
-#include "wreckon/content/map.hpp"
+#include "wreckon/nav/course_graph.hpp"
 
 namespace wreckon::nav {
 
@@ -19,10 +19,10 @@ struct LinePoint {
   double grip = 0;   ///< m/s², on the ground here
 };
 
-/// A closed loop, with a point on each of the circuit's sections.
+/// It has a point on each of the route's sections. A stage's comes to rest beyond the finish.
 struct RacingLine {
   std::vector<LinePoint> points;
-  double lap_s = 0;  ///< a perfect flying lap
+  double lap_s = 0;  ///< a perfect flying lap, or a stage from a standing start
 };
 
 /// The lines for one chassis on one type of tyres.
@@ -33,28 +33,32 @@ struct Lanes {
   RacingLine right;
 };
 
-/// The lines round a map's circuit, for every chassis and type of tyres. Each is derived when it is
-/// first asked for, from any thread.
+struct LineStretch {
+  double length_m = 0;
+  double seconds = 0;
+};
+
+/// The lines along one route of a course, for every chassis and type of tyres. Each is derived when
+/// it is first asked for, from any thread.
 class RacingLines {
  public:
-  RacingLines(const content::Map& map, const content::Catalogue& catalogue);
+  RacingLines(const content::Map& map, const content::Catalogue& catalogue,
+              const CourseGraph& graph, const CourseRoute& route);
   ~RacingLines();
 
-  /// True for a map with no circuit, of which nothing else may be asked.
-  bool empty() const { return sections_m_.empty(); }
   const Lanes& lanes(content::Index chassis, content::Index tyres) const;
-  /// Derives the lines of each chassis on its stock tyres.
-  void warm_up() const;
-  /// How far along the circuit's centre line each section lies.
-  std::span<const double> sections_m() const { return sections_m_; }
-  /// The last section at or before `distance_m`, which wraps round the loop.
+  bool loop() const { return loop_; }
+  /// The last section at or before this course distance, which wraps round a loop.
   std::size_t section_at(double distance_m) const;
+  /// The part of `line` from one course distance to a later one.
+  LineStretch between(const RacingLine& line, double from_m, double to_m) const;
 
  private:
   struct Survey;
 
-  std::vector<double> sections_m_;
-  double length_m_ = 0;
+  std::vector<double> sections_m_;  ///< their course distances
+  double length_m_;
+  bool loop_;
   std::unique_ptr<const Survey> survey_;
 };
 

@@ -38,6 +38,11 @@ struct Road {
   std::uint32_t from = 0;
   std::uint32_t to = 0;
   content::Path line;  ///< open, from the centre of one junction to the centre of the other
+  // Where it lies on the map's paths, by which roads are in order. On a loop, `to_m` may be past
+  // the end.
+  std::size_t path = 0;
+  double from_m = 0;
+  double to_m = 0;
 };
 
 struct Junction {

@@ -12,7 +12,7 @@ namespace wreckon::protocol {
 /// player of every match asks for the same few. For one thread.
 class ContentTexts {
  public:
-  std::string map(const content::Map& map, const RequestId& id);
+  std::string map(const nav::Atlas& atlas, const RequestId& id);
   std::string catalogue(const content::Catalogue& catalogue, const RequestId& id);
 
  private:

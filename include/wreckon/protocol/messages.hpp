@@ -121,7 +121,7 @@ using Message =
 
 std::string write_message(const Message& message, const RequestId& id = {});
 
-std::string write_map(const content::Map& map, const RequestId& id = {});
+std::string write_map(const nav::Atlas& atlas, const RequestId& id = {});
 std::string write_catalogue(const content::Catalogue& catalogue, const RequestId& id = {});
 
 /// The preview is of `orders`, whose `car` is filled in.

@@ -33,7 +33,10 @@ BOOST_DEFINE_ENUM_CLASS(EventType,
     service,      // `car` was served by the station named `reason`, `at`
     leader,       // `car` now leads its gang
     wave,         // wave `number` began or ended, as `reason` says
-    route)        // `car`, `at`, has news of its via points, as `reason` says
+    route,        // `car`, `at`, has news of its via points, as `reason` says
+    missed,       // `car` has gone past checkpoint `number`, which is `at`, and must go back
+    wrong_way,    // `car` has begun to drive against the race, `at`
+    penalty)      // `car` gained by leaving the road, and has `seconds` added to its time
 // clang-format on
 
 /// Clients get the members that are set, under these names.

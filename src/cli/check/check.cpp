@@ -19,8 +19,10 @@ std::string summary_of(const content::Map& map) {
   for (const content::Path& path : map.paths) road_m += path.length_m;
   const std::string road =
       road_m >= 1000 ? fmt::format("{:.1f} km", road_m / 1000) : fmt::format("{:.0f} m", road_m);
-  return fmt::format("{} map, {:.0f} x {:.0f} m, {} of road", name_of(map.mode),
-                     map.extent.size().x, map.extent.size().y, road);
+  const bool stage =
+      map.mode == content::Mode::race && map.circuit && !map.paths[*map.circuit].loop;
+  return fmt::format("{} map{}, {:.0f} x {:.0f} m, {} of road", name_of(map.mode),
+                     stage ? ", a stage" : "", map.extent.size().x, map.extent.size().y, road);
 }
 
 void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>& catalogue,
@@ -42,10 +44,13 @@ void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>&
   for (const auto find :
        {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps, find_crossed_outlines,
         find_tight_corners, find_unconnected_roads, find_open_loops, find_blocked_spawns,
-        find_odd_headings, find_blocked_stops, find_unknown_tyres}) {
+        find_odd_headings, find_blocked_stops, find_unknown_tyres, find_cut_off_spawns,
+        find_ignored_keys, find_no_way_round, find_odd_checkpoints, find_unfair_grid,
+        list_branches}) {
     find(inspection);
   }
   if (options.drive && reader.problems().empty()) test_drive(inspection);
+  report.branches = std::move(inspection.branches);
   std::ranges::move(inspection.findings, std::back_inserter(report.findings));
 }
 

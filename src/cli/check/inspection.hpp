@@ -18,6 +18,16 @@ struct Finding {
   std::optional<Vec2> at;
 };
 
+/// A road that leaves a race's course and joins it again.
+struct Branch {
+  std::vector<std::string> paths;
+  Vec2 from;
+  Vec2 to;
+  bool blocked = false;
+  /// The quickest lap by it, less the quickest without it. Absent if either is blocked.
+  std::optional<double> seconds;
+};
+
 /// One map under inspection, and what has been found in it.
 struct Inspection {
   nav::AtlasPtr atlas;
@@ -25,6 +35,7 @@ struct Inspection {
   content::Field root;
   content::Origins origins;
   std::vector<Finding> findings;
+  std::vector<Branch> branches;
 
   const content::Map& map() const { return atlas->map(); }
 
@@ -54,6 +65,13 @@ void find_blocked_spawns(Inspection& inspection);
 void find_odd_headings(Inspection& inspection);
 void find_blocked_stops(Inspection& inspection);
 void find_unknown_tyres(Inspection& inspection);
+void find_cut_off_spawns(Inspection& inspection);
+void find_ignored_keys(Inspection& inspection);
+void find_no_way_round(Inspection& inspection);
+void find_odd_checkpoints(Inspection& inspection);
+void find_unfair_grid(Inspection& inspection);
+
+void list_branches(Inspection& inspection);
 
 /// Sends AI cars round, and reports where they crash or stall.
 void test_drive(Inspection& inspection);

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "check/inspection.hpp"
+#include "wreckon/nav/passage.hpp"
 
 namespace wreckon::cli::check {
 namespace {
@@ -92,13 +95,25 @@ std::optional<PathPoint> tight_corner_from(const Path& path, std::size_t first,
 }  // namespace
 
 void find_paths_through_obstacles(Inspection& inspection) {
+  const nav::PassageFinder finder(inspection.map());
+  std::map<std::size_t, nav::Passage> passages;
+  const auto can_be_passed = [&](std::size_t index, double at_m) {
+    const Path& path = inspection.map().paths[index];
+    const auto [known, fresh] = passages.try_emplace(index);
+    if (fresh) known->second = finder.along({&path, 0, path.length_m}, inspection.car.width_m);
+    // The centre line may be inside an obstacle some way before that shuts the road.
+    constexpr double near_m = 30;
+    return std::ranges::none_of(known->second.blockages, [&](const nav::RoadStretch& blockage) {
+      return at_m > blockage.first_m - near_m && at_m < blockage.last_m + near_m;
+    });
+  };
   const PathPoint* blocked_up_to = nullptr;
   for_each_step(inspection, [&](std::size_t path, const PathPoint& from, const PathPoint& to) {
     const auto at = first_solid(inspection.map().terrain, {from.position, to.position});
     if (!at) return;
     const bool still_inside = std::exchange(blocked_up_to, &to) == &from &&
                               inspection.map().terrain.solid_at(from.position);
-    if (still_inside) return;
+    if (still_inside || can_be_passed(path, from.distance_m)) return;
     inspection.report("path_blocked", inspection.waypoint_near(path, *at), *at,
                       "the path runs " + what_stands_at(inspection, *at));
   });

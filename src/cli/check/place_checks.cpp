@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "check/inspection.hpp"
+#include "wreckon/nav/course.hpp"
+#include "wreckon/nav/fields.hpp"
 #include "wreckon/sim/world.hpp"
 
 namespace wreckon::cli::check {
@@ -23,12 +25,29 @@ bool shut_out_of_the_race(const content::Map& map, Vec2 point) {
   });
 }
 
-bool faces_against_the_race(const content::Map& map, const Pose& pose) {
+/// The cross-section of the course at which a car there starts a race.
+content::PathPoint start_on_course(const nav::Atlas& atlas, const Pose& pose) {
+  return atlas.course().graph().at(
+      atlas.course().locate(pose.position, 0, direction(pose.heading)).place);
+}
+
+bool faces_against_the_race(const nav::Atlas& atlas, const Pose& pose) {
   constexpr double most_angle = 0.75 * pi;
-  if (map.mode != content::Mode::race || !map.circuit) return false;
-  const content::Path& circuit = map.paths[*map.circuit];
-  const Vec2 onward = circuit.at(circuit.locate(pose.position).distance_m).tangent;
-  return dot(direction(pose.heading), onward) < std::cos(most_angle);
+  if (atlas.map().mode != content::Mode::race || !atlas.map().circuit) return false;
+  return dot(direction(pose.heading), start_on_course(atlas, pose).tangent) < std::cos(most_angle);
+}
+
+/// On a map with no bounds, only the search that starts on the inside of a wall comes to an end.
+bool no_way_between(const Inspection& inspection, Vec2 a, Vec2 b) {
+  for (const Segment& trip : {Segment{a, b}, Segment{b, a}}) {
+    const nav::WayQuery query{.from = trip.a,
+                              .to = trip.b,
+                              .radius_m = inspection.car.width_m / 2,
+                              .reach_m = inspection.car.length_m};
+    const nav::Verdict verdict = inspection.atlas->fields().whole_way(query).verdict;
+    if (verdict != nav::Verdict::partial) return verdict == nav::Verdict::unreachable;
+  }
+  return false;
 }
 
 std::optional<std::string> obstruction(const Inspection& inspection, const std::vector<Box>& bodies,
@@ -62,6 +81,30 @@ void find_blocked_spawns(Inspection& inspection) {
   }
 }
 
+void find_cut_off_spawns(Inspection& inspection) {
+  // Each failed search covers all the ground that can be reached.
+  constexpr int most_reported = 8;
+  const content::Map& map = inspection.map();
+  const bool race = map.mode == content::Mode::race && map.circuit;
+  std::optional<std::size_t> first;
+  int reported = 0;
+  for (std::size_t i = 0; i < map.spawns.size() && reported < most_reported; ++i) {
+    const Pose& pose = map.spawns[i].pose;
+    if (map.terrain.blocks(body_at_spawn(inspection, map.spawns[i])) ||
+        shut_out_of_the_race(map, pose.position))
+      continue;
+    if (!first) first = i;
+    const Vec2 goal =
+        race ? start_on_course(*inspection.atlas, pose).position : map.spawns[*first].pose.position;
+    if (!no_way_between(inspection, pose.position, goal)) continue;
+    ++reported;
+    inspection.report(
+        "cut_off_spawn", inspection.origins.spawns[i], pose.position,
+        race ? "a car from this spawn cannot reach the course"
+             : fmt::format("this spawn and spawns[{}] cannot reach each other", *first));
+  }
+}
+
 void find_odd_headings(Inspection& inspection) {
   const content::Map& map = inspection.map();
   for (std::size_t i = 0; i < map.spawns.size(); ++i) {
@@ -74,7 +117,7 @@ void find_odd_headings(Inspection& inspection) {
           "odd_heading", given, pose.position,
           fmt::format("the heading looks like degrees; in radians, {} degrees is {:.4f}", typed,
                       typed * pi / 180));
-    } else if (faces_against_the_race(map, pose)) {
+    } else if (faces_against_the_race(*inspection.atlas, pose)) {
       inspection.report(
           "odd_heading", given, pose.position,
           "the spawn faces against the race, which follows the order of the waypoints");

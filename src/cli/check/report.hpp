@@ -9,6 +9,7 @@ struct Report {
   std::filesystem::path file;
   std::string summary;  ///< what the file is, if it loads
   std::vector<Finding> findings;
+  std::vector<Branch> branches;
   content::ReadingNotes notes;
 
   void add_invalid(const std::vector<content::Problem>& problems) {

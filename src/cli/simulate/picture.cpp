@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "svg.hpp"
+#include "wreckon/nav/course.hpp"
 #include "wreckon/nav/racing_line.hpp"
 
 namespace wreckon::cli::simulate {
@@ -34,13 +35,26 @@ void caption_speeds(Svg& svg, double top_speed) {
   }
 }
 
+void draw_checkpoints(Svg& svg, const nav::Course& course) {
+  constexpr auto colour = "#9fb4cc";
+  for (const nav::Checkpoint& checkpoint : course.checkpoints()) {
+    for (const nav::Gate& gate : checkpoint.gates)
+      svg.polyline(std::array{gate.line.a, gate.line.b},
+                   {.stroke = colour, .width_px = 1, .opacity = 0.7});
+  }
+  svg.caption(fmt::format("lines across the road, checkpoints: {}", course.checkpoints().size()),
+              colour);
+}
+
+/// Along the route that is quickest for this car.
 void draw_racing_line(Svg& svg, const nav::Atlas& atlas, const sim::Car& car) {
   const content::Chassis& chassis = atlas.catalogue().chassis[car.chassis];
-  const nav::RacingLine& line = atlas.lines().lanes(car.chassis, car.tyres).fastest;
+  const auto lines = atlas.course().lines(atlas.course().quickest_route(car.chassis, car.tyres));
+  const nav::RacingLine& line = lines->lanes(car.chassis, car.tyres).fastest;
   const auto band_at = [&](std::size_t i) {
     return speed_band(line.points[i].speed, chassis.top_speed);
   };
-  std::vector<Vec2> stretch{line.points.back().position};
+  std::vector<Vec2> stretch{line.points[lines->loop() ? line.points.size() - 1 : 0].position};
   for (std::size_t i = 0; i < line.points.size(); ++i) {
     stretch.push_back(line.points[i].position);
     if (i + 1 < line.points.size() && band_at(i + 1) == band_at(i)) continue;
@@ -73,8 +87,10 @@ std::string Picture::svg(const game::Match& match) const {
   Svg svg(view);
   svg.map(map);
   draw_traces(svg, match);
-  if (match.setup().mode == game::Mode::race)
+  if (match.setup().mode == game::Mode::race) {
+    draw_checkpoints(svg, match.atlas()->course());
     draw_racing_line(svg, *match.atlas(), match.world().cars.front());
+  }
   draw_events(svg);
   return svg.text();
 }

@@ -26,7 +26,10 @@ sim::Move Arena::drive(const ai::Situation& seen, ai::Navigator& navigator) {
   return ai::drive_in_arena(seen, memories[seen.self.id - 1], navigator);
 }
 
-void Arena::settle(const Table& table, sim::Outcome& /*outcome*/) { survival.settle(table); }
+void Arena::settle(const Table& table, sim::Outcome& outcome) {
+  visits.settle(table, outcome);
+  survival.settle(table);
+}
 
 void Arena::adopt(const Table& /*table*/) { std::ranges::fill(memories, ai::ArenaMemory{}); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stations.hpp"
 #include "survival.hpp"
 #include "wreckon/ai/arena_driver.hpp"
 
@@ -9,6 +10,7 @@ namespace wreckon::game {
 struct Arena {
   Survival survival;
   std::vector<ai::ArenaMemory> memories;  ///< for each car
+  StationVisits visits;
 
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
@@ -22,6 +24,6 @@ struct Arena {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Arena, (), (survival, memories))
+BOOST_DESCRIBE_STRUCT(Arena, (), (survival, memories, visits))
 
 }  // namespace wreckon::game

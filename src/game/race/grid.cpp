@@ -1,6 +1,7 @@
 #include "grid.hpp"
 
 #include "placement.hpp"
+#include "wreckon/nav/course.hpp"
 
 namespace wreckon::game::race {
 namespace {
@@ -10,34 +11,50 @@ constexpr double gap_along_m = 2.5;
 constexpr double gap_to_edge_m = 0.6;
 constexpr double widest_column_m = 2.5;
 constexpr double two_column_road_m = 9;
-// A spawn counts as behind the line unless it is in the first part of the lap.
-constexpr double ahead_of_line_laps = 0.5;
+/// With spawns no further than this past the line, the other cars still line up behind it.
+constexpr double near_the_line_m = 50;
+
+/// Where the grid's first row may begin.
+double front_of_the_grid_m(const Table& table, std::span<const double> spawns_m) {
+  const nav::CourseGraph& graph = table.atlas.course().graph();
+  double front_m = -gap_to_line_m;
+  if (!spawns_m.empty()) {
+    const auto last = std::ranges::min_element(spawns_m);
+    const double behind_m =
+        *last -
+        table.catalogue().chassis[table.world.cars[last - spawns_m.begin()].chassis].length_m;
+    front_m = behind_m > near_the_line_m || !graph.loop ? behind_m : std::min(front_m, behind_m);
+  }
+  if (graph.loop) return front_m;
+  // A stage has no road behind its start, so the last row stands there.
+  double needed_m = 0;
+  for (const sim::Car& car : std::span(table.world.cars).subspan(spawns_m.size()))
+    needed_m += table.catalogue().chassis[car.chassis].length_m + gap_along_m;
+  return std::max(front_m, std::min(needed_m, graph.length_m / 2));
+}
 
 }  // namespace
 
 std::vector<double> form_grid(const Table& table) {
-  const content::Map& map = table.map();
-  const content::Path& circuit = map.paths[*map.circuit];
+  const nav::CourseGraph& graph = table.atlas.course().graph();
+  const nav::CourseRoute main = graph.main_route();
   const std::span<const sim::Car> cars = table.world.cars;
+  const auto spawns =
+      std::span(table.map().spawns).first(std::min(cars.size(), table.map().spawns.size()));
   std::vector<Pose> poses;
-  std::vector<double> laps;
-  double back_m = gap_to_line_m;
+  std::vector<double> laps = table.atlas.course().grid_distances_m(spawns);
+  double front_m = front_of_the_grid_m(table, laps);
+  for (const content::Spawn& spawn : spawns) poses.push_back(spawn.pose);
+  const double room_m = graph.loop ? graph.length_m : front_m + gap_along_m;
 
-  for (std::size_t i = 0; i < cars.size(); ++i) {
+  for (std::size_t i = spawns.size(); i < cars.size(); ++i) {
     const content::Chassis& chassis = table.catalogue().chassis[cars[i].chassis];
-    if (i < map.spawns.size()) {
-      const double round =
-          circuit.locate(map.spawns[i].pose.position).distance_m / circuit.length_m;
-      poses.push_back(map.spawns[i].pose);
-      laps.push_back(round < ahead_of_line_laps ? round : round - 1);
-      back_m = std::max(back_m, -laps.back() * circuit.length_m + chassis.length_m);
-      continue;
-    }
-    const double along_m = -back_m - chassis.length_m / 2;
-    const content::PathPoint row = circuit.at(along_m);
+    const double along_m = front_m - chassis.length_m / 2;
+    const content::PathPoint row = graph.at(graph.place_on(main, along_m));
     const double half_road_m = (row.left_m + row.right_m) / 2;
     // On a narrow road cars start in single file, unless they need the room.
-    const double share_m = circuit.length_m / static_cast<double>(cars.size() + 1);
+    const double share_m =
+        room_m / static_cast<double>(graph.loop ? cars.size() + 1 : cars.size() - spawns.size());
     const bool two_columns =
         2 * half_road_m >= two_column_road_m || share_m < chassis.length_m + gap_along_m;
     const double column_m =
@@ -46,11 +63,12 @@ std::vector<double> form_grid(const Table& table) {
             : 0;
     poses.push_back({row.beside(row.left_m - half_road_m + (i % 2 == 0 ? column_m : -column_m)),
                      heading_of(row.tangent)});
-    laps.push_back(along_m / circuit.length_m);
+    laps.push_back(along_m);
     // A crowd closes up, two abreast, to fit within the lap.
-    back_m += std::min(chassis.length_m + gap_along_m, share_m);
+    front_m -= std::min(chassis.length_m + gap_along_m, share_m);
   }
   place_cars(table, poses);
+  for (double& lap : laps) lap /= graph.length_m;
   return laps;
 }
 

@@ -4,8 +4,8 @@
 
 namespace wreckon::game::race {
 
-/// Stands the cars at the map's spawns, and the rest on a staggered grid behind the line. Gives
-/// about how many laps each starts from the line.
+/// Stands the cars at the map's spawns, and the rest on a staggered grid behind them or behind the
+/// line. Gives about how many laps each starts from the line.
 std::vector<double> form_grid(const Table& table);
 
 }  // namespace wreckon::game::race

@@ -1,32 +1,52 @@
 #include "marshals.hpp"
 
+#include "wreckon/nav/course.hpp"
+#include "wreckon/nav/passage.hpp"
+#include "wreckon/nav/road_graph.hpp"
+
 namespace wreckon::game::race {
 namespace {
 
+/// A car that stays within this distance is at a standstill, even if it creeps.
+constexpr double standstill_m = 15;
+/// After this long, a car counts as stopped, and a runner as kept waiting.
 constexpr int patience_turns = 8;
+/// How much longer a runner waits for a car that stands, and for one that shunts to and fro.
+constexpr int parked_turns = 8;
+constexpr int shunting_turns = 50;
 constexpr double blocking_range_m = 20;
 constexpr double off_road_m = 1;
-constexpr int places_tried = 12;
 
-/// A free place beside the road, near `distance_m`.
-std::optional<Pose> lay_by(const Table& table, const sim::Car& wreck, double distance_m) {
-  const content::Path& circuit = table.map().paths[*table.map().circuit];
+/// Negative on a road.
+double beyond_the_roads_m(const Table& table, Vec2 point) {
+  const nav::RoadGraph& roads = table.atlas.roads();
+  const content::PathPoint road = roads.at(roads.locate(point));
+  return distance(road.position, point) -
+         (cross(road.tangent, point - road.position) > 0 ? road.left_m : road.right_m);
+}
+
+/// A free place beside the road, as near as may be to the competitor's.
+std::optional<Pose> lay_by(const Table& table, const sim::Car& towed,
+                           const ai::Competitor& competitor) {
+  constexpr int places_tried = 200;
+  const nav::CourseGraph& graph = table.atlas.course().graph();
   const content::Terrain& terrain = table.map().terrain;
-  const content::Chassis& chassis = table.catalogue().chassis[wreck.chassis];
+  const content::Chassis& chassis = table.catalogue().chassis[towed.chassis];
   const double out_m = chassis.width_m / 2 + off_road_m;
+  const double from_m = std::min(competitor.distance_m, graph.length_m);
   for (int tried = 0; tried < places_tried; ++tried) {
-    const content::PathPoint road = circuit.at(distance_m + tried * chassis.length_m);
+    const int lengths = tried % 2 == 0 ? -tried / 2 : tried / 2 + 1;
+    const content::PathPoint road = graph.at(
+        graph.place_on(competitor.route, from_m + lengths * (chassis.length_m + off_road_m)));
     for (const double offset_m : {road.left_m + out_m, -road.right_m - out_m}) {
       const Vec2 drawn = road.beside(offset_m);
-      const Pose pose{drawn + terrain.shift_toward(drawn, wreck.position()),
+      const Pose pose{drawn + terrain.shift_toward(drawn, towed.position()),
                       heading_of(road.tangent)};
       const Box body = sim::body_of(chassis, pose);
-      const bool nearer_another_stretch =
-          std::abs(circuit.locate(drawn).offset_m) < std::abs(offset_m) - off_road_m;
       const auto taken_by = [&](const sim::Car& car) {
         return overlaps(body, sim::body_of(table.catalogue(), car));
       };
-      if (!nearer_another_stretch && !terrain.blocks(body) &&
+      if (beyond_the_roads_m(table, drawn) > chassis.width_m / 2 && !terrain.blocks(body) &&
           std::ranges::none_of(table.world.cars, taken_by))
         return pose;
     }
@@ -34,43 +54,143 @@ std::optional<Pose> lay_by(const Table& table, const sim::Car& wreck, double dis
   return std::nullopt;
 }
 
-bool is_on_road(const content::Map& map, const sim::Car& car, double distance_m) {
-  const content::PathPoint road = map.paths[*map.circuit].at(distance_m);
-  const Vec2 centre = road.position + map.terrain.shift_toward(road.position, car.position());
-  const double offset_m = cross(road.tangent, car.position() - centre);
-  return offset_m < road.left_m + off_road_m && -offset_m < road.right_m + off_road_m;
+/// The lay-by is behind the walls, so a runner is out of the race.
+bool tow(const Table& table, sim::Car& car, ai::Competitor& competitor, sim::Outcome& outcome) {
+  const auto pose = lay_by(table, car, competitor);
+  if (!pose) return false;
+  outcome.events.push_back({.type = sim::EventType::moved,
+                            .t = 1,
+                            .car = car.id,
+                            .at = car.position(),
+                            .to = pose->position,
+                            .reason = "towed"});
+  std::erase_if(outcome.tracks, [&](const sim::Track& track) { return track.car == car.id; });
+  car.motion = {.pose = *pose};
+  competitor.blocks.clear();
+  competitor.parked = true;
+  if (car.active()) {
+    car.status = sim::Status::retired;
+    outcome.events.push_back({.type = sim::EventType::retire,
+                              .t = 1,
+                              .car = car.id,
+                              .at = car.position(),
+                              .reason = "towed"});
+  }
+  return true;
+}
+
+/// Whether a runner waits behind the car, and the car itself waits for no other.
+bool holds_up_the_race(const Table& table, const sim::Car& car,
+                       std::span<const Standstill> standstills,
+                       std::span<const ai::Competitor> field) {
+  constexpr double queueing_m = 25;
+  bool holds_up = false;
+  for (const sim::Car& other : table.world.cars) {
+    if (&other == &car || distance(other.position(), car.position()) > queueing_m) continue;
+    const ai::Competitor& competitor = field[other.id - 1];
+    const bool ahead = table.atlas.course().graph().ahead_m(field[car.id - 1].distance_m,
+                                                            competitor.distance_m) > 0;
+    if (ahead && !competitor.blocks.empty()) return false;
+    holds_up =
+        holds_up || (!ahead && other.active() && standstills[other.id - 1].turns >= patience_turns);
+  }
+  return holds_up;
+}
+
+bool has_had_its_time(const sim::Car& car, const Standstill& standstill) {
+  const bool shunting =
+      standstill.driven_m > standstill_m / 3 + distance(standstill.at, car.position());
+  return standstill.holding_up_turns >= (shunting ? shunting_turns : parked_turns);
+}
+
+/// Null if there is none.
+sim::Car* nearest_wreck_on_the_road(const Table& table, const sim::Car& runner,
+                                    std::span<const ai::Competitor> field) {
+  sim::Car* nearest = nullptr;
+  double nearest_m = blocking_range_m;
+  for (sim::Car& car : table.world.cars) {
+    const double apart_m = distance(car.position(), runner.position());
+    if (car.drivable() || field[car.id - 1].parked || apart_m >= nearest_m ||
+        beyond_the_roads_m(table, car.position()) >= off_road_m)
+      continue;
+    nearest = &car;
+    nearest_m = apart_m;
+  }
+  return nearest;
 }
 
 }  // namespace
 
-void clear_blockages(const Table& table, std::span<const ai::Competitor> field,
-                     sim::Outcome& outcome) {
+void note_standstill(const sim::Car& car, const sim::Track* track, Standstill& standstill) {
+  ++standstill.turns;
+  if (track != nullptr) standstill.driven_m += distance(track->start.position, car.position());
+  if (distance(standstill.at, car.position()) > standstill_m) standstill = {.at = car.position()};
+}
+
+void find_blockers(const Table& table, std::span<const Standstill> standstills,
+                   std::span<ai::Competitor> field) {
+  constexpr int turns_between_looks = 3;
+  constexpr double looked_at_m = 12;
+  const auto has_stopped = [&](const sim::Car& car) {
+    return !field[car.id - 1].parked &&
+           (car.drivable() ? standstills[car.id - 1].turns >= patience_turns : car.speed() < 1);
+  };
+  std::vector<const sim::Car*> stopped;
+  double widest_m = 0;
+  for (const sim::Car& car : table.world.cars) {
+    if (car.active()) widest_m = std::max(widest_m, table.catalogue().chassis[car.chassis].width_m);
+    if (has_stopped(car)) {
+      stopped.push_back(&car);
+    } else {
+      field[car.id - 1].blocks.clear();
+    }
+  }
+  if (table.turn % turns_between_looks != 0) return;
+
+  const nav::CourseGraph& graph = table.atlas.course().graph();
+  for (const sim::Car* car : stopped) {
+    ai::Competitor& competitor = field[car->id - 1];
+    const auto [own, along_m] = competitor.on_course;
+    const Vec2 shift =
+        table.map().terrain.shift_toward(graph.at(competitor.on_course).position, car->position());
+    std::vector<Box> bodies;
+    for (const sim::Car* other : stopped) {
+      if (distance(other->position(), car->position()) > looked_at_m) continue;
+      bodies.push_back(sim::body_of(table.catalogue(), *other));
+      bodies.back().centre -= shift;
+    }
+    competitor.blocks.clear();
+    // The two sides of an island are two links.
+    const nav::Link& link = graph.links[own];
+    for (const nav::LinkId id :
+         link.side == nav::Side::either ? std::vector{own} : graph.nodes[link.from].exits) {
+      const nav::PathPiece near =
+          link.piece.part(along_m - looked_at_m / 2, along_m + looked_at_m / 2);
+      if (nav::is_blocked_by(bodies, table.map().terrain, near, widest_m, graph.links[id].side))
+        competitor.blocks.push_back(id);
+    }
+  }
+}
+
+void clear_blockages(const Table& table, std::span<Standstill> standstills,
+                     std::span<ai::Competitor> field, sim::Outcome& outcome) {
+  if (std::ranges::none_of(table.world.cars, &sim::Car::active)) return;
+  const bool stage = !table.atlas.course().graph().loop;
+  for (sim::Car& car : table.world.cars) {
+    ai::Competitor& competitor = field[car.id - 1];
+    if (!car.drivable() || competitor.parked) continue;
+    Standstill& standstill = standstills[car.id - 1];
+    const bool holds_up =
+        !competitor.blocks.empty() && holds_up_the_race(table, car, standstills, field);
+    standstill.holding_up_turns = holds_up ? standstill.holding_up_turns + 1 : 0;
+    if (has_had_its_time(car, standstill) || (stage && !car.active() && car.speed() < 1))
+      tow(table, car, competitor, outcome);
+  }
   for (const sim::Car& runner : table.world.cars) {
     const int stalled_turns = field[runner.id - 1].stalled_turns;
     if (!runner.active() || stalled_turns < patience_turns || stalled_turns % 2 != 0) continue;
-    sim::Car* nearest = nullptr;
-    double nearest_m = blocking_range_m;
-    for (sim::Car& car : table.world.cars) {
-      if (car.drivable()) continue;
-      const double apart_m = distance(car.position(), runner.position());
-      if (apart_m < nearest_m && is_on_road(table.map(), car, field[car.id - 1].distance_m)) {
-        nearest = &car;
-        nearest_m = apart_m;
-      }
-    }
-    if (nearest == nullptr) continue;
-    const auto pose = lay_by(table, *nearest, field[nearest->id - 1].distance_m);
-    if (!pose) continue;
-    outcome.events.push_back({.type = sim::EventType::moved,
-                              .t = 1,
-                              .car = nearest->id,
-                              .at = nearest->position(),
-                              .to = pose->position,
-                              .reason = "towed"});
-    std::erase_if(outcome.tracks,
-                  [&](const sim::Track& track) { return track.car == nearest->id; });
-    nearest->motion = {.pose = *pose};
-    return;
+    sim::Car* wreck = nearest_wreck_on_the_road(table, runner, field);
+    if (wreck != nullptr && tow(table, *wreck, field[wreck->id - 1], outcome)) return;
   }
 }
 

@@ -3,11 +3,28 @@
 #include "table.hpp"
 #include "wreckon/ai/racer.hpp"
 
+// Keeping the road clear.
 namespace wreckon::game::race {
 
-/// Wrecks stay where they stop, unless they bring the race to a halt: one that has kept a runner
-/// waiting for some turns is towed off the road.
-void clear_blockages(const Table& table, std::span<const ai::Competitor> field,
-                     sim::Outcome& outcome);
+/// How long a car has stayed about where it is.
+struct Standstill {
+  Vec2 at;
+  int turns = 0;
+  double driven_m = 0;       ///< to and fro, in that time
+  int holding_up_turns = 0;  ///< for which a runner has waited for it, with nothing ahead of it
+};
+BOOST_DESCRIBE_STRUCT(Standstill, (), (at, turns, driven_m, holding_up_turns))
+
+void note_standstill(const sim::Car& car, const sim::Track* track, Standstill& standstill);
+
+/// Tells each competitor that has come to a stop which links it leaves no room on.
+void find_blockers(const Table& table, std::span<const Standstill> standstills,
+                   std::span<ai::Competitor> field);
+
+/// Cars stay where they stop, unless they bring the race to a halt: a wreck that has kept a runner
+/// waiting for some turns is towed off the road, and so is a car that blocks it and does not move.
+/// After a stage's finish, each car is taken aside once it has stopped.
+void clear_blockages(const Table& table, std::span<Standstill> standstills,
+                     std::span<ai::Competitor> field, sim::Outcome& outcome);
 
 }  // namespace wreckon::game::race

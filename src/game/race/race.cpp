@@ -3,10 +3,13 @@
 #include <numeric>
 
 #include "grid.hpp"
-#include "marshals.hpp"
+#include "wreckon/nav/course.hpp"
 
 namespace wreckon::game {
 namespace race {
+
+// Cars run nose to tail for minutes, so an arena's load would leave nobody to finish.
+constexpr double ammo_share = 0.25;
 
 /// Tells each of the `runners` how many cars it is following, whatever lap they are on.
 static void count_trains(std::span<ai::Competitor> field, std::vector<std::size_t> runners,
@@ -28,11 +31,32 @@ static void count_trains(std::span<ai::Competitor> field, std::vector<std::size_
   }
 }
 
+static void note_headway(const nav::CourseGraph& graph, const sim::Car& car, RaceCard& card,
+                         ai::Competitor& competitor) {
+  constexpr double headway_m = 2;
+  const nav::Link& link = graph.links[competitor.on_course.link];
+  const double headway_laps = headway_m * link.span_m / link.piece.length_m / graph.length_m;
+  // A car that is going back starts afresh from wherever it gets to.
+  const bool going_back = card.odometer.missed || card.odometer.wrong_way;
+  if (card.odometer.laps > card.furthest_laps + headway_laps ||
+      (going_back && card.odometer.laps < card.furthest_laps - headway_laps)) {
+    card.furthest_laps = card.odometer.laps;
+    competitor.stalled_turns = 0;
+  } else if (car.drivable()) {
+    ++competitor.stalled_turns;
+  }
+}
+
 }  // namespace race
 
 std::optional<std::string> Race::objection_to(const content::Map& map) {
   if (map.circuit) return std::nullopt;
-  return R"(it has no circuit (a path with "loop": true))";
+  return "it has no path to race on";
+}
+
+std::optional<std::string> Race::objection_to_change(const content::Map& map) const {
+  if (map.paths[*map.circuit].loop != stage) return std::nullopt;
+  return stage ? "its stage has become a loop" : R"(it has no circuit (a path with "loop": true))";
 }
 
 Setup Race::complete(const content::Map& map, Setup setup) {
@@ -40,7 +64,14 @@ Setup Race::complete(const content::Map& map, Setup setup) {
   // The limit lets a car finish that averages this, after some trouble at the start.
   constexpr double slowest_speed = 5;
   constexpr double spare_turns = 120;
-  const double distance_m = (setup.laps + 1) * map.paths[*map.circuit].length_m;
+  if (!map.paths[*map.circuit].loop) setup.laps = 1;
+  // Checkpoints and blockages may send the cars over any of the other roads.
+  const bool roundabout = !map.checkpoints.empty() || !map.obstacles.empty();
+  double lap_m = 0;
+  for (const content::Path& path : map.paths) {
+    if (&path == &map.paths[*map.circuit] || (roundabout && !path.closed)) lap_m += path.length_m;
+  }
+  const double distance_m = (setup.laps + 1) * lap_m;
   setup.cars = setup.cars.value_or(usual_cars);
   setup.turns = setup.turns.value_or(
       static_cast<int>(std::min<double>(spare_turns + distance_m / slowest_speed, most_turns)));
@@ -48,17 +79,16 @@ Setup Race::complete(const content::Map& map, Setup setup) {
 }
 
 void Race::ready_weapons(const content::Catalogue& catalogue, sim::Car& car) {
-  // Cars run nose to tail for minutes, so an arena's load would leave nobody to finish.
-  constexpr double ammo_share = 0.25;
   constexpr int cold_turns = 15;
   for (sim::MountedWeapon& mounted : car.weapons) {
-    mounted.ammo = static_cast<int>(std::ceil(ammo_share * catalogue.weapons[mounted.weapon].ammo));
+    mounted.ammo =
+        static_cast<int>(std::ceil(race::ammo_share * catalogue.weapons[mounted.weapon].ammo));
     mounted.reload_turns = cold_turns;
   }
 }
 
 Race Race::open(const Table& table) {
-  Race opened{.laps = table.setup.laps};
+  Race opened{.laps = table.setup.laps, .stage = !table.atlas.course().graph().loop};
   for (const double from_line : race::form_grid(table)) opened.cards.push_back({{from_line}});
   for (sim::Car& car : table.world.cars) ready_weapons(table.catalogue(), car);
   opened.field.resize(opened.cards.size());
@@ -66,89 +96,135 @@ Race Race::open(const Table& table) {
   return opened;
 }
 
-sim::Move Race::drive(const ai::Situation& seen, ai::Navigator& navigator) const {
+sim::Move Race::drive(const ai::Situation& seen, ai::Navigator& navigator) {
   return ai::drive_race(seen, field, navigator);
 }
 
 void Race::settle(const Table& table, sim::Outcome& outcome) {
-  const double turn_began_s = table.turn - 1;
-  constexpr double headway_m = 2;
-  const double headway_laps = headway_m / table.map().paths[*table.map().circuit].length_m;
+  visits.settle(table, outcome, race::ammo_share);
   std::vector<sim::Event> finishes;
   for (sim::Car& car : table.world.cars) {
     RaceCard& card = cards[car.id - 1];
-    const sim::Track* track = outcome.track_of(car.id);
-    if (track != nullptr) race::follow(table.map(), *track, card.odometer);
-    if (card.odometer.laps > card.furthest_laps + headway_laps) {
-      card.furthest_laps = card.odometer.laps;
-      field[car.id - 1].stalled_turns = 0;
-    } else if (car.drivable()) {
-      ++field[car.id - 1].stalled_turns;
-    }
-    if (has_finished(card) || card.out_at_laps) continue;
-
-    if (track != nullptr && card.odometer.laps >= card.laps_done + 1) {
-      sim::Event event{.type = sim::EventType::lap,
-                       .t = race::time_at_line(table.map(), *track),
-                       .car = car.id,
-                       .number = ++card.laps_done};
-      event.seconds = turn_began_s + event.t - card.last_lap_ended_s;
-      card.last_lap_ended_s = turn_began_s + event.t;
-      outcome.events.push_back(event);
-      if (has_finished(card)) {
-        finishes.push_back({.type = sim::EventType::finish,
-                            .t = event.t,
-                            .car = car.id,
-                            .seconds = card.last_lap_ended_s});
-        if (car.active()) car.status = sim::Status::finished;
-        continue;
-      }
-    }
-    if (!car.active()) card.out_at_laps = card.odometer.laps;
+    time_car(table, car, outcome);
+    race::note_headway(table.atlas.course().graph(), car, card, field[car.id - 1]);
+    race::note_standstill(car, outcome.track_of(car.id), standstills[car.id - 1]);
+    if (visits.is_waiting(table, car)) standstills[car.id - 1].holding_up_turns = 0;
+    // Its place is sure only once no other car can beat its time.
+    if (!card.finish_due || card.last_lap_ended_s > table.turn) continue;
+    card.finish_due = false;
+    finishes.push_back({.type = sim::EventType::finish,
+                        .t = std::max(0.0, card.last_lap_ended_s - (table.turn - 1)),
+                        .car = car.id,
+                        .seconds = card.last_lap_ended_s});
+    if (car.active()) car.status = sim::Status::finished;
   }
-  rank(table.map());
+  race::find_blockers(table, standstills, field);
+  race::clear_blockages(table, standstills, field, outcome);
+  for (const sim::Car& car : table.world.cars) {
+    RaceCard& card = cards[car.id - 1];
+    if (!car.active() && !has_finished(card) && !card.out_at_laps)
+      card.out_at_laps = race::laps_that_count(table.atlas.course(), card.odometer);
+  }
+  rank(table);
   for (sim::Event& finish : finishes) {
     finish.number = field[*finish.car - 1].place;
     outcome.events.push_back(finish);
   }
-  race::clear_blockages(table, field, outcome);
 }
 
-void Race::adopt(const Table& table) {
+void Race::time_car(const Table& table, const sim::Car& car, sim::Outcome& outcome) {
+  RaceCard& card = cards[car.id - 1];
+  const sim::Track* track = outcome.track_of(car.id);
+  race::Passing passing;
+  if (track != nullptr)
+    passing = race::follow(table, car, *track, card.odometer, field[car.id - 1]);
+  if (has_finished(card) || card.out_at_laps) return;
+  for (sim::Event& event : passing.events) {
+    card.penalties_s += event.seconds.value_or(0);
+    outcome.events.push_back(std::move(event));
+  }
+  // A changed map may have put the line behind the car.
+  if (card.odometer.checkpoints < (card.laps_done + 1) * checkpoints) return;
+  const double t = passing.line_t.value_or(1);
+  const double ended_s = table.turn - 1 + t + card.penalties_s;
+  outcome.events.push_back({.type = sim::EventType::lap,
+                            .t = t,
+                            .car = car.id,
+                            .seconds = ended_s - std::exchange(card.last_lap_ended_s, ended_s),
+                            .number = ++card.laps_done});
+  card.finish_due = has_finished(card);
+}
+
+void Race::adopt(const Table& table) { find_cars(table, false); }
+
+void Race::resume(const Table& table) {
+  if (course != table.atlas.course().fingerprint()) find_cars(table, true);
+}
+
+void Race::find_cars(const Table& table, bool same_map) {
+  const nav::Course& now = table.atlas.course();
+  course = now.fingerprint();
+  checkpoints = static_cast<int>(now.checkpoints().size());
+  standstills.assign(cards.size(), {});
   for (const sim::Car& car : table.world.cars) {
     RaceCard& card = cards[car.id - 1];
-    card.odometer = race::find_car(table.map(), car.motion.pose, card.odometer.laps);
+    ai::Competitor& competitor = field[car.id - 1];
+    // A car that has cut across is not let off by it.
+    const double limit_laps = card.odometer.missed ? card.counted_laps
+                              : same_map           ? card.odometer.laps + 1 / now.graph().length_m
+                                                   : infinity;
+    race::find_car(table, car, limit_laps, card.odometer, competitor);
     card.furthest_laps = card.odometer.laps;
+    competitor.blocks.clear();
+    competitor.plan = {};
   }
-  rank(table.map());
+  rank(table);
 }
 
 /// Finishers by time, then runners by distance, then those that are out by how far they got.
-void Race::rank(const content::Map& map) {
+void Race::rank(const Table& table) {
+  const nav::Course& track = table.atlas.course();
+  const double lap_m = track.graph().length_m;
+  for (std::size_t i = 0; i < cards.size(); ++i) {
+    RaceCard& card = cards[i];
+    card.counted_laps =
+        has_finished(card) ? laps
+                           : card.out_at_laps.value_or(race::laps_that_count(track, card.odometer));
+    field[i].to_go_m = has_finished(card) ? 0 : std::max(laps - card.odometer.laps, 0.0) * lap_m;
+    field[i].missed = card.odometer.missed && !has_finished(card)
+                          ? std::optional(race::next_checkpoint(card.odometer, checkpoints))
+                          : std::nullopt;
+  }
   std::vector<std::size_t> order(cards.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) {
-    const RaceCard& card = cards[i];
-    if (has_finished(card)) return std::tuple(0, card.last_lap_ended_s, i);
-    return std::tuple(card.out_at_laps ? 2 : 1, -card.out_at_laps.value_or(card.odometer.laps), i);
+    if (has_finished(cards[i])) return std::tuple(0, cards[i].last_lap_ended_s, i);
+    return std::tuple(cards[i].out_at_laps ? 2 : 1, -cards[i].counted_laps, i);
   });
   int place = 0;
   for (const std::size_t i : order) {
-    field[i].distance_m = race::distance_in_lap_m(cards[i].odometer, map.paths[*map.circuit]);
     field[i].place = ++place;
+    cards[i].gap_m = static_cast<int>(std::lround(
+        std::max(cards[order.front()].counted_laps - cards[i].counted_laps, 0.0) * lap_m));
   }
-  std::erase_if(order, [&](std::size_t i) { return cards[i].out_at_laps.has_value(); });
-  race::count_trains(field, std::move(order), map.paths[*map.circuit].length_m);
+  std::erase_if(order, [&](std::size_t i) { return cards[i].out_at_laps || field[i].parked; });
+  race::count_trains(field, std::move(order), stage ? infinity : lap_m);
 }
 
 Standing Race::standing(CarId car) const {
-  return {.place = field[car - 1].place, .laps_done = cards[car - 1].laps_done};
+  const RaceCard& card = cards[car - 1];
+  Standing standing{.place = field[car - 1].place, .laps_done = card.laps_done};
+  if (has_finished(card) || card.out_at_laps) return standing;
+  standing.next_checkpoint = race::next_checkpoint(card.odometer, checkpoints);
+  standing.gap_m = card.gap_m;
+  return standing;
 }
 
 Progress Race::progress() const { return {.laps = laps}; }
 
 std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const {
-  const bool running = std::ranges::any_of(table.world.cars, &sim::Car::active);
+  const bool running = std::ranges::any_of(table.world.cars, &sim::Car::active) ||
+                       std::ranges::any_of(cards, &RaceCard::finish_due);
   const RaceCard& leader =
       cards[std::ranges::find(field, 1, &ai::Competitor::place) - field.begin()];
   // Once there is a winner, the others have as long again to finish.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "lap_counter.hpp"
-#include "table.hpp"
-#include "wreckon/ai/racer.hpp"
+#include "marshals.hpp"
+#include "stations.hpp"
 
 namespace wreckon::game {
 
@@ -10,29 +10,44 @@ namespace wreckon::game {
 struct RaceCard {
   race::Odometer odometer;
   double furthest_laps = 0;
+  double counted_laps = 0;  ///< for its place
   int laps_done = 0;
-  double last_lap_ended_s = 0;
+  double last_lap_ended_s = 0;  ///< with its penalties
+  double penalties_s = 0;
+  int gap_m = 0;
+  bool finish_due = false;  ///< it has crossed the line, and waits for its penalties to run out
   std::optional<double> out_at_laps;  ///< where it was wrecked or retired
 };
 BOOST_DESCRIBE_STRUCT(RaceCard, (),
-                      (odometer, furthest_laps, laps_done, last_lap_ended_s, out_at_laps))
+                      (odometer, furthest_laps, counted_laps, laps_done, last_lap_ended_s,
+                       penalties_s, gap_m, finish_due, out_at_laps))
 
-/// Laps of the map's circuit. It ends when every car has finished or is out.
+/// Laps of the map's course, or one run along it. It ends when every car has finished or is out.
 struct Race {
   int laps = 0;
+  bool stage = false;
+  // Of the course by which the cars' places and checkpoints are numbered.
+  std::uint64_t course = 0;
+  int checkpoints = 0;
   // By car id, from 1.
   std::vector<RaceCard> cards;
   std::vector<ai::Competitor> field;
+  std::vector<race::Standstill> standstills;
+  StationVisits visits;
 
   static std::optional<std::string> objection_to(const content::Map& map);
+  /// A race of laps cannot become a stage, nor a stage a race of laps.
+  std::optional<std::string> objection_to_change(const content::Map& map) const;
   static Setup complete(const content::Map& map, Setup setup);
   static Race open(const Table& table);
   /// Gives a new car's weapons their race load, and keeps them cold until the field has spread out.
   static void ready_weapons(const content::Catalogue& catalogue, sim::Car& car);
 
-  sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator) const;
+  sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
   void settle(const Table& table, sim::Outcome& outcome);
   void adopt(const Table& table);
+  /// Finds the cars again if the race was stored by a release that derives another course.
+  void resume(const Table& table);
 
   Standing standing(CarId car) const;
   Progress progress() const;
@@ -40,8 +55,11 @@ struct Race {
 
  private:
   bool has_finished(const RaceCard& card) const { return card.laps_done >= laps; }
-  void rank(const content::Map& map);
+  void find_cars(const Table& table, bool same_map);
+  void time_car(const Table& table, const sim::Car& car, sim::Outcome& outcome);
+  void rank(const Table& table);
 };
-BOOST_DESCRIBE_STRUCT(Race, (), (laps, cards, field))
+BOOST_DESCRIBE_STRUCT(Race, (),
+                      (laps, stage, course, checkpoints, cards, field, standstills, visits))
 
 }  // namespace wreckon::game

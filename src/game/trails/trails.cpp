@@ -36,6 +36,7 @@ sim::Move Trails::drive(const ai::Situation& seen, ai::Navigator& /*navigator*/)
 
 void Trails::settle(const Table& table, sim::Outcome& outcome) {
   sim::lay_trails(table.setting(), table.world, outcome);
+  visits.settle(table, outcome);
   survival.settle(table);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/survival.hpp"
+#include "stations.hpp"
 
 namespace wreckon::game {
 
@@ -8,6 +9,7 @@ namespace wreckon::game {
 struct Trails {
   Survival survival;
   std::vector<std::vector<sim::Move>> plans;  ///< for each car
+  StationVisits visits;
 
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
@@ -21,6 +23,6 @@ struct Trails {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Trails, (), (survival, plans))
+BOOST_DESCRIBE_STRUCT(Trails, (), (survival, plans, visits))
 
 }  // namespace wreckon::game

@@ -4,7 +4,7 @@
 
 #include "dormancy.hpp"
 #include "muster.hpp"
-#include "stations.hpp"
+#include "station_calls.hpp"
 #include "wreckon/ai/pilot.hpp"
 
 namespace wreckon::game {

@@ -26,8 +26,8 @@ enum class Aim { follow_road, go_fast };
 
 class Strip {
  public:
-  Strip(std::span<const Section> sections, std::span<const Span> corridor,
-        const content::Chassis& chassis, double barrier)
+  Strip(const Sections& sections, std::span<const Span> corridor, const content::Chassis& chassis,
+        double barrier)
       : sections_(sections),
         corridor_(corridor),
         chassis_(chassis),
@@ -57,6 +57,7 @@ class Strip {
       matrix_.add(i, i, node.low_force * low + node.high_force * high);
     }
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      if (sections_.is_end(i)) continue;
       if (aim == Aim::follow_road) {
         add_weaving(i);
       } else {
@@ -122,8 +123,8 @@ class Strip {
     const double half = std::max(span.width(), least_span_m) / 2;
     return {span.middle() - half, span.middle() + half};
   }
-  std::size_t before(std::size_t i) const { return (i == 0 ? nodes_.size() : i) - 1; }
-  std::size_t after(std::size_t i) const { return i + 1 == nodes_.size() ? 0 : i + 1; }
+  std::size_t before(std::size_t i) const { return sections_.before(i); }
+  std::size_t after(std::size_t i) const { return sections_.after(i); }
 
   void measure_edges() {
     for (std::size_t i = 0; i < edges_.size(); ++i) {
@@ -211,23 +212,24 @@ class Strip {
 
   /// Bending matters most where a car is fast, and length where it is slow.
   void settle_speeds() {
-    const auto pass = [&](auto next, double pedal) {
-      std::size_t i = std::ranges::min_element(nodes_, {}, &Node::speed) - nodes_.begin();
-      for (std::size_t n = 0; n < nodes_.size(); ++n, i = (this->*next)(i)) {
-        Node& to = nodes_[(this->*next)(i)];
-        if (to.speed <= nodes_[i].speed) continue;
+    const auto pass = [&](bool forward, double pedal) {
+      const std::size_t slowest =
+          std::ranges::min_element(nodes_, {}, &Node::speed) - nodes_.begin();
+      sections_.walk(forward, slowest, [&](std::size_t i, std::size_t next) {
+        Node& to = nodes_[next];
+        if (to.speed <= nodes_[i].speed) return;
         to.speed = std::min(to.speed, speed_after(nodes_[i].speed, edges_[i].length_m,
                                                   nodes_[i].curvature, chassis_.grip, pedal));
-      }
+      });
     };
-    pass(&Strip::before, chassis_.brake);
-    pass(&Strip::after, chassis_.drive);
+    pass(false, chassis_.brake);
+    pass(true, chassis_.drive);
     for (Node& node : nodes_) {
       node.stiffness = std::sqrt(std::max(node.speed, least_weighted_speed) / usual_speed);
     }
   }
 
-  std::span<const Section> sections_;
+  const Sections& sections_;
   std::span<const Span> corridor_;
   const content::Chassis& chassis_;
   std::vector<Node> nodes_;
@@ -238,7 +240,7 @@ class Strip {
 
 }  // namespace
 
-std::vector<Vec2> bend_through(std::span<const Section> sections, std::span<const Span> corridor,
+std::vector<Vec2> bend_through(const Sections& sections, std::span<const Span> corridor,
                                const content::Chassis& chassis) {
   constexpr int smoothing_steps = 12;
   constexpr int most_steps = 100;

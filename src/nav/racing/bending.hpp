@@ -4,8 +4,8 @@
 
 namespace wreckon::nav::racing {
 
-/// The quickest loop through `corridor` for this chassis: a point on each section.
-std::vector<Vec2> bend_through(std::span<const Section> sections, std::span<const Span> corridor,
+/// The quickest line through `corridor` for this chassis: a point on each section.
+std::vector<Vec2> bend_through(const Sections& sections, std::span<const Span> corridor,
                                const content::Chassis& chassis);
 
 /// The curvature at `at` of a line through three points.

@@ -14,8 +14,6 @@ constexpr double poor_ground_share = 0.75;
 // How closely a line passes through an offset that the designer has set.
 constexpr double pinned_m = 0.15;
 
-const content::Path& circuit_of(const content::Map& map) { return map.paths[*map.circuit]; }
-
 Segment across(const Section& section) {
   return {section.beside(-section.right_m), section.beside(section.left_m)};
 }
@@ -54,11 +52,12 @@ void take_out(std::vector<Span>& spans, Span taken) {
 }
 
 /// The road less the car's own room, and short of where the sections on either side cross it.
-Span road_on(std::span<const Section> sections, std::size_t i, Span beyond, double radius_m) {
+Span road_on(const Sections& sections, std::size_t i, Span beyond, double radius_m) {
   const Section& section = sections[i];
   Span road{radius_m - section.right_m + beyond.low, section.left_m - radius_m + beyond.high};
-  for (const std::size_t step : {std::size_t{1}, sections.size() - 1}) {
-    const Section& other = sections[(i + step) % sections.size()];
+  for (const std::size_t neighbour : {sections.after(i), sections.before(i)}) {
+    if (neighbour == i) continue;
+    const Section& other = sections[neighbour];
     const double crossing_m = dot(other.position - section.position, other.tangent) /
                               cross(section.tangent, other.tangent);
     if (crossing_m > 0) road.high = std::min(road.high, crossing_m - short_of_crossing_m);
@@ -70,17 +69,9 @@ Span road_on(std::span<const Section> sections, std::size_t i, Span beyond, doub
 /// Every separate span of a section in which the car fits. There is at least one.
 std::vector<Span> openings_in(const content::Terrain& terrain, const Section& section, Span road,
                               const Advice& advice, double radius_m) {
-  std::vector<Span> open;
-  const Segment line{section.beside(road.low), section.beside(road.high)};
+  std::vector<Span> open = clear_spans(terrain, section, road, radius_m);
   // A gap that leaves less to spare than usual is still better than none.
-  for (const double room_m : {radius_m, radius_m * 0.75}) {
-    open = {road};
-    terrain.for_each_wall_in(bounds_of(line).grown(room_m), [&](const content::Wall& wall) {
-      if (const auto shadow = shadow_of(section, wall.segment, room_m)) take_out(open, *shadow);
-    });
-    std::erase_if(open, [&](Span span) { return terrain.solid_at(section.beside(span.middle())); });
-    if (!open.empty()) break;
-  }
+  if (open.empty()) open = clear_spans(terrain, section, road, radius_m * 0.75);
   if (open.empty()) return {road};
 
   if (advice.offset_m) {
@@ -90,6 +81,7 @@ std::vector<Span> openings_in(const content::Terrain& terrain, const Section& se
     return {
         std::ranges::min(open, {}, [&](Span s) { return std::abs(within(s) - *advice.offset_m); })};
   }
+  keep_to_side(open, advice.side);
   if (advice.poor_ground.empty()) return open;
   std::vector<Span> good = open;
   for (const Span poor : advice.poor_ground) take_out(good, poor);
@@ -160,15 +152,16 @@ std::optional<double> hinted(const content::Waypoint& waypoint, const content::T
   return value;
 }
 
-void add_hints(const content::Path& path, std::span<const Section> sections,
-               const content::Tyres& tyres, std::span<Advice> advice) {
+void add_hints(const content::Path& path, const Sections& sections, const content::Tyres& tyres,
+               std::span<Advice> advice) {
   const std::size_t count = path.waypoints.size();
   const auto section_of = [&](std::size_t waypoint) -> std::size_t {
     const double distance_m = path.waypoints[waypoint % count].distance_m;
-    const auto after = std::ranges::upper_bound(sections, distance_m, {}, &Section::distance_m);
-    return after - sections.begin() - 1;
+    const auto after = std::ranges::upper_bound(sections.all, distance_m, {}, &Section::distance_m);
+    return after - sections.all.begin() - 1;
   };
   const auto for_each_on_leg = [&](std::size_t waypoint, auto&& visit) {
+    if (!path.loop && waypoint % count == count - 1) return;
     const std::size_t end = section_of(waypoint + 1);
     for (std::size_t i = section_of(waypoint); i != end; i = (i + 1) % sections.size()) {
       visit(advice[i]);
@@ -202,17 +195,49 @@ void add_hints(const content::Path& path, std::span<const Section> sections,
 
 }  // namespace
 
-std::vector<Section> sections_of(const content::Map& map) {
-  const content::Path& path = circuit_of(map);
+std::vector<Span> clear_spans(const content::Terrain& terrain, const Section& section, Span road,
+                              double radius_m) {
+  if (road.width() < 0) return {};
+  std::vector<Span> open{road};
+  const Segment line{section.beside(road.low), section.beside(road.high)};
+  terrain.for_each_wall_in(bounds_of(line).grown(radius_m), [&](const content::Wall& wall) {
+    if (const auto shadow = shadow_of(section, wall.segment, radius_m)) take_out(open, *shadow);
+  });
+  std::erase_if(open, [&](Span span) { return terrain.solid_at(section.beside(span.middle())); });
+  return open;
+}
+
+void take_out_body(std::vector<Span>& spans, const Section& section, const Box& body,
+                   double radius_m) {
+  const std::array<Vec2, 4> corners = body.corners();
+  Span whole{infinity, -infinity};
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    if (const auto shadow =
+            shadow_of(section, {corners[i], corners[(i + 1) % corners.size()]}, radius_m))
+      whole = {std::min(whole.low, shadow->low), std::max(whole.high, shadow->high)};
+  }
+  if (whole.width() > 0) take_out(spans, whole);
+}
+
+void keep_to_side(std::vector<Span>& spans, Side side) {
+  if (side == Side::either || spans.size() < 2) return;
+  const auto [right, left] = std::ranges::minmax(spans, {}, &Span::low);
+  spans = {side == Side::left ? left : right};
+}
+
+SpatialIndex index_obstacles(const content::Map& map) {
   std::vector<Aabb> bounds;
   bounds.reserve(map.obstacles.size());
   for (const content::Obstacle& obstacle : map.obstacles) {
     bounds.push_back(bounds_of(obstacle.polygon));
   }
-  const SpatialIndex obstacles(bounds);
+  return SpatialIndex(bounds);
+}
 
+Sections sections_of(const content::Map& map, const content::Path& path) {
+  const SpatialIndex obstacles = index_obstacles(map);
   std::vector<Section> sections{path.centre.front()};
-  for (std::size_t i = 1; i <= path.centre.size(); ++i) {
+  for (std::size_t i = 1; i < path.centre.size() + (path.loop ? 1 : 0); ++i) {
     const Section last = sections.back();
     const bool closing = i == path.centre.size();
     const Section& next = path.centre[closing ? 0 : i];
@@ -232,20 +257,22 @@ std::vector<Section> sections_of(const content::Map& map) {
     }
     if (!closing) sections.push_back(next);
   }
-  return sections;
+  return {std::move(sections), path.loop};
 }
 
-std::vector<Advice> advice_for(const content::Map& map, std::span<const Section> sections,
-                               const content::Tyres& tyres) {
+std::vector<Advice> advice_for(const content::Map& map, const course::RoutePath& route,
+                               const Sections& sections, const content::Tyres& tyres) {
   std::vector<Advice> advice(sections.size());
-  for (std::size_t i = 0; i < sections.size() && !map.surfaces.empty(); ++i) {
-    advice[i].poor_ground = poor_ground_on(map.terrain, sections[i], tyres);
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    advice[i].side = route.sides[route.point_at(sections[i].distance_m)];
+    if (!map.surfaces.empty())
+      advice[i].poor_ground = poor_ground_on(map.terrain, sections[i], tyres);
   }
-  add_hints(circuit_of(map), sections, tyres, advice);
+  add_hints(route.path, sections, tyres, advice);
   return advice;
 }
 
-std::vector<Span> corridor_of(const content::Map& map, std::span<const Section> sections,
+std::vector<Span> corridor_of(const content::Map& map, const Sections& sections,
                               std::span<const Advice> advice, double radius_m) {
   std::vector<std::vector<Span>> openings(sections.size());
   for (std::size_t i = 0; i < sections.size(); ++i) {

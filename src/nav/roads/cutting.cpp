@@ -219,7 +219,11 @@ class Cutter {
   void add_roads(const Path& path, std::span<const std::size_t> order) {
     for_each_gap(path, order, [&](std::size_t from, std::size_t to, double gap_m) {
       if (gap_m < shortest_road_m_) return;
-      Road road{junction_of_cut_[from], junction_of_cut_[to]};
+      Road road{.from = junction_of_cut_[from],
+                .to = junction_of_cut_[to],
+                .path = cuts_[from].path,
+                .from_m = cuts_[from].distance_m,
+                .to_m = cuts_[from].distance_m + gap_m};
       road.line = line_between(path, cuts_[from].distance_m, gap_m, road);
 
       const auto index = static_cast<std::uint32_t>(network_.roads.size());

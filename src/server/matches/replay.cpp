@@ -27,7 +27,7 @@ void Replays::write_recording(const std::string& match, std::ostream& out) {
     const auto entry = decode<HistoryEntry>(bytes);
     if (entry.opening) out << protocol::recording_preamble(*atlas_of(entry.opening->content));
     if (entry.played && entry.played->new_content) {
-      out << protocol::write_map(atlas_of(*entry.played->new_content)->map()) << '\n';
+      out << protocol::write_map(*atlas_of(*entry.played->new_content)) << '\n';
     }
     out << entry.messages;
     has_opened = true;

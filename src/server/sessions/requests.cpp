@@ -79,7 +79,7 @@ struct RequestHandler {
     const nav::AtlasPtr shown = atlas(map.name);
     session.charge_rate(content_cost);
     write_slowly([&texts = session.services().texts, shown](const protocol::RequestId& id) {
-      return texts.use([&](protocol::ContentTexts& cache) { return cache.map(shown->map(), id); });
+      return texts.use([&](protocol::ContentTexts& cache) { return cache.map(*shown, id); });
     });
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "arms.hpp"
+#include "rearming.hpp"
 #include "wreckon/ai/chase.hpp"
 #include "wreckon/ai/pilot.hpp"
 
@@ -189,6 +190,7 @@ bool is_in_a_melee(const Situation& seen) {
 namespace wreckon::ai {
 
 sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator) {
+  if (const auto move = fight::go_to_rearm(seen, memory, navigator)) return *move;
   const sim::SeenCar* target = choose_target(seen);
   if (target == nullptr) return fight::search(seen, memory, navigator);
 

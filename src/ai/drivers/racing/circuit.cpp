@@ -1,5 +1,7 @@
 #include "circuit.hpp"
 
+#include "wreckon/nav/course.hpp"
+
 namespace wreckon::ai {
 
 double aggression_of(const content::Driver& driver, const sim::SeenCar& car, int place, int cars) {
@@ -28,13 +30,18 @@ constexpr double cars_to_full_crowding = 6;
 
 }  // namespace
 
-Runner::Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field)
+Runner::Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field,
+               const nav::CourseRoute* route)
     : car_(&car), vehicle_(sim::vehicle_of(seen.setting, car)) {
-  const nav::RacingLines& lines = seen.atlas.lines();
+  const nav::Course& course = seen.atlas.course();
   const content::Driver& driver = seen.setting.catalogue.drivers[car.driver];
   const Competitor& competitor = field[car.id - 1];
-  lanes_ = &lines.lanes(car.chassis, car.tyres);
-  section_ = lines.section_at(competitor.distance_m);
+  lines_ = course.lines(route != nullptr ? *route : competitor.route);
+  lanes_ = &lines_->lanes(car.chassis, car.tyres);
+  section_ = lines_->section_at(competitor.distance_m);
+  shift_ =
+      seen.setting.terrain.shift_toward(lanes_->fastest.points[section_].position, car.position());
+  if (course.graph().links.size() > 1 || !lines_->loop()) find_nearest_section();
   aggression_ = aggression_of(driver, car, competitor.place, static_cast<int>(field.size()));
   crowding_ =
       std::clamp((competitor.train - longest_close_train) / cars_to_full_crowding, 0.0, 1.0);
@@ -50,7 +57,6 @@ Runner::Runner(const Situation& seen, const sim::SeenCar& car, std::span<const C
   const Vec2 middle = lerp(left, right, 0.5);
   const Vec2 onward = lerp(lanes_->left.points[next(section_)].position,
                            lanes_->right.points[next(section_)].position, 0.5);
-  shift_ = seen.setting.terrain.shift_toward(middle, car.position());
   metres_per_lane_ = std::max(distance(left, right) / 2, 0.01);
   lane_ = cross(unit(onward - middle), car.position() - shift_ - middle) / metres_per_lane_;
   constexpr double on_course_cosine = 0.5;
@@ -59,8 +65,26 @@ Runner::Runner(const Situation& seen, const sim::SeenCar& car, std::span<const C
                distance(car.position() - shift_, middle) < on_course_m;
 }
 
+/// Through a junction, a line does not keep pace with the road on which the car is measured.
+void Runner::find_nearest_section() {
+  constexpr int most_steps = 16;
+  const std::vector<nav::LinePoint>& points = lanes_->fastest.points;
+  const auto is_past = [&](std::size_t i) {
+    return dot(car_->position() - shift_ - points[i].position,
+               points[next(i)].position - points[previous(i)].position) >= 0;
+  };
+  for (int step = 0; step < most_steps && !is_past(section_); ++step) section_ = previous(section_);
+  for (int step = 0; step < most_steps && is_past(next(section_)); ++step)
+    section_ = next(section_);
+  if (next(section_) == section_) section_ = previous(section_);
+}
+
+std::size_t Runner::previous(std::size_t section) const {
+  return section > 0 ? section - 1 : lines_->loop() ? lanes_->fastest.points.size() - 1 : 0;
+}
+
 std::size_t Runner::next(std::size_t section) const {
-  return section + 1 < lanes_->fastest.points.size() ? section + 1 : 0;
+  return section + 1 < lanes_->fastest.points.size() ? section + 1 : lines_->loop() ? 0 : section;
 }
 
 double Runner::step_m(std::size_t section) const {
@@ -114,7 +138,6 @@ bool Runner::is_on_a_straight() const {
 
 ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
   constexpr std::size_t points_behind = 2;
-  const std::size_t count = lanes_->fastest.points.size();
   const double speed = car_->speed();
   const double top_speed = vehicle_.top_speed * std::lerp(timid_top_speed, 1.0, skill_);
   const double early_m =
@@ -130,7 +153,7 @@ ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
   samples.reserve(64);
   double left_m = std::max(
       least_m, 15 + early_m + turns_planned * std::min(speed + 1.5 * vehicle_.drive, most));
-  for (std::size_t i = (section_ + count - points_behind) % count; left_m > 0; i = next(i)) {
+  for (std::size_t i = previous(previous(section_)); left_m > 0; i = next(i)) {
     ReferencePoint sample{.position = shift_, .grip = infinity};
     for (std::size_t k = 0; k < lines.size(); ++k) {
       if (shares[k] == 0) continue;
@@ -144,6 +167,7 @@ ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
       left_m -= std::max(distance(samples.back().position, sample.position), least_step_m);
     }
     samples.push_back(sample);
+    if (next(i) == i) break;
   }
   ReferenceLine line(std::move(samples), car_->position());
   line.brake_sooner(early_m);
@@ -158,6 +182,7 @@ Target Runner::rejoin() const {
   for (double left_m = ahead_m; left_m > 0; i = next(i)) {
     left_m -= step_m(i);
   }
+  if (next(i) == i) i = previous(i);
   return {.position = points[i].position + shift_,
           .heading = heading_of(points[next(i)].position - points[i].position)};
 }

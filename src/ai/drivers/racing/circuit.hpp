@@ -16,7 +16,9 @@ inline constexpr int longest_close_train = 7;
 /// One car on the circuit, and the ways that its driver would take from there.
 class Runner {
  public:
-  Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field);
+  /// It follows `route`, or else its own.
+  Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field,
+         const nav::CourseRoute* route = nullptr);
 
   const sim::SeenCar& car() const { return *car_; }
   const sim::Vehicle& vehicle() const { return vehicle_; }
@@ -35,6 +37,8 @@ class Runner {
   bool has_room_beside(const Runner& other) const;
   /// Whether it is near its lines and pointing along them.
   bool is_on_course() const { return on_course_; }
+  /// Whether it has come to the end of the run-off after a stage.
+  bool is_at_the_end() const { return next(next(section_)) == next(section_); }
   /// Whether it has most of its grip in hand.
   bool is_on_a_straight() const;
 
@@ -45,10 +49,13 @@ class Runner {
   Target rejoin() const;
 
  private:
+  std::size_t previous(std::size_t section) const;
   std::size_t next(std::size_t section) const;
+  void find_nearest_section();
   double step_m(std::size_t section) const;
 
   const sim::SeenCar* car_;
+  std::shared_ptr<const nav::RacingLines> lines_;
   const nav::Lanes* lanes_;
   sim::Vehicle vehicle_;
   Vec2 shift_;  ///< to the car's repetition of the map

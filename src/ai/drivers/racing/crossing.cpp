@@ -1,5 +1,7 @@
 #include "crossing.hpp"
 
+#include "wreckon/nav/course.hpp"
+
 namespace wreckon::ai::racing {
 namespace {
 
@@ -20,7 +22,7 @@ constexpr double waiting_grip_share = 0.5;
 
 double speed_before_a_crossing(const Situation& seen, const Runner& self,
                                std::span<const Competitor> field) {
-  const content::Path& circuit = seen.atlas.map().paths[*seen.atlas.map().circuit];
+  const nav::CourseGraph& graph = seen.atlas.course().graph();
   const Competitor& own = field[seen.self.id - 1];
   const Vec2 here = seen.self.position();
   const double speed = seen.self.speed();
@@ -30,8 +32,7 @@ double speed_before_a_crossing(const Situation& seen, const Runner& self,
     const Competitor& other = field[car->id - 1];
     if (std::max(own.train, other.train) <= longest_close_train || !car->drivable() ||
         distance(car->position(), here) > watched_ahead_m + watched_across_m ||
-        std::abs(std::remainder(other.distance_m - own.distance_m, circuit.length_m)) <
-            other_road_m ||
+        std::abs(graph.ahead_m(own.distance_m, other.distance_m)) < other_road_m ||
         std::min(speed, car->speed()) > jam_speed) {
       continue;
     }
@@ -40,10 +41,11 @@ double speed_before_a_crossing(const Situation& seen, const Runner& self,
                              seen.turn % turns_for_each_road < turns_for_each_road - clearing_turns;
     if (has_the_way) continue;
 
-    const auto road_at = [&](double distance_m) { return circuit.at(distance_m).position; };
-    const Segment ours{road_at(own.distance_m), road_at(own.distance_m + watched_ahead_m)};
-    const Segment theirs{road_at(other.distance_m - committed_m),
-                         road_at(other.distance_m + watched_across_m)};
+    const auto road_at = [&](const Competitor& of, double ahead_m) {
+      return graph.at(graph.place_on(of.route, of.distance_m + ahead_m)).position;
+    };
+    const Segment ours{road_at(own, 0), road_at(own, watched_ahead_m)};
+    const Segment theirs{road_at(other, -committed_m), road_at(other, watched_across_m)};
     if (const auto share = intersect(ours, theirs)) {
       nearest_m = std::min(nearest_m, *share * watched_ahead_m);
     }

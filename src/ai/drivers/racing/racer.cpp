@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include "crossing.hpp"
+#include "diversions.hpp"
+#include "route_choice.hpp"
 #include "steering/plan_chooser.hpp"
 #include "tactics.hpp"
+#include "wreckon/nav/course.hpp"
 
 namespace wreckon::ai {
 namespace racing {
@@ -58,7 +61,7 @@ double speed_in_a_crowd(const Situation& seen, const Runner& self, std::span<con
 class Racer {
  public:
   Racer(const Situation& seen, const Runner& self, std::span<const Competitor> field,
-        double most_speed)
+        double most_speed, std::string_view speed_reason)
       : seen_(seen),
         self_(self),
         look_(seen),
@@ -68,8 +71,7 @@ class Racer {
         line_(self.line(tactic_.lane, tactic_.freedom, reach_m_)),
         chooser_(look_, line_, {}, std::lerp(wary_margin_m, bold_margin_m, self.aggression())),
         crowd_speed_(std::min(most_speed, speed_in_a_crowd(seen, self, traffic_.rivals))),
-        crowd_reason_(crowd_speed_ == most_speed ? "waiting for its turn at the crossing"
-                                                 : "the crowd ahead") {
+        crowd_reason_(crowd_speed_ == most_speed ? speed_reason : "the crowd ahead") {
     if (tactic_.contact) look_.ignore(tactic_.rival->runner.car().id);
   }
 
@@ -252,15 +254,25 @@ bool needs_a_route(const Situation& seen, int stalled_turns) {
 }  // namespace
 }  // namespace racing
 
-sim::Move drive_race(const Situation& seen, std::span<const Competitor> field,
-                     Navigator& navigator) {
+sim::Move drive_race(const Situation& seen, std::span<Competitor> field, Navigator& navigator) {
+  Competitor& own = field[seen.self.id - 1];
+  if (own.parked) return halt(seen);
+  racing::choose_route(seen, field);
+  if (const auto move = racing::divert(seen, own, navigator)) return *move;
+
   const racing::Runner self(seen, seen.self, field);
-  const double most_speed = racing::speed_before_a_crossing(seen, self, field);
-  const int stalled_turns = std::isinf(most_speed) ? field[seen.self.id - 1].stalled_turns : 0;
+  const bool running_off = !seen.self.active() && !seen.atlas.course().graph().loop;
+  if (running_off && (self.is_at_the_end() || !self.is_on_course())) return halt(seen);
+  const double crossing_speed = racing::speed_before_a_crossing(seen, self, field);
+  const int stalled_turns = std::isinf(crossing_speed) && !running_off ? own.stalled_turns : 0;
   if (navigator.manoeuvre || !self.is_on_course() || racing::needs_a_route(seen, stalled_turns)) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
-  return racing::Racer(seen, self, field, most_speed).drive();
+  const double stopping_speed = racing::speed_before_a_stop(seen, own);
+  return racing::Racer(seen, self, field, std::min(crossing_speed, stopping_speed),
+                       stopping_speed < crossing_speed ? "its stop ahead"
+                                                       : "waiting for its turn at the crossing")
+      .drive();
 }
 
 }  // namespace wreckon::ai

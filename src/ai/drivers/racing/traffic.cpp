@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "wreckon/nav/course.hpp"
+
 namespace wreckon::ai::racing {
 
 namespace {
@@ -23,6 +25,23 @@ const Obstacle* leader_of(const Runner& runner, std::span<const Rival> ahead) {
   return nullptr;
 }
 
+/// Whether `other`, which is `apart_m` away, is on the same stretch of the route that `own` takes.
+bool shares_the_road(const nav::CourseGraph& graph, const Competitor& own, const Competitor& other,
+                     double apart_m) {
+  // Two roads still overlap this far from where they part or meet.
+  constexpr double junction_m = 15;
+  const auto gain_per_m = [&](const Competitor& of) {
+    const nav::Link& link = graph.links[of.on_course.link];
+    return link.span_m / link.piece.length_m;
+  };
+  if (std::abs(graph.ahead_m(own.distance_m, other.distance_m)) >=
+      (2 * apart_m + 20) * std::max(gain_per_m(own), gain_per_m(other)))
+    return false;
+  const auto [link, along_m] = other.on_course;
+  return std::ranges::count(own.route, link) > 0 ||
+         std::min(along_m, graph.links[link].piece.length_m - along_m) < junction_m;
+}
+
 const Rival* rival_beside(std::span<const Rival> rivals, double side, double own_width_m) {
   const auto found = std::ranges::find_if(rivals, [&](const Rival& rival) {
     return rival.gap_m < overlap_gap_m + std::max(0.0, rival.closing_speed) * overlap_s &&
@@ -35,10 +54,10 @@ const Rival* rival_beside(std::span<const Rival> rivals, double side, double own
 
 Traffic traffic_around(LookAhead& look, const Runner& self, std::span<const Competitor> field) {
   const Situation& seen = look.seen();
-  const double lap_m = seen.atlas.map().paths[*seen.atlas.map().circuit].length_m;
+  const nav::CourseGraph& graph = seen.atlas.course().graph();
+  const Competitor& own = field[seen.self.id - 1];
   const auto along_m = [&](const sim::SeenCar* car) {
-    return std::remainder(field[car->id - 1].distance_m - field[seen.self.id - 1].distance_m,
-                          lap_m);
+    return graph.ahead_m(own.distance_m, field[car->id - 1].distance_m);
   };
   std::vector<Obstacle*> cars;
   for (Obstacle& obstacle : look.obstacles()) {
@@ -53,12 +72,16 @@ Traffic traffic_around(LookAhead& look, const Runner& self, std::span<const Comp
   for (Obstacle* obstacle : cars) {
     // Each car is expected to follow its own stretch, in its lane, as fast as its driver goes.
     const sim::SeenCar* car = obstacle->car;
-    const Runner runner(seen, *car, field);
+    const Competitor& other = field[car->id - 1];
+    if (other.parked) continue;
+    Runner runner(seen, *car, field);
     const ReferenceLine line = runner.line(runner.lane());
     const auto place = place_in_traffic(line, *car);
     if (!place || dot(car->motion.velocity, place->tangent) < 0) continue;
     const double apart_m = distance(car->position(), seen.self.position());
-    const bool same_stretch = std::abs(along_m(car)) < 2 * apart_m + 20;
+    const bool same_stretch = shares_the_road(graph, own, other, apart_m);
+    // Lanes can be compared only on one route.
+    if (same_stretch && other.route != own.route) runner = Runner(seen, *car, field, &own.route);
     forecast_along(line, *place, *obstacle, &runner.vehicle(),
                    same_stretch ? leader_of(runner, traffic.rivals) : nullptr);
     if (!same_stretch) continue;

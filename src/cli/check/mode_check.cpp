@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include "check/inspection.hpp"
+
+namespace wreckon::cli::check {
+
+void find_ignored_keys(Inspection& inspection) {
+  using content::Mode;
+  const Mode mode = inspection.map().mode;
+  const content::Field& root = inspection.root;
+  const auto report = [&](const content::Field& key, std::string_view why) {
+    if (!key || inspection.full()) return;
+    inspection.findings.push_back(
+        {"ignored_key", key.problem(fmt::format("{} mode ignores this: {}", name_of(mode), why))});
+  };
+  if (mode != Mode::wilderness) {
+    report(root["wilderness"], "it is for wilderness mode");
+    for (const content::Field& station : root["stations"].items())
+      report(station["offers"]["trade"], "cars carry cargo only in wilderness mode");
+  }
+  if (mode == Mode::trails) {
+    report(root["stations"], "its cars have no damage to repair, and no weapons");
+    for (const content::Field& spawn : inspection.origins.spawns)
+      report(spawn["weapons"], "its cars have no weapons");
+  }
+  if (mode == Mode::race) return;
+  constexpr std::string_view for_races = "it is for races";
+  report(root["circuit"], for_races);
+  report(root["checkpoints"], for_races);
+  for (std::size_t i = 0; i < inspection.map().paths.size(); ++i) {
+    const content::Field& path = inspection.origins.paths[i];
+    if (inspection.map().paths[i].closed) report(path["closed"], for_races);
+    // Once for each path, since an editor gives every point the path's hint.
+    for (const char* hint : {"speed", "offset"}) {
+      const std::vector<content::Field> waypoints = path["waypoints"].items();
+      const auto hinted = std::ranges::find_if(waypoints, [&](const content::Field& waypoint) {
+        return waypoint.value().find(hint) != nullptr;
+      });
+      if (hinted != waypoints.end()) report((*hinted)[hint], "it is for racing lines");
+    }
+  }
+}
+
+}  // namespace wreckon::cli::check

@@ -1,0 +1,40 @@
+#include "short_cuts.hpp"
+
+#include "wreckon/nav/course.hpp"
+#include "wreckon/nav/racing_line.hpp"
+#include "wreckon/nav/road_graph.hpp"
+
+namespace wreckon::game::race {
+
+bool is_on_an_open_road(const nav::Atlas& atlas, Vec2 point) {
+  constexpr double edge_m = 0.5;
+  if (atlas.map().paths.size() == 1) return false;
+  const nav::RoadGraph& roads = atlas.roads();
+  const nav::RoadPlace place = roads.locate(point);
+  const content::PathPoint road = roads.at(place);
+  return !atlas.map().paths[roads.roads()[place.leg.road].path].closed &&
+         distance(road.position, point) < std::min(road.left_m, road.right_m) + edge_m;
+}
+
+double penalty_for(const Table& table, const sim::Car& car, const nav::CourseRoute& route,
+                   const Excursion& excursion, double to_laps) {
+  // A cut also lets a car go faster before and after it, so it is charged well over what it saved.
+  constexpr double least_penalty_s = 2;
+  constexpr double penalty_factor = 2;
+  // What the measuring itself may be out by.
+  constexpr double tolerance_m = 0.3;
+  constexpr double tolerance_share = 0.02;
+  const nav::Course& course = table.atlas.course();
+  const double lap_m = course.graph().length_m;
+  if (to_laps <= excursion.from_laps || excursion.top_speed == 0) return 0;
+  const auto lines = course.lines(route);
+  const nav::LineStretch by_road = lines->between(lines->lanes(car.chassis, car.tyres).fastest,
+                                                  excursion.from_laps * lap_m, to_laps * lap_m);
+  const double saved_m =
+      (1 - tolerance_share) * by_road.length_m - excursion.driven_m - tolerance_m;
+  const double gain_s = std::max(saved_m / excursion.top_speed,
+                                 (1 - tolerance_share) * by_road.seconds - excursion.seconds);
+  return gain_s > 0 ? least_penalty_s + penalty_factor * gain_s : 0;
+}
+
+}  // namespace wreckon::game::race

@@ -1,0 +1,86 @@
+#include "stations.hpp"
+
+namespace wreckon::game {
+namespace {
+
+void repair_and_rearm(const content::Catalogue& catalogue, const content::Station& station,
+                      sim::Car& car, double ammo_share) {
+  const auto top_up = [](double& level, double full, double share) {
+    level = std::min(full, level + share * full);
+  };
+  const double repair = station.offers[content::Service::repair];
+  const auto& whole = catalogue.chassis[car.chassis].armour.values;
+  for (std::size_t side = 0; side < whole.size(); ++side) {
+    top_up(car.armour.values[side], whole[side], repair);
+  }
+  for (double* part : {&car.health.engine, &car.health.tyres, &car.health.driver}) {
+    top_up(*part, 1, repair);
+  }
+  for (sim::MountedWeapon& mounted : car.weapons) {
+    top_up(mounted.health, 1, repair);
+    const double full = std::ceil(ammo_share * catalogue.weapons[mounted.weapon].ammo);
+    const double rounds = std::ceil(station.offers[content::Service::ammunition] * full);
+    mounted.ammo = static_cast<int>(std::min(full, mounted.ammo + rounds));
+  }
+}
+
+}  // namespace
+
+Stops::Stops(const content::Map& map, double reach_m) : map_(map) {
+  std::vector<Aabb> areas;
+  areas.reserve(map.stations.size());
+  for (const content::Station& station : map.stations) {
+    areas.push_back(around(station.stop, station.radius_m + reach_m));
+  }
+  index_ = SpatialIndex(areas);
+}
+
+Stop Stops::nearest(Vec2 point) const {
+  Stop best;
+  map_.terrain.any_repetition(around(point), index_.bounds(), [&](Vec2 shift) {
+    index_.for_each_in(around(point - shift), [&](std::size_t i) {
+      const content::Station& station = map_.stations[i];
+      const Vec2 position = station.stop + map_.terrain.shift_toward(station.stop, point);
+      const double outside_m = distance(position, point) - station.radius_m;
+      if (outside_m < best.outside_m) best = {&station, position, outside_m};
+    });
+    return false;
+  });
+  return best;
+}
+
+bool serve_when_due(const Table& table, const Stop& stop, sim::Car& car, int& stood_turns,
+                    sim::Outcome& outcome, double ammo_share) {
+  constexpr double standing_speed = 1;
+  // Where cars cannot stop, they are served as they come by.
+  const bool can_stop = table.rules.min_speed == 0;
+  const bool staying = stop.outside_m <= 0 && (!can_stop || car.speed() < standing_speed);
+  stood_turns = staying ? stood_turns + 1 : 0;
+  if (!staying || stood_turns != (can_stop ? stop.station->turns : 1)) return false;
+  repair_and_rearm(table.catalogue(), *stop.station, car, ammo_share);
+  outcome.events.push_back({.type = sim::EventType::service,
+                            .t = 1,
+                            .car = car.id,
+                            .at = car.position(),
+                            .reason = stop.station->name});
+  return true;
+}
+
+void StationVisits::settle(const Table& table, sim::Outcome& outcome, double ammo_share) {
+  stood_turns.resize(table.map().stations.empty() ? 0 : table.world.cars.size());
+  if (stood_turns.empty()) return;
+  const Stops stops(table.map());
+  for (sim::Car& car : table.world.cars) {
+    if (car.active())
+      serve_when_due(table, stops.nearest(car.position()), car, stood_turns[car.id - 1], outcome,
+                     ammo_share);
+  }
+}
+
+bool StationVisits::is_waiting(const Table& table, const sim::Car& car) const {
+  if (stood_turns.empty() || stood_turns[car.id - 1] == 0) return false;
+  const Stop stop = Stops(table.map()).nearest(car.position());
+  return stop.station != nullptr && stood_turns[car.id - 1] <= stop.station->turns;
+}
+
+}  // namespace wreckon::game
