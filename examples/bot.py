@@ -14,6 +14,7 @@ import json
 import math
 import os
 import socket
+import ssl
 import sys
 import time
 import uuid
@@ -57,8 +58,9 @@ def merge_patch(target: Any, patch: Any) -> Any:
 class Client:
     """One player's link to a server or a fleet. `state` and `turn` follow the match."""
 
-    def __init__(self, addresses: list[str], hello: Json) -> None:
+    def __init__(self, addresses: list[str], hello: Json, tls: ssl.SSLContext | None) -> None:
         self.addresses = addresses
+        self.tls = tls
         self.hello = {"type": "hello", "protocol": 1, **hello}
         self.socket = socket.socket()
         self.unread = b""
@@ -70,6 +72,8 @@ class Client:
         host, _, port = address.rpartition(":")
         self.socket = socket.create_connection((host.strip("[]"), int(port)), QUIET_S)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self.tls:
+            self.socket = self.tls.wrap_socket(self.socket, server_hostname=host.strip("[]"))
         self.unread = b""
         welcome = self.ask(self.hello)
         self.hello["token"] = welcome["token"]  # to come back as the same player, on any node
@@ -247,13 +251,15 @@ def main() -> None:
     which.add_argument("--create", metavar="MAP")
     which.add_argument("--join", metavar="MATCH")
     parser.add_argument("--server", metavar="HOST:PORT", nargs="+", default=["127.0.0.1:7777"])
+    parser.add_argument("--tls", action="store_true", help="SSL_CERT_FILE may name whom to trust")
     parser.add_argument("--name", default="bot")
     parser.add_argument("--invite", help="for a private match")
     parser.add_argument("--setup", type=json.loads, default={}, metavar="JSON",
                         help="more fields for `create`")
     options = parser.parse_args()
 
-    client = Client(options.server, {"name": options.name, "key": os.environ.get("WRECKON_KEY")})
+    client = Client(options.server, {"name": options.name, "key": os.environ.get("WRECKON_KEY")},
+                    ssl.create_default_context() if options.tls else None)
     try:
         play_through_outages(client, options)
     except (OSError, Refused) as trouble:

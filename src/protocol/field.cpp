@@ -11,6 +11,35 @@
 #include "wreckon/protocol/requests.hpp"
 
 namespace wreckon::protocol {
+namespace {
+
+constexpr double most_exact = 1ULL << 53;
+
+content::Json tree_of(simdjson::dom::element value) {
+  using content::Json;
+  Json tree;
+  if (value.is_object()) {
+    tree = Json::object();
+    for (const auto member : simdjson::dom::object(value))
+      tree.add(std::string(member.key), tree_of(member.value));
+  } else if (value.is_array()) {
+    tree = Json::array();
+    for (const auto item : simdjson::dom::array(value)) tree.add(tree_of(item));
+  } else if (value.is_string()) {
+    tree = Json::of_string(std::string(std::string_view(value)));
+  } else if (value.is_bool()) {
+    tree = Json::of_boolean(bool(value));
+  } else if (value.is_number()) {
+    tree = Json::of_number(double(value));
+    const bool is_whole = value.type() != simdjson::dom::element_type::DOUBLE;
+    if (is_whole && std::abs(tree.number) >= most_exact) tree.text = simdjson::minify(value);
+  }
+  return tree;
+}
+
+}  // namespace
+
+content::Json Field::tree() const { return tree_of(value_); }
 
 Field Field::refused_as(const char* code) const {
   Field field = *this;
@@ -58,7 +87,6 @@ double Field::number(double most_size) const {
 
 std::uint64_t Field::whole(std::uint64_t least, std::uint64_t most) const {
   // Some languages write every number with a fraction, as in 3.0.
-  constexpr double most_exact = 1ULL << 53;
   std::uint64_t number = 0;
   bool is_whole = value_.get(number) == simdjson::SUCCESS;
   if (value_.type() == simdjson::dom::element_type::DOUBLE) {

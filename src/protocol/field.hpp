@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "wreckon/content/json.hpp"
+
 namespace wreckon::protocol {
 
 /// One value in a request. Whatever is asked of it is checked, and a Refusal says where it failed.
@@ -49,6 +51,8 @@ class Field {
   std::string_view view() const;
   std::string text() const { return std::string(view()); }
   std::string json() const { return simdjson::minify(value_); }
+  /// As the reader of maps takes it.
+  content::Json tree() const;
 
   [[noreturn]] void refuse(std::string_view cause) const;
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/mp11/algorithm.hpp>
 #include <charconv>
 #include <climits>
+#include <ranges>
 
 #include "field.hpp"
 #include "setup_reader.hpp"
@@ -83,77 +85,92 @@ game::PlayerOrders player_orders(const Field& body) {
   return orders;
 }
 
-Request hello(const Field& body) {
+request::Hello hello(const Field& body) {
   const auto asked = body.find("protocol");
   if (asked && asked->whole(0, UINT64_MAX) != protocol_version) {
     asked->refused_as("bad_protocol")
         .refuse(fmt::format("this server speaks {}", protocol_version));
   }
-  return request::Hello{body.if_given("name", player_name), body.if_given("token", &Field::text),
-                        body.if_given("key", &Field::text)};
+  return {body.if_given("name", player_name), body.if_given("token", &Field::text),
+          body.if_given("key", &Field::text)};
 }
 
-Request create(const Field& body) { return read_create(body.json()); }
+request::Create create(const Field& body) { return read_create(body.tree()); }
 
-Request join(const Field& body) { return read_join(body.json()); }
+request::Join join(const Field& body) { return read_join(body.tree()); }
 
-Request list(const Field& body) {
+request::List list(const Field& body) {
   request::List page{.after = body.if_given("after", &Field::text).value_or("")};
   if (const auto limit = body.find("limit")) page.limit = limit->whole(1, most_per_page);
   return page;
 }
 
-Request watch(const Field& body) {
-  return request::Watch{body["match"].text(), body.if_given("invite", &Field::text)};
+request::Watch watch(const Field& body) {
+  return {body["match"].text(), body.if_given("invite", &Field::text)};
 }
 
-Request map(const Field& body) { return request::Map{body.if_given("name", &Field::text)}; }
+request::Map map(const Field& body) { return {body.if_given("name", &Field::text)}; }
 
-Request orders(const Field& body) {
-  return request::Orders{static_cast<int>(body["turn"].whole(0, INT_MAX)),
-                         player_orders(body.refused_as("bad_order"))};
+request::Orders orders(const Field& body) {
+  return {static_cast<int>(body["turn"].whole(0, INT_MAX)),
+          player_orders(body.refused_as("bad_order"))};
 }
 
-Request preview(const Field& body) {
-  return request::Preview{player_orders(body.refused_as("bad_order"))};
+request::Preview preview(const Field& body) {
+  return {player_orders(body.refused_as("bad_order"))};
 }
 
-Request overlay(const Field& body) {
-  return request::Overlay{body.if_given("name", &Field::text), body.if_given("area", rectangle),
-                          body.if_given("goal", position), body.if_given("drivers", &Field::flag)};
+request::Overlay overlay(const Field& body) {
+  return {body.if_given("name", &Field::text), body.if_given("area", rectangle),
+          body.if_given("goal", position), body.if_given("drivers", &Field::flag)};
 }
 
 template <class Plain>
-Request plain(const Field& /*body*/) {
-  return Plain{};
+Plain plain(const Field& /*body*/) {
+  return {};
 }
 
 struct Kind {
   std::string_view type;
   Request (*read)(const Field&);
+  std::size_t alternative;  ///< of Request
 };
 
-constexpr std::array<Kind, std::variant_size_v<Request>> kinds{{
-    {"orders", orders},
-    {"preview", preview},
-    {"hello", hello},
-    {"list", list},
-    {"create", create},
-    {"join", join},
-    {"watch", watch},
-    {"sync", plain<request::Sync>},
-    {"start", plain<request::Start>},
-    {"map", map},
-    {"catalogue", plain<request::Catalogue>},
-    {"overlay", overlay},
-    {"ping", plain<request::Ping>},
-    {"leave", plain<request::Leave>},
-}};
+template <auto Read>
+constexpr Kind kind(std::string_view type) {
+  using Result = std::invoke_result_t<decltype(Read), const Field&>;
+  return {type, [](const Field& body) { return Request(Read(body)); },
+          boost::mp11::mp_find<Request, Result>::value};
+}
+
+constexpr std::array kinds{
+    kind<orders>("orders"),
+    kind<preview>("preview"),
+    kind<hello>("hello"),
+    kind<list>("list"),
+    kind<create>("create"),
+    kind<join>("join"),
+    kind<watch>("watch"),
+    kind<plain<request::Sync>>("sync"),
+    kind<plain<request::Start>>("start"),
+    kind<map>("map"),
+    kind<plain<request::Catalogue>>("catalogue"),
+    kind<overlay>("overlay"),
+    kind<plain<request::Ping>>("ping"),
+    kind<plain<request::Leave>>("leave"),
+};
+
+static_assert(std::ranges::all_of(std::views::iota(std::size_t{0}, std::variant_size_v<Request>),
+                                  [](std::size_t alternative) {
+                                    return std::ranges::count(kinds, alternative,
+                                                              &Kind::alternative) == 1;
+                                  }),
+              "each kind of request needs one row");
 
 Request request_in(const Field& body) {
   const Field type = body["type"];
-  const auto* kind = std::ranges::find(kinds, type.view(), &Kind::type);
-  if (kind != kinds.end()) return kind->read(body);
+  const auto* found = std::ranges::find(kinds, type.view(), &Kind::type);
+  if (found != kinds.end()) return found->read(body);
   const auto types = wire::each(kinds, [](const Kind& each) { return std::string(each.type); });
   throw Refusal("unknown_type", content::unknown_name("request", type.view(), types));
 }

@@ -78,9 +78,8 @@ std::string causes_of(const content::BadContent& bad, bool with_lines) {
 }
 
 template <class Read>
-auto read_strictly(std::string_view text, Read read, const char* code) {
+auto read_strictly(Json document, Read read, const char* code, bool with_lines = false) {
   try {
-    Json document = content::parse_json(text, "", {.depth = most_depth});
     std::erase_if(document.children, [](const Json& member) {
       return member.kind == Json::Kind::null || member.key == "type" || member.key == "id";
     });
@@ -89,7 +88,7 @@ auto read_strictly(std::string_view text, Read read, const char* code) {
     reader.finish();
     return body;
   } catch (const content::BadContent& bad) {
-    throw Refusal(code, causes_of(bad, text.find('\n') != std::string_view::npos));
+    throw Refusal(code, causes_of(bad, with_lines));
   }
 }
 
@@ -97,17 +96,23 @@ auto read_strictly(std::string_view text, Read read, const char* code) {
 }  // namespace setups
 
 request::Create parse_create(std::string_view text) {
-  return setups::read_strictly(text, setups::create_in, "bad_setup");
+  const bool has_lines = text.find('\n') != std::string_view::npos;
+  try {
+    return setups::read_strictly(content::parse_json(text, "", {.depth = most_depth}),
+                                 setups::create_in, "bad_setup", has_lines);
+  } catch (const content::BadContent& bad) {
+    throw Refusal("bad_setup", setups::causes_of(bad, has_lines));
+  }
 }
 
-request::Create read_create(std::string_view line) {
-  request::Create create = parse_create(line);
+request::Create read_create(content::Json body) {
+  request::Create create = setups::read_strictly(std::move(body), setups::create_in, "bad_setup");
   if (create.map.empty()) throw Refusal("bad_setup", "\"map\" is missing");
   return create;
 }
 
-request::Join read_join(std::string_view line) {
-  return setups::read_strictly(line, setups::join_in, "bad_request");
+request::Join read_join(content::Json body) {
+  return setups::read_strictly(std::move(body), setups::join_in, "bad_request");
 }
 
 }  // namespace wreckon::protocol

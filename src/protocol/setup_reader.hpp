@@ -1,12 +1,13 @@
 #pragma once
 
+#include "wreckon/content/json.hpp"
 #include "wreckon/protocol/requests.hpp"
 
 // The requests that carry setups and loadouts. People write those by hand, as they do in maps, so
 // they go through the maps' reader, which reports every slip and suggests what was meant.
 namespace wreckon::protocol {
 
-request::Create read_create(std::string_view line);
-request::Join read_join(std::string_view line);
+request::Create read_create(content::Json body);
+request::Join read_join(content::Json body);
 
 }  // namespace wreckon::protocol

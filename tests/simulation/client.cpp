@@ -92,7 +92,8 @@ Json Client::wish() {
             {"pace_ms", timeline_.one_of({50, 300})},
             {"private", timeline_.chance(15)}};
   if (timeline_.chance(4)) wish.update({{"map", "roads"}, {"mode", "wilderness"}, {"turns", 2}});
-  if (timeline_.chance(10)) wish["once"] = std::to_string(timeline_.below(2));
+  // With no disk, a closed match is forgotten, and its id could come again.
+  if (timeline_.chance(10) && oracle_.has_disk()) wish["once"] = std::to_string(timeline_.below(2));
   return wish;
 }
 
@@ -141,23 +142,22 @@ void Client::on_reply(Link& link, const Json& request, const Json& reply) {
     timeline_.require(request["is_revoked"] == false || !request.contains("token"),
                       "{} was revoked, and is welcomed", player_);
     oracle_.on_welcome(reply["player"], reply["token"]);
-    if (player_ != reply["player"]) last_created_.clear();
     player_ = reply["player"];
     token_ = reply["token"];
   } else if (type == "created") {
     // A repeat may name an older match than the one that a new connection takes for the last.
-    last_created_ = request.contains("once") ? "" : reply["match"];
+    last_created_[link.player()] = request.contains("once") ? "" : reply["match"];
     oracle_.on_created(reply["match"], {link.player(), reply.value("invite", "")});
   } else if (type == "snapshot" && request["type"] == "join") {
     last_joined_ = reply["match"];
   } else if (type == "redirect") {
     redirect_.emplace(reply["address"], request);
   } else if (type == "error") {
-    if (&link == &links_.back()) on_refusal(request, reply["code"]);
+    if (&link == &links_.back()) on_refusal(link.player(), request, reply["code"]);
   }
 }
 
-void Client::on_refusal(const Json& request, const std::string& code) {
+void Client::on_refusal(const std::string& player, const Json& request, const std::string& code) {
   if (code == "bad_token") {
     timeline_.require(
         !oracle_.has_disk() || oracle_.may_be_removed(player_) || request["token"] != token_,
@@ -165,7 +165,8 @@ void Client::on_refusal(const Json& request, const std::string& code) {
     if (request["token"] == token_) token_.clear();
   } else if (code == "unknown_match" && request.contains("match")) {
     if (request["match"] != "last") return oracle_.check_is_gone(request["match"]);
-    if (creates_unanswered_ == 0 && !last_created_.empty()) oracle_.check_is_gone(last_created_);
+    const std::string& last = last_created_[player];
+    if (creates_unanswered_ == 0 && !last.empty()) oracle_.check_is_gone(last);
   }
 }
 

@@ -28,7 +28,7 @@ class Client {
   Json entry(const char* type);
 
   void on_reply(Link& link, const Json& request, const Json& reply);
-  void on_refusal(const Json& request, const std::string& code);
+  void on_refusal(const std::string& player, const Json& request, const std::string& code);
 
   Timeline& timeline_;
   Oracle& oracle_;
@@ -42,7 +42,7 @@ class Client {
   std::string player_;
   std::string token_;
   std::string last_joined_;
-  std::string last_created_;
+  std::map<std::string, std::string> last_created_;  ///< by each guest that it has been
   int creates_unanswered_ = 0;
   /// Where it was sent, and what to ask there.
   std::optional<std::pair<std::string, Json>> redirect_;

@@ -168,7 +168,7 @@ void Run::save_map(Machine& machine) {
 
 void Run::check_step() {
   // A connection's own limit, what may wait for the journal, and one more message.
-  constexpr std::int64_t most_queued_bytes = most_connections_per_address * ((32 + 64 + 8) << 10);
+  constexpr std::int64_t most_queued_bytes = most_connections_per_address * ((32 + 64) << 10);
   for (const Client& client : clients_) {
     for (const Link& link : client.links()) link.check_progress(sound_since_);
   }
@@ -177,7 +177,7 @@ void Run::check_step() {
     const server::Usage usage = machine.held_by(owners_.front());
     timeline_.require(usage.queued_bytes <= most_queued_bytes,
                       "{} bytes are queued for one address", usage.queued_bytes);
-    // One that is being stored counts twice. A node also takes other nodes' matches.
+    // One that is being stored counts twice. In a fleet, several nodes may admit one at once.
     timeline_.require(
         settings_.journal.is_fleet() || usage.matches <= 2 * settings_.limits.matches_per_owner,
         "one address has {} matches", usage.matches);

@@ -34,6 +34,7 @@ TIME_OUT_S = 60.0
 ADMIN_KEY = "the operator's key"
 PUSHES = ("turn", "update", "notice", "decisions")
 SQUARE = {"format": 1, "bounds": [-100, -100, 100, 100]}
+BEHIND_PROXY = ("--trusted-proxy", "127.0.0.1", "--proxy-protocol", "listen")
 
 Message = dict[str, Any]
 
@@ -58,6 +59,10 @@ def wait_until(condition: Callable[[], Any], what: str = "a condition") -> Any:
     return result
 
 
+def proxy_header(address: str) -> bytes:
+    return f"PROXY TCP4 {address} 127.0.0.1 1 1\r\n".encode() if address else b""
+
+
 def merge_patch(target: Any, patch: Any) -> Any:
     """RFC 7396."""
     if not isinstance(patch, dict):
@@ -72,11 +77,15 @@ def merge_patch(target: Any, patch: Any) -> Any:
 
 
 class Client:
-    """JSON lines over TCP. `state` follows every snapshot and patch that has been received."""
+    """JSON lines over TCP. `state` follows every snapshot and patch that has been received.
 
-    def __init__(self, port: int, tls: ssl.SSLContext | None = None) -> None:
+    With an `address`, it acts as a proxy for a client there: see BEHIND_PROXY.
+    """
+
+    def __init__(self, port: int, tls: ssl.SSLContext | None = None, address: str = "") -> None:
         self.socket = socket.create_connection(("127.0.0.1", port), TIME_OUT_S)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket.sendall(proxy_header(address))
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_hostname="localhost")
         self.reader = self.socket.makefile("rb")
@@ -265,8 +274,8 @@ class Server:
             self.kill()
         assert status in (0, -signal.SIGKILL), f"exit status {status}:\n{self.log()}"
 
-    def connect(self, tls: ssl.SSLContext | None = None) -> Client:
-        self.clients.append(Client(self.ports["tcp"], tls))
+    def connect(self, tls: ssl.SSLContext | None = None, address: str = "") -> Client:
+        self.clients.append(Client(self.ports["tcp"], tls, address))
         return self.clients[-1]
 
     def websocket(self, tls: ssl.SSLContext | None = None, **headers: str) -> WebSocketClient:
@@ -274,8 +283,8 @@ class Server:
         self.clients.append(client)
         return client
 
-    def player(self, name: str = "ann", **hello: Any) -> Client:
-        client = self.connect()
+    def player(self, name: str = "ann", address: str = "", **hello: Any) -> Client:
+        client = self.connect(address=address)
         client.hello(name, **hello)
         return client
 
@@ -320,9 +329,9 @@ class Server:
         process_cpu_clock = ~self.process.pid << 3 | 2  # as clock_getcpuclockid makes it
         return time.clock_gettime(process_cpu_clock)
 
-    def memory_kib(self) -> int:
+    def memory_kib(self, peak: bool = False) -> int:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmRSS:")[1].split()[0])
+        return int(status.split("VmHWM:" if peak else "VmRSS:")[1].split()[0])
 
 
 class ServerTest(unittest.TestCase):

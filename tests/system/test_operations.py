@@ -147,6 +147,26 @@ class Admin(harness.ServerTest):
         self.assertEqual(again.refusal("join", match=match), "match_full")
         self.assertEqual(server.admin("kick", "nobody").returncode, 1)
 
+    def test_a_player_who_left_before_the_kick_does_not_get_the_seat_back(self):
+        server = self.serve()
+        match, (_, bob) = server.table(2)
+        bob.ask("leave")
+        server.act("kick", player=bob.welcome["player"])
+        again = server.player(token=bob.welcome["token"])
+        self.assertEqual(again.refusal("join", match=match), "match_full")
+
+    def test_an_action_with_an_unknown_argument_does_nothing(self):
+        server = self.serve()
+        match, (ann,) = server.table(1)
+        for action, arguments, complaint in [
+                ("kick", {"player": ann.welcome["player"], "match": "another"}, "unknown argument"),
+                ("end", {"match": match, "winner": "1"}, "unknown argument"),
+                ("end", {"match": match, "owner": "account:ann"}, "not both"),
+                ("end", {"owner": ann.welcome["player"]}, "such as address")]:
+            with self.assertRaisesRegex(AssertionError, complaint):
+                server.act(action, **arguments)
+        ann.order(1)
+
     def test_a_revoked_token_stops_working_at_once(self):
         server = self.serve()
         token = json.loads(server.admin("token", "ann@example.org").stdout)["token"]

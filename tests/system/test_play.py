@@ -231,6 +231,44 @@ class Lobby(harness.ServerTest):
         cat.expect("notice", code="match_closed")
         harness.wait_until(lambda: [row["match"] for row in ann.ask("list")["matches"]] == [kept])
 
+    def test_a_match_with_a_long_deadline_waits_for_players_who_are_away(self):
+        server = self.serve("--abandoned-timeout-ms", 300)
+        day = {"deadline_ms": 86_400_000}
+        hung_up, (ann,) = server.table(1, **day)
+        ann.send("orders", turn=1)
+        ann.close()
+        creator, bob, cat = (server.player(name) for name in ("creator", "bob", "cat"))
+        waiting, started = creator.create(players=2, **day), creator.create(players=2, **day)
+        for player, match in ((bob, waiting), (cat, started)):
+            player.ask("join", match=match)
+            player.close()
+        creator.ask("start")
+        quick = creator.create(players=1)
+        harness.wait_until(lambda: f"{quick} was abandoned" in server.log())
+        time.sleep(0.3)
+        phases = {row["match"]: row["phase"] for row in creator.ask("list")["matches"]}
+        self.assertEqual(phases, {hung_up: "running", waiting: "waiting", started: "running"})
+
+    def test_last_and_start_find_the_players_newest_match_on_a_new_connection(self):
+        server = self.serve("--threads", 3)
+        ann = server.player()
+        self.assertEqual(ann.refusal("join", match="last"), "unknown_match")
+        newest = [ann.create(players=2) for _ in range(4)][-1]
+        again = server.player(token=ann.welcome["token"])
+        self.assertEqual(again.ask("start")["type"], "started")
+        snapshot = again.ask("watch", match="last")
+        self.assertEqual((snapshot["match"], snapshot["state"]["phase"]), (newest, "running"))
+
+    def test_a_loadout_is_fitted_or_refused_whole(self):
+        server = self.serve("--threads", 2)
+        ann = server.player()
+        watched, match = ann.create(players=1), ann.create(players=2)
+        ann.ask("watch", match=watched)
+        self.assertEqual(ann.refusal("join", match=match, loadout={"chassis": "?"}), "bad_loadout")
+        self.assertEqual(ann.ask("sync")["match"], watched)
+        state = ann.ask("join", match=match, loadout={"chassis": "heavy"})["state"]
+        self.assertEqual(state["cars"]["1"]["chassis"], "heavy")
+
     def test_the_demo_has_a_race_to_watch_and_always_a_seat(self):
         server = self.serve("--demo", "--pace-ms", 100, "--paths", harness.ROOT / "data/paths")
         pasted = [line[line.index("{"):] for line in server.log().splitlines() if "{" in line]

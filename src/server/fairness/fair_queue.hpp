@@ -24,11 +24,15 @@ class FairQueue {
   /// How much the entries that are always queued have been served. A new entry starts from here.
   net::Duration level() const { return level_; }
 
-  void push(const std::shared_ptr<Entry>& entry) {
-    // Idle time earns only this much: enough for a usual turn to go ahead of all who are busy.
+  /// For an entry that has been idle. That earns it only enough to go ahead with a usual turn.
+  void limit_credit(Entry& entry) const {
     constexpr net::Duration most_credit = std::chrono::milliseconds(2);
+    entry.served = std::max(entry.served, level_ - most_credit);
+  }
+
+  void push(const std::shared_ptr<Entry>& entry) {
     if (std::exchange(entry->is_queued, true)) return;
-    entry->served = std::max(entry->served, level_ - most_credit);
+    limit_credit(*entry);
     heap_.push_back({entry->served, ++pushes_, entry});
     std::ranges::push_heap(heap_, goes_later);
   }

@@ -17,6 +17,7 @@ Charge::~Charge() {
 }
 
 void Charge::set(const Usage& usage) {
+  if (usage == own_) return;
   const auto add = [](auto& total, auto change) {
     if (change != 0) total += change;
   };
@@ -46,26 +47,32 @@ Charge Quotas::charge_locked(const Owner& owner) {
   return Charge(std::move(totals));
 }
 
-Charge Quotas::reserve_match(const Owner& owner, std::int64_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  Charge reserved = charge_locked(owner);
-  const Usage held = reserved.total();
-  if (owner != no_owner && held.matches >= limits_.matches_per_owner) {
+void Quotas::require_room(const Usage& held, std::int64_t bytes) const {
+  if (held.matches >= limits_.matches_per_owner) {
     throw Refusal("too_many_matches",
                   fmt::format("an account or an address may have created {} unfinished matches",
                               limits_.matches_per_owner));
   }
   // A first match is bounded by the limit on cars alone.
-  if (owner != no_owner && held.match_bytes > 0 &&
-      held.match_bytes + bytes > limits_.match_bytes_per_owner()) {
+  if (held.match_bytes > 0 && held.match_bytes + bytes > limits_.match_bytes_per_owner()) {
     throw Refusal("too_many_matches",
                   fmt::format("the matches of an account or an address may take {} MiB; finish "
                               "some, or ask for fewer cars",
                               limits_.match_mib_per_owner));
   }
-  if (*matches_ >= limits_.matches) {
-    throw Refusal("server_full",
-                  fmt::format("this server holds its limit of {} matches", limits_.matches));
+}
+
+Charge Quotas::reserve_match(const Owner& owner, std::int64_t bytes) {
+  // So that a few owners cannot shut out the rest, the last slots are for those who have few.
+  constexpr int few_matches = 4;
+  const int kept_slots = limits_.matches / 10;
+  const std::scoped_lock lock(mutex_);
+  Charge reserved = charge_locked(owner);
+  const Usage held = owner == no_owner ? Usage{} : reserved.total();
+  require_room(held, bytes);
+  if (*matches_ >= limits_.matches - (held.matches < few_matches ? 0 : kept_slots)) {
+    throw Refusal("server_full", fmt::format("this server is at or near its limit of {} matches",
+                                             limits_.matches));
   }
   reserved.set({.matches = 1, .match_bytes = bytes});
   return reserved;

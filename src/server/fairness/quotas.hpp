@@ -17,6 +17,8 @@ struct Usage {
   int matches = 0;  ///< unfinished
   std::int64_t match_bytes = 0;
   std::int64_t queued_bytes = 0;  ///< waiting to be sent
+
+  bool operator==(const Usage&) const = default;
 };
 
 /// One holder's part of an owner's usage, which it gives back when it is destroyed.
@@ -53,6 +55,8 @@ class Quotas {
 
   /// An empty charge, for what is there already and so cannot be refused.
   Charge charge(const Owner& owner);
+  /// Throws a Refusal unless an owner who holds this much may have one more match.
+  void require_room(const Usage& held, std::int64_t bytes) const;
   /// Room for one more match. Throws a Refusal if there is none.
   Charge reserve_match(const Owner& owner, std::int64_t bytes);
   /// Counts a new guest, whose token will be stored. Throws a Refusal if there have been too many.

@@ -9,6 +9,8 @@ using std::chrono::microseconds;
 
 // Sockets and timers are looked at between slices.
 constexpr microseconds slice_time{500};
+// An owner's steps run together for this long, so that a turn's find their data in the cache.
+constexpr microseconds quantum{200};
 // A computation that is expected to take longer starts in the background.
 constexpr microseconds slow_computation{2000};
 // Those that are known to be slow wait while this many run. A quick one never waits for others'.
@@ -58,7 +60,8 @@ struct Scheduler::Job final : FairQueueEntry, net::Computation, std::enable_shar
 
   void on_backgrounded() override {
     scheduler.enter_background(shared_from_this());
-    scheduler.charge_running(scheduler.loop_.now());
+    scheduler.charge_job(scheduler.loop_.now());
+    scheduler.release_share();
     scheduler.slice_is_due_ = false;
     scheduler.run_soon();
   }
@@ -150,14 +153,32 @@ void Scheduler::run_slice() {
   net::Time now = loop_.now();
   for (const net::Time until = now + slice_time; !ready_.empty() && now < until;) {
     running_share_ = ready_.pop();
-    running_ = running_share_->ready.pop();
-    running_since_ = now;
-    if (!run(running_)) return;
-    now = loop_.now();
-    charge_running(now);
+    for (const net::Time end = now + quantum; !running_share_->ready.empty() && now < end;) {
+      running_ = running_share_->ready.pop();
+      running_since_ = now;
+      if (!run(running_)) return;
+      now = loop_.now();
+      charge_job(now);
+    }
+    release_share();
   }
   slice_is_due_ = false;
   run_soon();
+}
+
+bool Scheduler::try_step_now(const JobPtr& job) {
+  Share& share = *job->share;
+  if (running_share_ || share.is_queued || job->is_queued || job->has_work()) return false;
+  if (share.served >= ready_.level()) return false;
+  ready_.limit_credit(share);
+  running_share_ = job->share;
+  running_ = job;
+  running_since_ = loop_.now();
+  run_logging_faults(running_->step);
+  charge_job(loop_.now());
+  release_share();
+  run_soon();
+  return true;
 }
 
 /// False if the loop has gone on without this thread.
@@ -191,12 +212,15 @@ bool Scheduler::may_compute(const Job& job) const {
   return job.share->in_background == 0 && in_background_.size() < most_in_background;
 }
 
-void Scheduler::charge_running(net::Time now) {
+void Scheduler::charge_job(net::Time now) {
   const JobPtr job = std::exchange(running_, nullptr);
-  const std::shared_ptr<Share> share = std::exchange(running_share_, nullptr);
   job->served += now - running_since_;
-  share->served += now - running_since_;
+  running_share_->served += now - running_since_;
   if (job->has_work()) enqueue(job);
+}
+
+void Scheduler::release_share() {
+  const std::shared_ptr<Share> share = std::exchange(running_share_, nullptr);
   if (!share->ready.empty()) ready_.push(share);
 }
 
@@ -239,6 +263,10 @@ void Actor::set_owner(const Owner& owner) {
 void Actor::wake() {
   job_->is_awake = true;
   scheduler_.enqueue(job_);
+}
+
+void Actor::step_or_wake() {
+  if (!scheduler_.try_step_now(job_)) wake();
 }
 
 void Actor::compute(net::Task work, std::function<void(const Computed&)> then) {

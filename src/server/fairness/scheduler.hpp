@@ -43,7 +43,9 @@ class Scheduler {
   bool may_compute(const Job& job) const;
   void enter_background(const JobPtr& job);
   void leave_background(const JobPtr& job, net::Duration took);
-  void charge_running(net::Time now);
+  bool try_step_now(const JobPtr& job);
+  void charge_job(net::Time now);
+  void release_share();
 
   net::Loop& loop_;
   FairQueue<Share> ready_;
@@ -69,6 +71,8 @@ class Actor {
   void set_owner(const Owner& owner);
   /// Has `step` called soon.
   void wake();
+  /// The same, but at once if its owner would go first anyway. The step may destroy the actor.
+  void step_or_wake();
   /// Runs `work`, which may take any time and so may end up on another thread, and afterwards
   /// `then` on the loop. One at a time; steps go on meanwhile.
   void compute(net::Task work, std::function<void(const Computed&)> then);

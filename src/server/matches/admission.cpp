@@ -8,8 +8,8 @@
 
 namespace wreckon::server {
 
-void refuse_unknown_match(const std::string& id) {
-  throw Refusal("unknown_match", "there is no match \"" + id + "\"; \"list\" shows them");
+Refusal unknown_match(const std::string& id) {
+  return {"unknown_match", "there is no match \"" + id + "\"; \"list\" shows them"};
 }
 
 void require_room_for_player(const MatchServices& services, const std::string& player) {
@@ -47,20 +47,6 @@ CarId own_car(const game::Match& match, std::size_t seat, CarId asked) {
   if (asked == 0) return own.front();
   if (std::ranges::find(own, asked) != own.end()) return asked;
   throw Refusal("not_your_car", fmt::format("you do not drive car {}", asked));
-}
-
-std::optional<net::Duration> time_to_abandon(const TimeOuts& time_outs, const Header& header,
-                                             game::Phase phase, const Seating& seating) {
-  constexpr int long_deadline_ms = 60'000;
-  const bool has_player = std::ranges::any_of(seating.holders(), &SeatHolder::is_playing);
-  if (header.creator == demo_creator && seating.free_seats().size() == seating.holders().size()) {
-    return std::nullopt;
-  }
-  // With a long deadline, players are expected to be away between turns, and before the first.
-  const bool is_slow =
-      header.deadline_ms > long_deadline_ms && (has_player || phase == game::Phase::waiting);
-  return std::chrono::milliseconds(std::int64_t{time_outs.abandoned_ms} +
-                                   (is_slow ? 2 * header.deadline_ms : 0));
 }
 
 }  // namespace wreckon::server

@@ -54,7 +54,9 @@ Draft::Draft(Services& services, std::string id, std::string creator, const Owne
   const Settings& settings = services.settings;
   require_within(settings.limits, wish_);
   require_room_for_player(services, creator);
-  reservation_ = services.quotas.reserve_match(owner, memory_for_cars(cars_asked_for(wish_.setup)));
+  reservation_ = services.quotas.reserve_match(
+      owner, memory_for_cars(cars_asked_for(wish_.setup)) + memory_for_lists(wish_.setup));
+  held_here_ = reservation_->total();
   header_ = {
       .creator = std::move(creator),
       .invitation = wish_.is_private ? new_secret(services.system) : "",
@@ -64,6 +66,17 @@ Draft::Draft(Services& services, std::string id, std::string creator, const Owne
       .owner = owner,
       .created_us = services.system.unix_time_us(),
       .origin = services.address.tcp};
+}
+
+void Draft::require_room_in_fleet(const std::vector<Row>& rows) const {
+  const Usage& own = reservation_->own();
+  Usage held{held_here_.matches - own.matches, held_here_.match_bytes - own.match_bytes};
+  for (const Row& row : rows) {
+    if (row.is_finished() || services_.directory.worker_of(row.id())) continue;
+    ++held.matches;
+    held.match_bytes += memory_for_cars(row.summary.cars);
+  }
+  services_.quotas.require_room(held, own.match_bytes);
 }
 
 void Draft::build() {

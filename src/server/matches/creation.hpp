@@ -18,6 +18,8 @@ class Draft : public std::enable_shared_from_this<Draft> {
   const std::string& id() const { return id_; }
   const std::string& invitation() const { return header_.invitation; }
 
+  /// The same check, given the owner's matches on every node. Throws a Refusal.
+  void require_room_in_fleet(const std::vector<Row>& rows) const;
   /// It may be slow, and may run on any thread. Throws a Refusal.
   void build();
   /// `stored` runs on the loader, once the match can be found.
@@ -31,6 +33,7 @@ class Draft : public std::enable_shared_from_this<Draft> {
   Header header_;
   std::uint64_t seed_;
   std::optional<Charge> reservation_;
+  Usage held_here_;  ///< by its owner, with this one
   store::Checkpoint first_;
 };
 

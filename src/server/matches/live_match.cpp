@@ -69,12 +69,21 @@ std::int64_t memory_for_cars(std::int64_t cars) {
   return match_bytes + car_bytes * cars;
 }
 
+std::int64_t memory_for_lists(const game::Setup& setup) {
+  constexpr std::int64_t item_bytes = 256;
+  std::int64_t items = std::ssize(setup.drivers) + std::ssize(setup.chassis);
+  for (const content::Entry& entry : setup.entries) {
+    items += 1 + (entry.loadout.weapons ? std::ssize(*entry.loadout.weapons) : 0);
+  }
+  return item_bytes * items;
+}
+
 Usage usage_of(const game::Match& match) {
   constexpr std::int64_t hazard_bytes = 512;
   constexpr std::int64_t trail_point_bytes = 128;
   const sim::World& world = match.world();
-  std::int64_t bytes =
-      memory_for_cars(std::ssize(world.cars)) + hazard_bytes * std::ssize(world.hazards);
+  std::int64_t bytes = memory_for_cars(std::ssize(world.cars)) + memory_for_lists(match.setup()) +
+                       hazard_bytes * std::ssize(world.hazards);
   for (const sim::Trail& trail : world.trails)
     bytes += trail_point_bytes * std::ssize(trail.points);
   return {.matches = match.phase() == game::Phase::finished ? 0 : 1, .match_bytes = bytes};

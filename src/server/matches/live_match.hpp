@@ -55,6 +55,7 @@ class LiveMatch {
 
 /// About how much memory a match takes in a server.
 std::int64_t memory_for_cars(std::int64_t cars);
+std::int64_t memory_for_lists(const game::Setup& setup);
 Usage usage_of(const game::Match& match);
 
 }  // namespace wreckon::server

@@ -32,11 +32,11 @@ Room::Room(MatchServices& services, net::Loop& loop, Scheduler& scheduler, Obser
       live_(std::move(restored.live)),
       seating_(std::move(restored.seating)),
       clock_(header_, services.settings.limits.least_pace_ms),
+      expiry_(services.settings, header_, loop.now()),
       writer_(services, loop, lease_, [this] { plan(); }),
       charge_(std::move(restored.charge)),
       actor_(scheduler, header_.owner, [this] { step(); }),
-      timer_(loop.make_timer([this] { actor_.wake(); })),
-      expiry_from_(loop.now()) {
+      timer_(loop.make_timer([this] { actor_.wake(); })) {
   constexpr std::chrono::microseconds usual_cost_of_a_car{30};
   actor_.expect_cost(usual_cost_of_a_car * match().world().cars.size());
   for (game::PlayerOrders& orders : restored.orders) book_.accept(std::move(orders));
@@ -58,19 +58,28 @@ bool Room::is_busy_for(const Member& member) const {
                        book_.wait() == OrderBook::Wait::for_nothing);
 }
 
-void Room::check(const Entry& entry) const {
-  services_.health.require_ready();
-  const protocol::Viewer seat = place_for(entry, services_, header_, phase_, seating_);
-  if (entry.loadout && phase_ == Phase::waiting) game::Match(match()).equip(*seat, *entry.loadout);
+void Room::try_entry(const Entry& entry, const std::function<void(const TriedEntry&)>& then) {
+  TriedEntry tried;
+  try {
+    services_.health.require_ready();
+    tried.place = place_for(entry, services_, header_, phase_, seating_);
+  } catch (const Refusal&) {
+    tried.refusal = std::current_exception();
+  }
+  if (tried.refusal || !entry.loadout || phase_ != Phase::waiting) return then(tried);
+  tried.refitted = std::make_shared<game::Match>(match());
+  compute([tried, loadout = *entry.loadout] { tried.refitted->equip(*tried.place, loadout); },
+          [this, tried, then](std::exception_ptr error) mutable {
+            tried.refusal =
+                is_open_ ? std::move(error) : std::make_exception_ptr(unknown_match(id()));
+            then(tried);
+          });
 }
 
-void Room::admit(Member& member, const Entry& entry) {
-  const store::WorkingOn working(lease_);
-  services_.health.require_ready();
-  const protocol::Viewer seat = place_for(entry, services_, header_, phase_, seating_);
+void Room::admit(Member& member, const Entry& entry, const TriedEntry& tried) {
+  const protocol::Viewer seat = tried.place;
   const bool is_waiting = phase_ == Phase::waiting;
-  if (entry.loadout && is_waiting) live_.edit().equip(*seat, *entry.loadout);
-
+  if (tried.refitted) live_.edit() = std::move(*tried.refitted);
   if (member.room == this) disconnect(member);
   if (seat && seating_.member_in(*seat) != nullptr) disconnect(*seating_.member_in(*seat));
   seating_.add(member, seat);
@@ -106,7 +115,7 @@ void Room::begin() {
   live_.edit().start(seating_.free_seats());
   clock_.restart(loop_.now());
   must_open_clock_ = true;
-  expiry_from_ = loop_.now();
+  expiry_.restart(loop_.now());
 }
 
 void Room::leave(Member& member) {
@@ -119,7 +128,7 @@ void Room::leave(Member& member) {
 void Room::disconnect(Member& member) {
   const bool was_seated = member.seat.has_value();
   seating_.remove(member);
-  if (phase_ != Phase::finished) expiry_from_ = loop_.now();
+  if (phase_ != Phase::finished) expiry_.restart(loop_.now());
   was_seated ? note(Change::presence) : plan();
   if (is_open_ && phase_ == Phase::finished && seating_.members().empty())
     observer_.on_unused(*this);
@@ -180,23 +189,11 @@ std::shared_ptr<const game::Match> Room::match_to_preview(const Member& member,
 }
 
 void Room::offer(nav::AtlasPtr atlas) {
-  const content::Map& map = atlas->map();
-  // In a fleet, the same save may come from this node's folder and from the creator's.
-  if (std::exchange(announced_version_, map.version) == map.version) return;
-  announce({"map_reloaded", "the map has loaded, and applies after this turn", {}, map.name});
-  next_atlas_ = nullptr;
-  if (phase_ == Phase::finished || map.version == atlas_->map().version) return;
-  if (const auto objection = match().objection_to(map)) {
-    log::warn("match {} stays on the old version of {}: {}", id(), map.name, *objection);
-    return announce(
-        {"map_refused", "this match stays on the old version: " + *objection, {}, map.name});
-  }
-  next_atlas_ = std::move(atlas);
+  for (const auto& notice : next_map_.offer(id(), match(), std::move(atlas))) announce(notice);
 }
 
 void Room::report_map_error(const std::string& problems) {
-  announced_version_.clear();
-  announce({"map_error", problems, {}, atlas_->map().name});
+  announce(next_map_.refuse(atlas_->map().name, problems));
 }
 
 void Room::announce(const protocol::message::Notice& notice) {
@@ -211,7 +208,7 @@ void Room::on_paused() {
 
 void Room::on_resumed(net::Duration pause) {
   is_paused_ = false;
-  expiry_from_ = loop_.now();
+  expiry_.restart(loop_.now());
   clock_.skip(pause, loop_.now());
   if (is_open_ && !is_computing_) allow_for_return();
   plan();
@@ -255,7 +252,10 @@ void Room::step() {
 
 void Room::plan() {
   if (!is_open_ || services_.health.is_stopping()) return;
-  if (is_computing_) return timer_->set(overrun_due());
+  if (is_computing_) {
+    const auto due = overrun_due();
+    return due ? timer_->set(*due) : timer_->cancel();
+  }
   std::optional<net::Time> next;
   for (const auto& time : {turn_due(), writer_.orders_due(), expiry_due()}) {
     if (time && (!next || *time < *next)) next = time;
@@ -270,22 +270,12 @@ std::optional<net::Time> Room::turn_due() const {
 }
 
 std::optional<net::Time> Room::expiry_due() const {
-  const Settings& settings = services_.settings;
-  if (is_paused_ || pending_write()) return std::nullopt;
-  const bool is_empty = seating_.members().empty();
-  if (phase_ == Phase::finished) {
-    // It must not keep its owner from making another.
-    const bool is_in_the_way =
-        is_empty && charge_.total().match_bytes > settings.limits.match_bytes_per_owner() / 2;
-    if (is_expiring_ || is_in_the_way) return expiry_from_;
-    return expiry_from_ + milliseconds(settings.time_outs.finished_ms);
-  }
-  if (!is_empty) return std::nullopt;
-  const auto wait = time_to_abandon(settings.time_outs, header_, phase_, seating_);
-  return wait ? std::optional(expiry_from_ + *wait) : std::nullopt;
+  // That a match is gone must not be told before its end is durable.
+  return is_paused_ || pending_write() ? std::nullopt : expiry_.due(phase_, seating_, charge_);
 }
 
-net::Time Room::overrun_due() const {
+std::optional<net::Time> Room::overrun_due() const {
+  if (!publishing_ || !publishing_->occasion.turn) return std::nullopt;
   // The time that it waits for a thread does not count.
   return actor_.in_background_since().value_or(loop_.now()) +
          milliseconds(services_.settings.limits.turn_ms);
@@ -307,7 +297,7 @@ void Room::publish(bool plays_turn) {
     publishing_->due = std::max(*turn_due(), last_order_at_);
     clock_.restart(now);
     must_open_clock_ = true;
-    occasion.turn = game::Inputs{book_.take(), std::exchange(next_atlas_, nullptr)};
+    occasion.turn = game::Inputs{book_.take(), next_map_.take()};
     occasion.with_decisions = std::ranges::any_of(seating_.members(), &Member::wants_decisions);
   }
   occasion.occupants = seating_.occupants();
@@ -322,22 +312,29 @@ void Room::publish(bool plays_turn) {
                                   .clock = clock_.save(now, services_.system.unix_time_us())};
   }
   has_untold_changes_ = false;
+  compute([this, &work = *publishing_] { work.result = live_.publish(id(), work.occasion, loop_); },
+          [this](const std::exception_ptr& error) {
+            if (!is_open_) return;
+            try {
+              if (error) std::rethrow_exception(error);
+              finish_publishing(*publishing_);
+              publishing_.reset();
+            } catch (const std::exception& cause) {
+              fail(cause.what());
+            }
+          });
+}
+
+void Room::compute(net::Task work, std::function<void(std::exception_ptr)> then) {
   is_computing_ = true;
   actor_.compute(
-      [this, &work = *publishing_] {
+      [this, work = std::move(work)] {
         const store::WorkingOn working(lease_);
-        work.result = live_.publish(id(), work.occasion, loop_);
+        work();
       },
-      [this, self = shared_from_this()](const Computed& computed) {
+      [this, self = shared_from_this(), then = std::move(then)](const Computed& computed) {
         is_computing_ = false;
-        if (!is_open_) return;
-        try {
-          if (computed.error) std::rethrow_exception(computed.error);
-          finish_publishing(*publishing_);
-        } catch (const std::exception& error) {
-          return fail(error.what());
-        }
-        publishing_.reset();
+        then(computed.error);
         wake_waiting();
         plan();
       });
@@ -400,7 +397,7 @@ void Room::account_for_change() {
   charge_.set(usage_of(match()));
   book_.expect(match(), seating_.holders());
   if (phase_ != Phase::finished || before == Phase::finished) return;
-  expiry_from_ = loop_.now();
+  expiry_.restart(loop_.now());
   if (seating_.members().empty()) observer_.on_unused(*this);
 }
 
@@ -413,13 +410,13 @@ void Room::wake_waiting() {
 void Room::expire() {
   if (phase_ == Phase::finished) return close();
   log::info("match {} was abandoned", id());
-  is_expiring_ = true;
+  expiry_.hurry();
   end("abandoned");
 }
 
 void Room::close_if_unused() {
   if (!seating_.members().empty()) return;
-  is_expiring_ = true;
+  expiry_.hurry();
   plan();
 }
 

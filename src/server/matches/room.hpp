@@ -6,8 +6,10 @@
 
 #include "fairness/scheduler.hpp"
 #include "matches/admission.hpp"
+#include "matches/expiry.hpp"
 #include "matches/live_match.hpp"
 #include "matches/match_writer.hpp"
+#include "matches/next_map.hpp"
 #include "matches/order_book.hpp"
 #include "matches/turn_clock.hpp"
 
@@ -23,6 +25,13 @@ struct RestoredMatch {
   SavedClock clock;
   Charge charge;
   bool is_new = false;
+};
+
+/// What would come of a request to join or to watch.
+struct TriedEntry {
+  std::exception_ptr refusal;
+  protocol::Viewer place;
+  std::shared_ptr<game::Match> refitted;  ///< the match with its loadout, if it has one
 };
 
 /// One match with its players and its clock.
@@ -80,10 +89,10 @@ class Room : public std::enable_shared_from_this<Room> {
   // These may be called only while it is open and not busy.
 
   const game::Match& match() const { return live_.match(); }
-  /// Throws the Refusal that `admit` would.
-  void check(const Entry& entry) const;
-  /// The member is told nothing until it has had a snapshot.
-  void admit(Member& member, const Entry& entry);
+  /// Tries the entry, which may be slow if it has a loadout. Nothing changes before `then` runs.
+  void try_entry(const Entry& entry, const std::function<void(const TriedEntry&)>& then);
+  /// Call it from there. The member is told nothing until it has had a snapshot.
+  void admit(Member& member, const Entry& entry, const TriedEntry& tried);
   std::string snapshot(Member& member, const protocol::RequestId& id);
   void start(const std::string& player);
   /// Frees a seat before the start, and afterwards leaves it to the AI until its player is back.
@@ -106,6 +115,7 @@ class Room : public std::enable_shared_from_this<Room> {
   enum class Change { presence, lasting };
   struct Publishing;
 
+  void compute(net::Task work, std::function<void(std::exception_ptr)> then);
   void require_seat(const Member& member) const;
   void begin();
   void give_up_seat(std::size_t seat, bool for_good);
@@ -116,7 +126,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void plan();
   std::optional<net::Time> turn_due() const;
   std::optional<net::Time> expiry_due() const;
-  net::Time overrun_due() const;
+  std::optional<net::Time> overrun_due() const;
   bool has_something_to_publish() const;
 
   void publish(bool plays_turn);
@@ -138,6 +148,8 @@ class Room : public std::enable_shared_from_this<Room> {
   Seating seating_;
   OrderBook book_;
   TurnClock clock_;
+  Expiry expiry_;
+  NextMap next_map_;
   MatchWriter writer_;
   Charge charge_;
   Actor actor_;
@@ -149,9 +161,6 @@ class Room : public std::enable_shared_from_this<Room> {
   game::Phase phase_ = game::Phase::waiting;
 
   std::unique_ptr<Publishing> publishing_;
-  nav::AtlasPtr next_atlas_;
-  std::string announced_version_;
-  net::Time expiry_from_;  ///< when it finished, or else when its last member went
   net::Time last_order_at_;
   bool is_open_ = true;
   bool is_paused_ = false;
@@ -159,7 +168,6 @@ class Room : public std::enable_shared_from_this<Room> {
   bool has_untold_changes_ = false;
   bool has_new_listing_ = false;
   bool must_open_clock_ = false;
-  bool is_expiring_ = false;
 };
 
 }  // namespace wreckon::server

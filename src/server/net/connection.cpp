@@ -38,7 +38,7 @@ void Connection::on_bytes(std::string_view bytes) {
   } else if (is_open()) {
     framing_->receive(bytes);
   }
-  wake();
+  on_input();
 }
 
 void Connection::on_end_of_input() {

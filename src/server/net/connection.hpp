@@ -36,6 +36,8 @@ class Connection : public std::enable_shared_from_this<Connection>, private Sock
  protected:
   /// Has `step` called soon, and not from inside this call.
   virtual void wake() = 0;
+  /// Bytes have come. This one may call `step` at once.
+  virtual void on_input() { wake(); }
   virtual void on_step_begins() {}
   /// The last chance to `send` in this step.
   virtual void on_step_ends() {}

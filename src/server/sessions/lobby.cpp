@@ -49,6 +49,15 @@ void answer_creation(Session& session, const Draft& draft, store::Creation creat
   }
 }
 
+void build_and_store(Session& session, const std::shared_ptr<Draft>& draft) {
+  const auto store_it = [&session, draft](net::Duration /*took*/) {
+    draft->store([&session, draft, resume = session.suspend()](store::Creation how) {
+      resume([&session, draft, how] { answer_creation(session, *draft, how); });
+    });
+  };
+  session.compute([draft] { draft->build(); }, store_it);
+}
+
 /// Gives `then` the match that the player last created, or an empty id. A new connection, as after
 /// a redirect, has to look for it.
 void with_last_created(Session& session, const std::function<void(const std::string&)>& then) {
@@ -72,7 +81,7 @@ void look_elsewhere(Session& session, const std::string& id, const net::Task& if
     if (found.kind == Kind::elsewhere) {
       return session.reply(message::Redirect{found.address.tcp, found.address.url});
     }
-    if (found.kind == Kind::unknown || !session.services().is_fleet()) refuse_unknown_match(id);
+    if (found.kind == Kind::unknown || !session.services().is_fleet()) throw unknown_match(id);
     throw Refusal("unavailable", "the match is between servers; try again");
   };
   session.services().journal.locate(
@@ -90,13 +99,19 @@ void go_to(Session& session, const std::string& id, const std::function<void(Roo
   if (worker != &session.worker()) return session.travel(*worker, again);
   Room* const room = worker->find_room(id);
   if (room == nullptr) return session.suspend()(again);  // the loader has yet to post it
-  if (!room->is_open()) refuse_unknown_match(id);
+  if (!room->is_open()) throw unknown_match(id);
   room->is_busy() ? session.wait_for(*room, again) : task(*room);
 }
 
 void admit(Session& session, Room& room, const Entry& entry) {
-  room.admit(session, entry);
-  reply_with_snapshot(session, room);
+  room.try_entry(entry,
+                 [&session, &room, entry, resume = session.suspend()](const TriedEntry& tried) {
+                   if (tried.refusal)
+                     return resume([tried] { std::rethrow_exception(tried.refusal); });
+                   if (!session.takes_part()) return;
+                   room.admit(session, entry, tried);
+                   resume([&session, id = entry.match] { reply_with_snapshot(session, id); });
+                 });
 }
 
 /// On the worker's loop. Resumes with `then` unless the match would refuse the entry.
@@ -104,16 +119,13 @@ void check_entry(Worker& worker, const Owner& payer, const Entry& entry,
                  const Session::Resume& resume, const net::Task& then) {
   worker.scheduler().submit(payer, [=, &worker] {
     Room* const room = worker.find_room(entry.match);
-    if (room != nullptr && room->is_busy()) {
+    if (room == nullptr || !room->is_open()) return resume(then);
+    if (room->is_busy()) {
       return room->on_progress([=, &worker] { check_entry(worker, payer, entry, resume, then); });
     }
-    try {
-      if (room != nullptr && room->is_open()) room->check(entry);
-      resume(then);
-    } catch (const Refusal& refusal) {
-      resume(
-          [code = refusal.code(), why = std::string(refusal.what())] { throw Refusal(code, why); });
-    }
+    room->try_entry(entry, [resume, then](const TriedEntry& tried) {
+      resume(tried.refusal ? [why = tried.refusal] { std::rethrow_exception(why); } : then);
+    });
   });
 }
 
@@ -143,7 +155,7 @@ void enter_by_id(Session& session, const Entry& entry) {
 
 void reply_with_next_snapshot(Session& session, const std::string& id) {
   Room* const room = session.room;
-  if (room == nullptr) refuse_unknown_match(id);
+  if (room == nullptr) throw unknown_match(id);
   if (room->is_busy()) {
     return session.wait_for(*room, [&session, id] { reply_with_next_snapshot(session, id); });
   }
@@ -154,9 +166,10 @@ void reply_with_next_snapshot(Session& session, const std::string& id) {
 
 void refuse_outside_match() { throw Refusal("not_in_match", R"(first "join" or "watch" a match)"); }
 
-void reply_with_snapshot(Session& session, Room& room) {
-  const net::Task reply = [&session, id = room.id()] { reply_with_next_snapshot(session, id); };
-  room.has_untold_changes() ? session.wait_for(room, reply) : reply();
+void reply_with_snapshot(Session& session, const std::string& match) {
+  const net::Task reply = [&session, match] { reply_with_next_snapshot(session, match); };
+  Room* const room = session.room;
+  room != nullptr && room->has_untold_changes() ? session.wait_for(*room, reply) : reply();
 }
 
 void find_matches_of(Session& session, const std::string& player, const RowsHandler& then) {
@@ -194,13 +207,14 @@ void create(Session& session, protocol::request::Create wish) {
   }
   const auto draft =
       std::make_shared<Draft>(services, id, creator.player, session.owner(), std::move(wish));
-  session.compute(
-      [draft] { draft->build(); },
-      [&session, draft](net::Duration /*took*/) {
-        draft->store([&session, draft, resume = session.suspend()](store::Creation how) {
-          resume([&session, draft, how] { answer_creation(session, *draft, how); });
-        });
-      });
+  const auto most = static_cast<std::size_t>(services.settings.limits.matches);
+  with_rest_of_fleet(session, {}, {.limit = most, .player = session.owner()},
+                     [&session, draft](const std::vector<Row>& rows) {
+                       const bool is_retry = std::ranges::count(rows, draft->id(), &Row::id) > 0;
+                       if (is_retry) return repeat_created(session, draft->id());
+                       draft->require_room_in_fleet(rows);
+                       build_and_store(session, draft);
+                     });
 }
 
 void enter(Session& session, Entry entry) {
@@ -210,7 +224,7 @@ void enter(Session& session, Entry entry) {
   entry.match = session.services().directory.resolve(entry.match);
   if (entry.match != "last") return enter_by_id(session, entry);
   with_last_created(session, [&session, entry](const std::string& id) mutable {
-    if (id.empty()) refuse_unknown_match(entry.match);
+    if (id.empty()) throw unknown_match(entry.match);
     entry.match = id;
     enter_by_id(session, entry);
   });

@@ -15,8 +15,8 @@ void create(Session& session, protocol::request::Create wish);
 void enter(Session& session, Entry entry);
 void start(Session& session);
 
-/// The snapshot shows every change so far. `room` is the session's, and is not busy.
-void reply_with_snapshot(Session& session, Room& room);
+/// The snapshot shows every change so far to the session's match, unless that has closed.
+void reply_with_snapshot(Session& session, const std::string& match);
 /// Gives `then` the matches, on any node, that the player created or holds a seat in.
 void find_matches_of(Session& session, const std::string& player,
                      const std::function<void(const std::vector<Row>&)>& then);

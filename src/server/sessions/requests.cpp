@@ -41,9 +41,9 @@ struct RequestHandler {
   void operator()(request::Start /*start*/) const { start(session); }
 
   void operator()(request::Sync /*sync*/) const {
-    Room& own = room();
+    const Room& own = room();
     session.services().health.require_ready();
-    reply_with_snapshot(session, own);
+    reply_with_snapshot(session, own.id());
   }
 
   void operator()(request::Leave /*leave*/) const {
@@ -64,15 +64,15 @@ struct RequestHandler {
   }
 
   void operator()(request::Preview& preview) const {
-    const auto match = room().match_to_preview(session, preview.orders);
+    auto match = room().match_to_preview(session, preview.orders);
     const bool seeks_route = !preview.orders.move;
-    write_slowly(
-        [match, lease = room().lease(),
-         orders = std::move(preview.orders)](const protocol::RequestId& id) {
-          const store::WorkingOn working(lease);
-          return protocol::write_preview(orders, match->preview(orders), id);
-        },
-        seeks_route);
+    auto write = [match = std::move(match), lease = room().lease(),
+                  orders = std::move(preview.orders)](const protocol::RequestId& id) {
+      const store::WorkingOn working(lease);
+      return protocol::write_preview(orders, match->preview(orders), id);
+    };
+    if (seeks_route) return write_slowly(std::move(write), true);
+    session.deliver({nullptr, write(session.request_id()), room().pending_write()});
   }
 
   void operator()(const request::Map& map) const {

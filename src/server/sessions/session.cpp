@@ -1,6 +1,7 @@
 #include "sessions/session.hpp"
 
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "status/log.hpp"
@@ -23,6 +24,8 @@ constexpr milliseconds rest_time{20};
 
 // No request is read while more than this waits for the journal.
 constexpr std::size_t most_held_bytes = 64 << 10;
+// A client that is far behind, and takes nothing for this long, is not reading.
+constexpr milliseconds time_to_read{2000};
 // Any connection may have this much waiting, however much its owner's others have.
 constexpr std::size_t free_backlog_bytes = 16 << 10;
 
@@ -97,6 +100,11 @@ void Session::on_http_request(const net::HttpRequest& request) {
   if (trusts_forwarded_for_) {
     on_proxied(services_.proxies.client_behind(peer_, request.field("x-forwarded-for")));
     if (!is_open()) return;
+  } else if (peer_.is_local() && request.fields.contains("x-forwarded-for")) {
+    static std::once_flag warned;
+    std::call_once(warned, [] {
+      log::warn("a proxy's clients count as local, with no limits, until --trusted-proxy names it");
+    });
   }
   if (const auto response = services_.website->answer(request, services_.health)) {
     return respond(*response);
@@ -114,8 +122,10 @@ void Session::wake() {
 
 void Session::work() {
   const auto until_the_end_of_this_call = shared_from_this();
+  const std::size_t unsent_before = unsent_bytes();
   step();
   charge_for_backlog(0);
+  watch_reading(unsent_before);
   if (destination_ != nullptr && outbox_.empty() && is_open()) depart();
 }
 
@@ -125,7 +135,7 @@ void Session::on_step_begins() {
 
 bool Session::takes_messages() const {
   return !is_waiting_ && !next_ && !rest_until_ && !is_finishing_ && !is_evicted_ &&
-         outbox_.bytes() <= most_held_bytes;
+         outbox_.bytes() <= most_held_bytes && !is_far_behind();
 }
 
 template <class Step>
@@ -237,8 +247,8 @@ void Session::travel(Worker& destination, net::Task next) {
 
 void Session::deliver(Letter letter) {
   // One message may be larger than the limit, so only what was already waiting counts.
-  const std::size_t held_too_long = outbox_.bytes() - std::min(outbox_.bytes(), most_held_bytes);
-  if (unsent_bytes() + held_too_long > services_.settings.limits.queue_bytes) drop_slow_reader();
+  const std::size_t most_bytes = 2 * services_.settings.limits.queue_bytes + most_held_bytes;
+  if (unsent_bytes() + outbox_.bytes() > most_bytes) drop_slow_reader();
   charge_for_backlog(letter.size());
   if (!is_open()) return;
   outbox_.add(std::move(letter));
@@ -267,9 +277,22 @@ void Session::wake_for_letters() {
 void Session::charge_for_backlog(std::size_t more_bytes) {
   if (!is_open()) return;
   const std::size_t backlog = unsent_bytes() + outbox_.bytes();
-  charge_.set({.queued_bytes = static_cast<std::int64_t>(backlog + more_bytes)});
+  const std::size_t charged =
+      std::max(backlog + more_bytes, free_backlog_bytes) - free_backlog_bytes;
+  charge_.set({.queued_bytes = static_cast<std::int64_t>(charged)});
   const std::int64_t most = services_.settings.limits.queue_bytes_per_owner();
   if (backlog > free_backlog_bytes && charge_.total().queued_bytes > most) drop_slow_reader();
+}
+
+bool Session::is_far_behind() const {
+  return unsent_bytes() > services_.settings.limits.queue_bytes;
+}
+
+void Session::watch_reading(std::size_t unsent_before) {
+  if (!is_open() || !is_far_behind()) return must_read_by_.reset();
+  if (must_read_by_ && unsent_bytes() >= unsent_before) return;
+  must_read_by_ = now() + time_to_read;
+  check_time();
 }
 
 void Session::drop_slow_reader() {
@@ -315,6 +338,10 @@ void Session::check_time() {
     rest_until_.reset();
     wake();
   }
+  if (must_read_by_ && *must_read_by_ <= time) {
+    must_read_by_.reset();
+    drop_slow_reader();
+  }
   if (ping_at_ && *ping_at_ <= time) {
     ping();
     ping_at_ = time + ping_interval(time_outs);
@@ -324,7 +351,8 @@ void Session::check_time() {
   const net::Time end = has_greeted ? heard_at_ + milliseconds(time_outs.idle_ms)
                                     : opened_at_ + milliseconds(time_outs.hello_ms);
   if (time < end)
-    return timer_->set(std::min({end, ping_at_.value_or(end), rest_until_.value_or(end)}));
+    return timer_->set(std::min(
+        {end, ping_at_.value_or(end), rest_until_.value_or(end), must_read_by_.value_or(end)}));
   if (!is_open()) return;
   services_.metrics.dropped(has_greeted ? "idle" : "no_hello");
   dismiss(Notice{"timeout", has_greeted ? "this connection has been silent for too long"

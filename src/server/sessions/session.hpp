@@ -46,6 +46,8 @@ class Session final : public net::Connection, public Member {
   const net::Peer& peer() const { return peer_; }
   const Owner& owner() const { return owner_; }
   const Identity& identity() const { return identity_; }
+  /// False once it has closed, or been evicted.
+  bool takes_part() const { return is_open() && !is_evicted_; }
   void identify(Identity identity);
   std::shared_ptr<Session> shared() {
     return std::static_pointer_cast<Session>(shared_from_this());
@@ -84,6 +86,7 @@ class Session final : public net::Connection, public Member {
 
  private:
   void wake() override;
+  void on_input() override { actor_->step_or_wake(); }
   void on_step_begins() override;
   void on_step_ends() override { release_letters(); }
   bool takes_messages() const override;
@@ -106,6 +109,8 @@ class Session final : public net::Connection, public Member {
   void release_letters();
   void wake_for_letters();
   void charge_for_backlog(std::size_t more_bytes);
+  bool is_far_behind() const;
+  void watch_reading(std::size_t unsent_before);
   void drop_slow_reader();
 
   void settle_in();
@@ -135,8 +140,9 @@ class Session final : public net::Connection, public Member {
 
   net::Time opened_at_;
   net::Time heard_at_ = opened_at_;
-  std::optional<net::Time> ping_at_;     ///< for WebSocket
-  std::optional<net::Time> rest_until_;  ///< after too many refusals
+  std::optional<net::Time> ping_at_;       ///< for WebSocket
+  std::optional<net::Time> rest_until_;    ///< after too many refusals
+  std::optional<net::Time> must_read_by_;  ///< while it is far behind
   RateLimit rate_;
   RateLimit refusal_rate_;
   bool is_within_rate_ = true;
