@@ -4,13 +4,18 @@
 #   tools/install.sh build|test|lint|sanitize...
 set -euo pipefail
 
+# Debian 12's default Boost is too old.
+boost=libboost-dev
+if grep -qs '^12\.' /etc/debian_version; then boost=libboost1.81-dev; fi
+
 packages=()
 for job in "$@"; do
   case $job in
     build)
-      packages+=(g++ cmake ninja-build pkg-config python3 catch2 libboost1.81-dev libbox2d-dev
-        libcli11-dev libfmt-dev libpq-dev libpugixml-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
-        libsystemd-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev)
+      packages+=(g++ cmake ninja-build pkg-config python3 catch2 "$boost" libbox2d-dev
+        libcli11-dev libfmt-dev libpq-dev libpugixml-dev libsimdjson-dev libspdlog-dev
+        libsqlite3-dev libssl-dev libsystemd-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev
+        zlib1g-dev)
       ;;
     test)
       packages+=(ca-certificates chromium dpkg-dev file netcat-openbsd openssl postgresql python3-jsonschema)
