@@ -16,10 +16,12 @@ void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const 
   for (std::size_t i = 0; i < Squadron::size; ++i) {
     // Spare lanes repeat the first, since zeros would have them divide by zero.
     const bool spare = i >= attempts.size();
-    bodies[i] = spare ? bodies[0] : physics::body_at(attempts[i].start);
+    // Most often they all start alike.
+    const bool alike = spare || (i > 0 && attempts[i].start == attempts[0].start);
+    bodies[i] = alike ? bodies[0] : physics::body_at(attempts[i].start);
     handling[i] = spare ? handling[0] : physics::handling_of(vehicle, bodies[i], attempts[i].move);
     footing[i] =
-        spare ? footing[0] : physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
+        alike ? footing[0] : physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
   }
 
   Squadron squadron;

@@ -226,7 +226,7 @@ TEST_CASE("a bold driver leans on or rams its rivals, but never a team-mate") {
   setup.chassis = {"light", "heavy"};
   if (one_team) setup.teams = 1;
   int chosen = 0;
-  for (int seed = 1; seed <= 3; ++seed)
+  for (int seed = 1; seed <= 16 && chosen == 0; ++seed)
     chosen += test::run_race(atlas, setup, seed).chosen_contacts;
   CHECK((chosen == 0) == one_team);
 }

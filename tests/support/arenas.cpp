@@ -34,6 +34,26 @@ nav::AtlasPtr random_arena(std::uint64_t seed) {
                   half.y, dice.chance(0.3) ? rim : "", fmt::join(obstacles, ",")));
 }
 
+nav::AtlasPtr rocky_arena(std::uint64_t seed) {
+  Dice dice(seed, 0, 0, "rocky arena");
+  const double half_m = dice.uniform(55, 130);
+  std::vector<std::string> rocks(10 + dice.below(25));
+  for (std::string& rock : rocks) {
+    const Vec2 centre{dice.uniform(-half_m, half_m), dice.uniform(-half_m, half_m)};
+    const double radius_m = dice.uniform(2, 14);
+    std::vector<std::string> corners(3 + dice.below(6));
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Vec2 at =
+          centre + direction(2 * pi * i / corners.size()) * radius_m * dice.uniform(0.6, 1.3);
+      corners[i] = fmt::format("[{:.1f},{:.1f}]", at.x, at.y);
+    }
+    rock = fmt::format(R"({{"polygon":[{}]}})", fmt::join(corners, ","));
+  }
+  return atlas_from(fmt::format(
+      R"({{"format":1,"ground":"{1}","bounds":[-{0},-{0},{0},{0}],"obstacles":[{2}]}})", half_m,
+      std::array{"tarmac", "dirt", "grass", "sand"}[dice.below(4)], fmt::join(rocks, ",")));
+}
+
 nav::AtlasPtr random_grid(std::uint64_t seed) {
   constexpr double cell_m = 12;
   Dice dice(seed, 0, 0, "random grid");

@@ -9,6 +9,8 @@ namespace wreckon::test {
 
 /// A walled rectangle of random size with random cover, and sometimes a patrol path. No spawns.
 nav::AtlasPtr random_arena(std::uint64_t seed);
+/// A walled square of any ground, strewn with rocks of all sizes that may touch or overlap.
+nav::AtlasPtr rocky_arena(std::uint64_t seed);
 /// A grid of random size with random blocks, the same from both starts, for trails.
 nav::AtlasPtr random_grid(std::uint64_t seed);
 

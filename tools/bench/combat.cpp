@@ -3,14 +3,15 @@
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
 // FIGURE is all, duels, classes, mirror, ramming, always-ram, unarmed, chances, bots, trails,
-// trails-mirror, trails-bots or cost. Each figure is measured on the shipped maps and on random
-// ones, or else on each MAP, which may be "random".
+// trails-mirror, trails-bots, walls or cost. Each figure is measured on the shipped maps and on
+// random ones, or else on each MAP, which may be "random".
 #include <fmt/format.h>
 
 #include <map>
 
 #include "support/arenas.hpp"
 #include "support/cpu_time.hpp"
+#include "support/gauntlet/maps.hpp"
 #include "wreckon/ai/chase.hpp"
 
 namespace {
@@ -198,8 +199,11 @@ test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::SeenCar&)) {
 /// The ram-or-avoid decision against `rival`, over every pair of chassis.
 void judging_against(const Trial& trial, std::string_view what, const test::Bot& rival) {
   const Pairing mixed = [&](int round) {
-    return std::pair(Duellist{"ace", all_chassis[round % 4], chaser(ai::attack)},
-                     Duellist{"ace", all_chassis[round / 4 % 4], rival});
+    return std::pair(
+        Duellist{"ace", all_chassis[round % 4], chaser([](const auto& seen, const auto& enemy) {
+                   return ai::attack(seen, enemy);
+                 })},
+        Duellist{"ace", all_chassis[round / 4 % 4], rival});
   };
   for (const Venue& venue : trial.venues(Mode::arena))
     series(trial, venue, Mode::arena, mixed).print(what, venue);
@@ -250,6 +254,36 @@ void trails_bots(const Trial& trial) {
           {"rookie", "reference", open_space_seeker});
 }
 
+/// Four fighters of all kinds, each for itself, among houses, trees and blocks.
+void walls(const Trial& trial) {
+  using test::gauntlet::Country;
+  const std::array<Venue, 3> venues{
+      {{"town",
+        [](int seed) { return test::atlas_from(test::gauntlet::map_of(Country::town, seed)); }},
+       {"forest",
+        [](int seed) { return test::atlas_from(test::gauntlet::map_of(Country::forest, seed)); }},
+       {"rocks", test::rocky_arena}}};
+  for (const Venue& venue : venues) {
+    int touches = 0;
+    int turns = 0;
+    int limits = 0;
+    for (int seed = 1; seed <= trial.matches; ++seed) {
+      game::Match match = game::Match::create(venue.map_for(seed),
+                                              {.mode = Mode::arena,
+                                               .cars = 4,
+                                               .drivers = {"ace", "regular", "rookie"},
+                                               .chassis = {all_chassis.begin(), all_chassis.end()}},
+                                              seed);
+      test::play_out(match);
+      for (const sim::Car& car : match.world().cars) touches += match.tally(car.id).wall_hits;
+      turns += match.turn() - 1;
+      limits += match.result()->reason == "turn_limit";
+    }
+    fmt::print("{:<8} {:.2f} wall touches in 100 turns, over {} turns; {} at the limit\n",
+               venue.name, 100.0 * touches / turns, turns, limits);
+  }
+}
+
 void cost(const Trial& /*trial*/) {
   for (const int cars : {8, 20, 200}) {
     const double half_m = 30 * std::sqrt(cars);
@@ -286,6 +320,7 @@ int main(int count, char** arguments) try {
       {"trails", trails},
       {"trails-mirror", mirror<Mode::trails>},
       {"trails-bots", trails_bots},
+      {"walls", walls},
       {"cost", cost}};
   bool found = false;
   for (const auto& [name, measure] : figures) {

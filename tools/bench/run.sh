@@ -17,6 +17,7 @@ run() {
 }
 
 run tools/bench/serving.py
+run build/release/bench_gauntlet
 run build/release/bench_physics ${data:+"$data/circuits/tracks/Monza.csv"}
 if [[ -n $data ]]; then
   run build/release/bench_racing "$data/circuits"

@@ -15,11 +15,15 @@ struct ArenaMemory {
   bool forward = true;
   double distance_m = 0;  ///< along the path
   std::size_t station = 0;
+  Vec2 idle_at;
+  std::optional<Vec2> detour;  ///< where it is going, to break a standoff
 };
-BOOST_DESCRIBE_STRUCT(ArenaMemory, (), (task, turns, path, forward, distance_m, station))
+BOOST_DESCRIBE_STRUCT(ArenaMemory, (),
+                      (task, turns, path, forward, distance_m, station, idle_at, detour))
 
 /// Chases an enemy that is close and in clear view. Otherwise patrols a path that leads toward
-/// one, and hunts across open ground where no path does.
-sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator);
+/// one, and hunts across open ground where no path does. `urgency` is as for `attack`.
+sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator,
+                         double urgency = 0);
 
 }  // namespace wreckon::ai

@@ -17,6 +17,10 @@ struct Contact {
   double t = 0;   ///< seconds from now
   Vec2 position;  ///< of the touching car's centre
   double closing_speed = 0;
+  double relative_speed = 0;
+
+  /// A glancing touch at speed throws a car off course, into what nobody has looked at.
+  double severity() const { return std::max(closing_speed, relative_speed / 3); }
 };
 
 /// What the car would touch in this turn, in order of time, if other cars hold their present

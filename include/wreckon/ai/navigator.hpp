@@ -52,6 +52,15 @@ struct Itinerary {
 };
 BOOST_DESCRIBE_STRUCT(Itinerary, (), (target, corners, radius_m, verdict, whole, budget))
 
+/// Backing away from another car, and then waiting for it to pass.
+struct GivingWay {
+  CarId to = 0;
+  std::vector<Pose> way;  ///< what is left of it, after the present manoeuvre
+  int until_turn = 0;
+  int waited_turns = 0;  ///< while that car came no nearer
+};
+BOOST_DESCRIBE_STRUCT(GivingWay, (), (to, way, until_turn, waited_turns))
+
 BOOST_DEFINE_ENUM_CLASS(ViaEnd, not_yet, arrived, unreachable)
 
 /// A driver's memory of the route that it is on.
@@ -63,6 +72,8 @@ struct Navigator {
   bool gave_up = false;  ///< it has failed too often, and the car should retire
   int last_turn = -1;    ///< in which it was consulted
   ProgressMark headway;
+  ProgressMark jam;  ///< the same, for getting well away
+  std::optional<GivingWay> giving_way;
   Vec2 destination;  ///< where the driver was bound when the manoeuvre began
   std::optional<Manoeuvre> manoeuvre;
   std::optional<Itinerary> itinerary;
@@ -70,7 +81,7 @@ struct Navigator {
 };
 BOOST_DESCRIBE_STRUCT(Navigator, (),
                       (via, via_end, via_stalled_at, via_stalled_turns, gave_up, last_turn, headway,
-                       destination, manoeuvre, itinerary, failures))
+                       jam, giving_way, destination, manoeuvre, itinerary, failures))
 
 /// One turn's move along a route round whatever is in the way. `then`, if given, is where the car
 /// will go next, so that it arrives at a speed to turn there.

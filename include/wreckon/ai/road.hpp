@@ -71,6 +71,8 @@ struct Lane {
   Kind kind = Kind::right;
   double offset_m = 0;  ///< to the left, as far as the road allows
 };
+/// Whether a car can stand beside the road here, on its right.
+bool has_a_verge(const nav::Atlas& atlas, const content::PathPoint& section);
 Vec2 lane_position(const nav::Atlas& atlas, const content::PathPoint& section, const Lane& lane);
 
 /// Drives on from `along_m`, turning round or getting back to the road first if need be.

@@ -23,6 +23,7 @@ struct Motion {
   Pose pose;
   Vec2 velocity;
   double spin = 0;  ///< rad/s, anticlockwise
+  bool operator==(const Motion&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Motion, (), (pose, velocity, spin))
 

@@ -80,7 +80,7 @@ ViaTurn follow_via(const Situation& seen, Navigator& navigator) {
   via::count_stalled_turns(seen, navigator);
   turn.move = via::drive(seen, navigator);
   const bool can_stop = seen.vehicle.min_speed == 0;
-  if (!can_stop) turn.move = trails::nearest_safe_ride(seen, turn.move);
+  if (!can_stop) turn.move = trails::safe_ride(seen, turn.move);
 
   if (navigator.via.size() == 1 && navigator.via_end == ViaEnd::not_yet) {
     const sim::Motion end = seen.fly(turn.move).end;

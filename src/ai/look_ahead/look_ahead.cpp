@@ -11,6 +11,7 @@ Contact contact_of(Contact contact, const Touch& touch) {
   contact.t = touch.t;
   contact.position = touch.position;
   contact.closing_speed = touch.closing_speed;
+  contact.relative_speed = touch.relative_speed;
   return contact;
 }
 
@@ -41,11 +42,20 @@ void LookAhead::ignore(CarId car) {
 
 void LookAhead::expect_trail(CarId car, const Segment& piece) { trails_.push_back({piece, car}); }
 
+bool LookAhead::has_anything_in(const Aabb& area) const {
+  const auto is_there = [&](const Obstacle& obstacle) {
+    return obstacle.last_slice > 0 && overlaps(area, obstacle.bounds);
+  };
+  return !trails_.empty() || std::ranges::any_of(obstacles_, is_there) ||
+         seen_.setting.terrain.any_wall_in(
+             area, [&](const content::Wall& wall) { return overlaps(area, wall.segment); });
+}
+
 std::optional<Contact> LookAhead::first_barrier(const Sweep& sweep, const Margins& margins) const {
   for (std::size_t from = 0; from + 1 < sweep.path.size(); from += SweptSteps::most) {
     SweptSteps steps(sweep, from, {margins.wall_m, margins.resolution_m});
-    seen_.setting.terrain.for_each_wall_in(
-        steps.bounds(), [&](const content::Wall& wall) { steps.test(wall.segment); });
+    seen_.setting.terrain.for_each_wall_in(steps.bounds(),
+                                           [&](const content::Wall& wall) { steps.test(wall); });
     Contact contact;
     for (const TrailPiece& piece : trails_) {
       if (overlaps(steps.bounds(), bounds_of(piece.line)) && steps.test(piece.line)) {
@@ -116,9 +126,9 @@ double harm_of(const Situation& seen, const Contact& contact) {
   const double other_kg =
       movable ? seen.setting.catalogue.chassis[seen.view.find(*contact.car)->chassis].mass_kg
               : infinity;
-  return sim::impact_damage(contact.closing_speed, seen.vehicle.chassis->mass_kg, other_kg,
+  return sim::impact_damage(contact.severity(), seen.vehicle.chassis->mass_kg, other_kg,
                             sim::Side::front) +
-         for_each_metre_a_second * contact.closing_speed;
+         for_each_metre_a_second * contact.severity();
 }
 
 Contact contact_at(const Obstacle& obstacle, double t, double closing_speed) {

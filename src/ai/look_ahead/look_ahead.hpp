@@ -14,7 +14,7 @@ struct Margins {
   double wall_m = 0;  ///< and from trails
   double car_m = 0;   ///< and from wrecks
   double object_m = 0;
-  double resolution_m = Gap{}.resolution_m;
+  double resolution_m = 0.6;
 };
 
 /// All that one driver can run into: walls, trails, cars, wrecks and dropped objects.
@@ -35,6 +35,7 @@ class LookAhead {
   /// Adds a piece of trail that `car` is sure to lay.
   void expect_trail(CarId car, const Segment& piece);
 
+  bool has_anything_in(const Aabb& area) const;
   /// With a wall or a trail.
   std::optional<Contact> first_barrier(const Sweep& sweep, const Margins& margins) const;
   /// With one car, wreck or object.

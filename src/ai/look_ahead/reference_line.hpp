@@ -56,7 +56,8 @@ class ReferenceLine {
   /// Brings all braking forward by this distance.
   void brake_sooner(double by_m);
 
-  /// For explanations: what sets a speed that neither a bend nor the ground does.
+  /// For explanations: what sets a speed that neither a bend nor the ground does. A racing
+  /// line has no such reason, but for its waypoints.
   std::string_view speed_reason;
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "wreckon/ai/pilot.hpp"
+#include "wreckon/nav/speed_limits.hpp"
 
 namespace wreckon::ai {
 namespace {
@@ -13,7 +14,7 @@ constexpr double share_of_full_braking = 0.85;
 // clang-format off
 constexpr std::array<sim::Move, sim::flights_at_once> ways_to_stop{{
     {0, -1}, {-0.25, -0.9}, {0.25, -0.9}, {-0.6, -0.6}, {0.6, -0.6}, {-1, -0.1}, {1, -0.1},
-    {0, 0}}};
+    {0, -0.5}}};
 // clang-format on
 
 /// Calls `place(travel_m)` for each step of a stop from `speed`.
@@ -33,10 +34,36 @@ BrakingPath braking_path(const Situation& seen, const Placement& start, double s
   return stop;
 }
 
-std::optional<Contact> contact_in_braking(const LookAhead& look, const Origin& origin,
+/// A car that is turning or sliding does not brake in a straight line at once.
+bool is_settled(const sim::Motion& motion) {
+  constexpr double most_drift = 0.7;
+  const double slip = cross(direction(motion.pose.heading), motion.velocity);
+  return std::abs(slip) + std::abs(motion.spin) * length(motion.velocity) / 4 < most_drift;
+}
+
+/// The first thing that full braking would meet. The vehicle model is run only where it may matter.
+std::optional<Contact> contact_in_braking(const LookAhead& look, Origin origin,
                                           const Margins& margins) {
-  const BrakingPath stop = braking_from(look.seen(), origin);
-  return look.first_harm(stop.sweep(half_size_of(*look.seen().vehicle.chassis)), margins);
+  constexpr int most_turns = 3;
+  constexpr double straying_s = 0.3;
+  const Situation& seen = look.seen();
+  for (int turn = 0; turn < most_turns; ++turn) {
+    const BrakingPath stop = braking_from(seen, origin);
+    const Vec2 half_size = half_size_of(*seen.vehicle.chassis);
+    if (const auto contact = look.first_harm(stop.sweep(half_size), margins)) return contact;
+    const double stray_m =
+        (straying_s * std::abs(origin.motion.spin) +
+         std::abs(cross(stop.path.front().facing, unit(origin.motion.velocity)))) *
+        distance(stop.path.front().position, stop.path.back().position);
+    if (is_settled(origin.motion) ||
+        !look.has_anything_in(stop.sweep(half_size).bounds.grown(stray_m)))
+      return std::nullopt;
+    const auto [braking] =
+        candidates_of(seen.ground, seen.vehicle, origin, std::array{sim::Move{0, -1}});
+    if (const auto contact = look.first_harm(braking.sweep(), margins)) return contact;
+    origin = after(braking);
+  }
+  return std::nullopt;
 }
 
 /// What is still some turns away may yet be missed.
@@ -52,8 +79,7 @@ sim::Move as_braking(const Situation& seen, const sim::Motion& motion, sim::Move
   const double speed = forward_speed(motion);
   const bool slides = std::abs(cross(direction(motion.pose.heading), motion.velocity)) >
                       creeping_speed + std::abs(speed);
-  if (move.throttle >= 0 || slides || speed > creeping_speed ||
-      speed < -chassis.reverse_speed - 1) {
+  if (slides || speed > creeping_speed || speed < -chassis.reverse_speed - 1) {
     return move;
   }
   if (speed > -creeping_speed) return {};
@@ -68,8 +94,22 @@ double braking_at(const Situation& seen, Vec2 position) {
   return share_of_full_braking * std::min(grip, vehicle.chassis->brake);
 }
 
-double speed_within(const Situation& seen, double room_m, double final_speed) {
-  const double braking = braking_at(seen, seen.self.position());
+double braking_on(const Situation& seen, const ReferenceLine& line, double ahead_m) {
+  // However hard a bend, slowing soon frees some of the grip.
+  constexpr double least_share = 0.55;
+  double braking = braking_at(seen, seen.self.position());
+  for (const ReferencePoint& point : line.points().subspan(line.start().point)) {
+    if (point.distance_m > line.start().distance_m + ahead_m) break;
+    const double lateral = square(std::min(seen.self.speed(), point.speed)) * point.curvature;
+    const double spare = std::max(least_share * point.grip, nav::spare_grip(point.grip, lateral));
+    braking = std::min(braking, share_of_full_braking * spare);
+  }
+  return braking;
+}
+
+double speed_within(const Situation& seen, const ReferenceLine& line, double room_m,
+                    double final_speed) {
+  const double braking = braking_on(seen, line, room_m);
   const double spare = square(final_speed) + braking * (2 * room_m - seen.self.speed());
   return std::max(final_speed, std::sqrt(std::max(0.0, square(braking / 2) + spare)) - braking / 2);
 }
@@ -100,7 +140,18 @@ Stop best_stop(const LookAhead& look, const Origin& origin, const Margins& margi
   constexpr std::size_t looked_into = 3;
   const Situation& seen = look.seen();
   auto moves = ways_to_stop;
-  for (sim::Move& move : moves) move = as_braking(seen, origin.motion, move);
+  // On poor ground, more lock or brake than the tyres can hold only makes the car slide on.
+  constexpr double beyond_grip = 1.25;
+  const double speed = length(origin.motion.velocity);
+  const double grip = beyond_grip * seen.vehicle.grip *
+                      seen.ground.traction(*seen.vehicle.tyres, origin.motion.pose.position).grip;
+  const double lock =
+      std::min(1.0, grip / (seen.vehicle.full_steer_curvature(speed) * square(speed)));
+  const double pedal = std::min(1.0, grip / seen.vehicle.chassis->brake);
+  for (sim::Move& move : moves) {
+    if (move.throttle > -1) move = {move.steer * lock, move.throttle * pedal};
+    move = as_braking(seen, origin.motion, move);
+  }
   boost::container::static_vector<Stop, ways_to_stop.size()> stops;
   for (const Candidate& candidate : candidates_of(seen.ground, seen.vehicle, origin, moves)) {
     auto contact = look.first_harm(candidate.sweep(), margins);
@@ -123,9 +174,8 @@ Stop best_stop(const LookAhead& look, const Origin& origin, const Margins& margi
 std::optional<sim::Move> stop_instead(const LookAhead& look, const Contact& feared,
                                       const Margins& margins) {
   constexpr int steering_turns = 3;
-  constexpr double worth_stopping = 0.7;
+  constexpr double worth_stopping = 0.9;
   const Situation& seen = look.seen();
-  if (feared.closing_speed < hard_crash_speed) return std::nullopt;
   const Stop stop = best_stop(look, {seen.self.motion}, margins, steering_turns);
   if (stop.contact &&
       cost_of_contact(seen, *stop.contact) > worth_stopping * cost_of_contact(seen, feared)) {
@@ -140,17 +190,9 @@ std::optional<sim::Move> stop_instead(const LookAhead& look, const Contact& fear
 }
 
 std::optional<Contact> trap_after(const LookAhead& look, const Candidate& candidate,
-                                  const Margins& margins) {
-  // Where there is plenty of room to stop in a straight line, the model need not be run.
-  constexpr double straightening_s = 0.25;
-  const sim::Motion& end = candidate.end;
-  Margins roomy = margins;
-  roomy.wall_m +=
-      std::abs(end.spin) * straightening_s * (candidate.half_size.x + length(end.velocity) / 2);
-  const bool starts_clear =
-      !look.seen().setting.terrain.blocks(candidate.last_body().grown(roomy.wall_m));
-  if (starts_clear && !contact_in_braking(look, after(candidate), roomy)) return std::nullopt;
-  return best_stop(look, after(candidate), margins).contact;
+                                  const Margins& margins, int turns) {
+  if (!contact_in_braking(look, after(candidate), margins)) return std::nullopt;
+  return best_stop(look, after(candidate), margins, turns).contact;
 }
 
 sim::Move halt(const Situation& seen) {

@@ -14,8 +14,12 @@ inline constexpr double hard_crash_speed = 6;
 /// What a driver counts on from its brakes on the ground there, in m/s².
 double braking_at(const Situation& seen, Vec2 position);
 
+/// The least of that within `ahead_m` along `line`, where bends take their share of the grip.
+double braking_on(const Situation& seen, const ReferenceLine& line, double ahead_m);
+
 /// The speed after this turn from which the car can still slow to `final_speed` within `room_m`.
-double speed_within(const Situation& seen, double room_m, double final_speed);
+double speed_within(const Situation& seen, const ReferenceLine& line, double room_m,
+                    double final_speed);
 
 /// Where a car goes while it brakes to rest.
 struct BrakingPath {
@@ -44,13 +48,12 @@ struct Stop {
 /// It steers for up to `turns`.
 Stop best_stop(const LookAhead& look, const Origin& origin, const Margins& margins, int turns = 1);
 
-/// A stop to make in place of a move that leads to `feared`, if that is hard and the stop is
-/// better.
+/// A stop to make in place of a move that leads to `feared`, if the stop is better.
 std::optional<sim::Move> stop_instead(const LookAhead& look, const Contact& feared,
                                       const Margins& margins);
 
 /// What a car that makes this move could no longer miss afterwards, if anything.
 std::optional<Contact> trap_after(const LookAhead& look, const Candidate& candidate,
-                                  const Margins& margins);
+                                  const Margins& margins, int turns = 1);
 
 }  // namespace wreckon::ai

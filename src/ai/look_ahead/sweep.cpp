@@ -52,19 +52,36 @@ std::optional<double> share_before_touch(const Sweep& own, const Step& step, con
   return std::nullopt;
 }
 
-Touch touch_in(const Sweep& own, std::size_t step, double share, double closing_m) {
+Touch touch_in(const Sweep& own, std::size_t step, double share, Vec2 travel, Vec2 normal) {
   const double step_s = time_of(own.stride);
   return {time_of(own.slice_of(step - 1)) + share * step_s, step,
-          lerp(own.path[step - 1].position, own.path[step].position, share), closing_m / step_s};
+          lerp(own.path[step - 1].position, own.path[step].position, share),
+          std::max(0.0, dot(travel, normal)) / step_s, length(travel) / step_s};
 }
 
 /// The direction in which `other` pushes back, reversed: from `own` toward it.
-Vec2 normal_between(const Box& own, const Box& other) {
+Vec2 normal_at(const Sweep& sweep, const Step& step, const Sweep& its_sweep, const Step& its_step,
+               double share, Gap gap) {
+  // Just before the touch, the side that is about to be struck is still plain.
+  const double before = share - 1.0 / tests_in(sweep, step, its_step, gap.resolution_m);
+  const Box own = sweep.body(step.at(before));
+  const Box other = its_sweep.body(its_step.at(before));
   const Vec2 apart = other.centre - own.centre;
   const Vec2 axis = std::ranges::max(
       {own.facing, left_of(own.facing), other.facing, left_of(other.facing)}, {},
       [&](Vec2 each) { return std::abs(dot(apart, each)) - own.reach(each) - other.reach(each); });
   return dot(apart, axis) < 0 ? -axis : axis;
+}
+
+/// A car slides over a smooth joint, but a corner can stop it dead.
+bool meets_a_corner(const Box& body, const content::Wall& wall, Gap gap) {
+  constexpr double smooth_cosine = 0.9;
+  const auto [a, b] = wall.segment;
+  const auto meets = [&](Vec2 before, Vec2 at, Vec2 after) {
+    return distance(body, at) <= 2 * std::max(gap.least_m, slack_m) &&
+           dot(unit(at - before), unit(after - at)) < smooth_cosine;
+  };
+  return meets(wall.before, a, b) || meets(a, b, wall.after);
 }
 
 Box hull_of(const Sweep& sweep, const Step& step, double margin_m) {
@@ -95,10 +112,8 @@ std::optional<Touch> first_touch(const Sweep& own, const Sweep& other, Gap gap,
     if (!may_come_within(step, its_step, reach_m)) continue;
     const auto share = share_before_touch(own, step, other, its_step, gap);
     if (!share) continue;
-    // Just before the touch, the side that is about to be struck is still plain.
-    const double before = *share - 1.0 / tests_in(own, step, its_step, gap.resolution_m);
-    const Vec2 normal = normal_between(own.body(step.at(before)), other.body(its_step.at(before)));
-    return touch_in(own, i, *share, std::max(0.0, dot(step.travel() - its_step.travel(), normal)));
+    const Vec2 normal = normal_at(own, step, other, its_step, *share, gap);
+    return touch_in(own, i, *share, step.travel() - its_step.travel(), normal);
   }
   return std::nullopt;
 }
@@ -111,7 +126,8 @@ SweptSteps::SweptSteps(const Sweep& sweep, std::size_t from, Gap gap)
       bounds_(area_along(sweep.path.subspan(from, count_ + 1),
                          length(sweep.half_size) + gap.least_m)) {}
 
-bool SweptSteps::test(const Segment& wall) {
+bool SweptSteps::test(const content::Wall& whole) {
+  const Segment& wall = whole.segment;
   const auto step = [&](std::size_t i) {
     return Step{sweep_.path[from_ + i], sweep_.path[from_ + i + 1]};
   };
@@ -125,8 +141,12 @@ bool SweptSteps::test(const Segment& wall) {
     const Sweep line{.path = {&middle, 1}, .half_size = {distance(wall.a, wall.b) / 2, 0}};
     const auto share = share_before_touch(sweep_, step(i), line, {middle, middle}, gap_);
     if (!share) continue;
-    const Touch touch =
-        touch_in(sweep_, from_ + i + 1, *share, std::abs(cross(middle.facing, step(i).travel())));
+    const Box body = sweep_.body(step(i).at(*share));
+    const Vec2 normal = meets_a_corner(body, whole, gap_)
+                            ? normal_at(sweep_, step(i), line, {middle, middle}, *share, gap_)
+                            : left_of(middle.facing);
+    const Touch touch = touch_in(sweep_, from_ + i + 1, *share, step(i).travel(),
+                                 dot(normal, step(i).travel()) < 0 ? -normal : normal);
     // At a corner, two walls are touched at once. The harder blow counts.
     if (first_ &&
         std::pair(first_->t, -first_->closing_speed) <= std::pair(touch.t, -touch.closing_speed)) {

@@ -63,6 +63,7 @@ struct Touch {
   std::size_t step = 0;  ///< it comes on the way to this placement of the path
   Vec2 position;         ///< of the moving body's centre
   double closing_speed = 0;
+  double relative_speed = 0;
 };
 
 /// `other` counts until `last_slice`.
@@ -79,7 +80,9 @@ class SweptSteps {
 
   const Aabb& bounds() const { return bounds_; }
   /// Returns whether `wall` is touched before any that it was given earlier.
-  bool test(const Segment& wall);
+  bool test(const content::Wall& wall);
+  /// For a wall with free ends.
+  bool test(const Segment& wall) { return test({wall, wall.b, wall.a}); }
   const std::optional<Touch>& first() const { return first_; }
 
  private:

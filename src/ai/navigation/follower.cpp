@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "look_ahead/forecast.hpp"
 #include "look_ahead/stopping.hpp"
 #include "wreckon/ai/pilot.hpp"
 #include "wreckon/nav/fields.hpp"
@@ -12,6 +13,7 @@ namespace wreckon::ai::navigation {
 namespace {
 
 constexpr double cruising_speed = 15;
+constexpr double traffic_speed = 4.5;
 constexpr double pushing_speed = 3;
 constexpr double resting_speed = 0.3;
 constexpr double rebound_speed = 4;
@@ -91,7 +93,14 @@ class RouteFollower {
               seen.ground.traction(*seen.vehicle.tyres, seen.self.position()).grip),
         braking_(braking_grip_share * std::min(grip_, chassis_.brake)) {
     for (Obstacle& obstacle : look_.obstacles()) {
-      if (following.pushing && (obstacle.driven() || obstacle.object != nullptr)) {
+      const Vec2 onward = direction(seen.self.motion.pose.heading) * run_.gear();
+      const bool follows = obstacle.is_moving() &&
+                           dot(unit(obstacle.car->motion.velocity), onward) > same_way_cosine &&
+                           dot(obstacle.car->position() - seen.self.position(), onward) < 0;
+      if (follows && seen.self.speed() > pushing_speed) {
+        // It has to miss us, and braking would only make that harder.
+        obstacle.last_slice = 0;
+      } else if (following.pushing && (obstacle.driven() || obstacle.object != nullptr)) {
         obstacle.last_slice = 0;
       } else if (obstacle.driven() && obstacle.car->speed() > pushing_speed &&
                  obstacle.car->speed() < hard_crash_speed) {
@@ -123,7 +132,7 @@ class RouteFollower {
       }
       if (fastest == 0) break;
     }
-    const bool blocked = !best && seen_.self.speed() < resting_speed;
+    const bool blocked = !best && speed_in_traffic() > 0 && seen_.self.speed() < resting_speed;
     if (!best) best = solve(now, 0, run_.gear() > 0 ? chassis_.brake : 0);
 
     look_.explain(best->candidate.path);
@@ -149,6 +158,39 @@ class RouteFollower {
 
   double speed_of(const sim::Motion& motion) const { return run_.gear() * forward_speed(motion); }
 
+  /// A route pays no heed to which side of the road is the car's own. So it goes slowly toward
+  /// another car, and stands still, where that can be counted on, until a fast one is by.
+  double speed_in_traffic() const {
+    constexpr double nudging_speed = 2.2;
+    constexpr double fast_speed = 10;
+    constexpr double passing_s = 3;
+    constexpr double near_m = 14;
+    double most = infinity;
+    for (const Obstacle& obstacle : look_.obstacles()) {
+      if (!obstacle.driven()) continue;
+      const Vec2 apart = obstacle.car->position() - seen_.self.position();
+      const Vec2 local = unrotate(apart, direction(seen_.self.motion.pose.heading) * run_.gear());
+      const bool comes_near = obstacle.is_moving() && dot(apart, obstacle.car->motion.velocity) < 0;
+      if (local.x > 0 && std::abs(local.y) < (comes_near ? 2 : 1) * chassis_.length_m) {
+        // It may stop, or set off toward us.
+        const double room_m = std::max(0.0, local.x - 2 * chassis_.length_m - seen_.self.speed());
+        most = std::min(most, std::sqrt(square(nudging_speed) + braking_ * room_m / 2));
+      }
+      if (!obstacle.is_moving()) continue;
+      const Vec2 velocity = obstacle.car->motion.velocity;
+      if (dot(apart, velocity) >= 0 || !is_close(seen_, *obstacle.car)) continue;
+      const bool ahead = dot(apart, direction(seen_.self.motion.pose.heading)) * run_.gear() > 0;
+      if (ahead) most = std::min(most, traffic_speed);
+      const bool going_its_way =
+          run_.gear() * dot(unit(velocity), direction(seen_.self.motion.pose.heading)) >
+          same_way_cosine;
+      if (length(velocity) > fast_speed && !going_its_way &&
+          distance(Segment{apart, apart + velocity * passing_s}, Vec2{}) < near_m)
+        return 0;
+    }
+    return most;
+  }
+
   bool ends_run(const Trial& trial) const {
     const double speed = speed_of(trial.candidate.end);
     const double left_m =
@@ -170,8 +212,9 @@ class RouteFollower {
   }
 
   double fastest_end_speed(double along_m, double speed) const {
-    double most = std::min(following_.pushing ? pushing_speed : cruising_speed,
-                           std::max(speed, 0.0) + std::min(seen_.vehicle.drive, 0.8 * grip_));
+    double most =
+        std::min(std::min(following_.pushing ? pushing_speed : cruising_speed, speed_in_traffic()),
+                 std::max(speed, 0.0) + std::min(seen_.vehicle.drive, 0.8 * grip_));
     if (run_.gear() < 0) most = std::min(most, chassis_.reverse_speed);
     double ahead_m = -along_m;
     for (const nav::Arc& arc : run_.arcs()) {
@@ -263,16 +306,21 @@ class RouteFollower {
     if (speed < harmless_speed || (rebounds_ && ends_run(trial))) return std::nullopt;
     const Trial next =
         solve({after(trial.candidate), trial.place.along_m}, std::max(0.0, speed - braking_));
-    return next.contact ? next.contact : fast_car_after(next.candidate);
+    if (next.contact) return next.contact;
+    const std::array<Placement, 2> standing{next.candidate.path.back(), next.candidate.path.back()};
+    for (const Sweep& sweep : {trial.candidate.sweep(), next.candidate.sweep(),
+                               Sweep{standing, next.candidate.half_size, checked_slices, slices}}) {
+      if (const auto contact = fast_car_near(sweep)) return contact;
+    }
+    return std::nullopt;
   }
 
   /// A car that pulls out in front of a fast one leaves it no time to brake.
-  std::optional<Contact> fast_car_after(const Candidate& last) const {
-    const std::array<Placement, 2> standing{last.path.back(), last.path.back()};
-    const Sweep sweep{standing, last.half_size, after(last).slice, slices};
+  std::optional<Contact> fast_car_near(const Sweep& sweep) const {
+    constexpr Margins wide{.car_m = 1.5};
     for (const Obstacle& obstacle : look_.obstacles()) {
       if (!obstacle.is_moving()) continue;
-      const auto contact = LookAhead::contact_with(obstacle, sweep, {.car_m = 1});
+      const auto contact = LookAhead::contact_with(obstacle, sweep, wide);
       if (contact && contact->closing_speed > hard_crash_speed) return contact;
     }
     return std::nullopt;

@@ -161,7 +161,7 @@ void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish)
   other.expected = manoeuvre.expected;
   // Whatever is done next, the car will first roll on a little.
   other.route = manoeuvre.route.first_run().part(0, seen.self.speed() / 2);
-  plan_manoeuvre(seen, other);
+  plan_manoeuvre(seen, other, false);
   if (!other.whole) return;
   const Vec2 along = wish.heading ? direction(*wish.heading) : Vec2{};
   const double head_start_m = dot(other.goal.position - manoeuvre.goal.position, along);
@@ -172,7 +172,7 @@ void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish)
   }
 }
 
-bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre) {
+bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre, bool may_push) {
   const int attempt = manoeuvre.attempts;
   const nav::Effort effort = level_of(manoeuvre).effort;
   if (attempt > 0) manoeuvre.goal = goal_at(seen, manoeuvre.goal);
@@ -197,6 +197,11 @@ bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre) {
     const nav::CarQuery bolder = query_for(seen, manoeuvre, Standing::wrecks);
     manoeuvre.pushing = bolder.obstacles.size() < query.obstacles.size();
     if (manoeuvre.pushing) plan = search(seen, bolder, {0, effort.budget});
+    if (manoeuvre.pushing && !may_push && plan.verdict == nav::Verdict::found) {
+      manoeuvre.route = {};
+      manoeuvre.pushing = manoeuvre.whole = false;
+      return true;
+    }
   }
 
   manoeuvre.whole = plan.verdict == nav::Verdict::found;

@@ -11,7 +11,8 @@ Manoeuvre manoeuvre_toward(const Situation& seen, const Target& wish);
 /// Spends this turn's budget on the manoeuvre's route. The first search is a quick one, so that the
 /// car can set off on a partial route; each later one goes deeper, and is spliced onto that. False
 /// if a search with a full budget found no way.
-bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre);
+/// If only other drivers' cars or dropped objects bar the way, it waits, unless it `may_push`.
+bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre, bool may_push);
 
 /// The place to rejoin a path moves as the car does. Changes to the latest, if that is a gain.
 void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish);

@@ -1,6 +1,7 @@
 #include "wreckon/ai/navigator.hpp"
 
 #include "navigation/blockers.hpp"
+#include "navigation/giving_way.hpp"
 #include "navigation/manoeuvre_planning.hpp"
 #include "navigation/recovery.hpp"
 #include "navigation/route_planning.hpp"
@@ -41,6 +42,10 @@ sim::Move travel(const Situation& seen, Navigator& navigator, Target target,
     target.position = seen.self.position() + unit(apart) * farthest_target_m;
   }
   forget_stale_plans(seen, navigator, target.position);
+  const Vec2 next = navigator.itinerary ? navigator.itinerary->corners.front() : target.position;
+  if (navigator.giving_way || !has_arrived(seen, target)) {
+    if (const auto move = give_way(seen, navigator, next)) return *move;
+  }
   if (navigator.manoeuvre) {
     if (const auto move = continue_manoeuvre(seen, navigator)) return *move;
   }
@@ -87,8 +92,18 @@ sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& ta
 
 std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator,
                                  const Target& rejoin) {
+  // A line gives no guidance from so far off, so the car drives to it as to any other place.
+  constexpr double far_m = 50;
+  if (distance(seen.self.position(), rejoin.position) > far_m) {
+    const Vec2 onward = rejoin.heading ? direction(*rejoin.heading) * far_m : Vec2{};
+    const sim::Move move = navigate(seen, navigator, {rejoin.position}, rejoin.position + onward);
+    if (seen.explanation != nullptr && seen.explanation->decision == "follow")
+      seen.explanation->decision = "rejoin";
+    return move;
+  }
   navigator.itinerary.reset();
   navigation::forget_stale_plans(seen, navigator, rejoin.position);
+  if (const auto move = navigation::give_way(seen, navigator, rejoin.position)) return move;
   if (!navigator.manoeuvre) {
     if (!navigation::is_stuck(seen, navigator.headway, rejoin) &&
         !navigation::is_lost(seen, rejoin)) {

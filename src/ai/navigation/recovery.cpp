@@ -16,6 +16,8 @@ constexpr int failure_memory_turns = 30;
 constexpr double progress_m = 1.5;
 constexpr double well_away_m = 12;
 constexpr int stuck_after_turns = 3;
+/// By then, a car in the way that meant to give way has begun to.
+constexpr int pushing_after_turns = 15;
 constexpr int longest_wait_turns = 25;
 /// On a route, a car that stays this near one place for this long is balked.
 constexpr double idle_m = 0.3;
@@ -128,12 +130,13 @@ sim::Move drive_route(const Situation& seen, Manoeuvre& manoeuvre) {
 
 void forget_stale_plans(const Situation& seen, Navigator& navigator, Vec2 destination) {
   if (navigator.last_turn < seen.turn - 1) {
-    navigator.headway = {seen.self.position(), destination, seen.turn};
+    navigator.headway = navigator.jam = {seen.self.position(), destination, seen.turn};
+    navigator.giving_way.reset();
     navigator.manoeuvre.reset();
     navigator.itinerary.reset();
   }
   navigator.last_turn = seen.turn;
-  if (navigator.manoeuvre && !navigator.manoeuvre->onward &&
+  if (navigator.manoeuvre && !navigator.manoeuvre->onward && !navigator.giving_way &&
       distance(navigator.destination, destination) > new_destination_m) {
     navigator.manoeuvre.reset();
   }
@@ -169,7 +172,8 @@ bool is_lost(const Situation& seen, const Target& rejoin) {
       std::abs(cross(direction(*rejoin.heading), apart)) < far_aside_m) {
     return false;
   }
-  return seen.self.speed() < slow_speed ||
+  const bool is_coming_back = dot(unit(seen.self.motion.velocity), unit(-apart)) > 0.7;
+  return seen.self.speed() < slow_speed || !is_coming_back ||
          !seen.setting.terrain.clear_between(seen.self.position(), rejoin.position);
 }
 
@@ -201,7 +205,8 @@ std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& na
     seen.explain("recover", [] { return "braking before it plans a route"; });
     return halt(seen);
   }
-  if (!manoeuvre.whole && !balked && !plan_manoeuvre(seen, manoeuvre))
+  if (!manoeuvre.whole && !balked &&
+      !plan_manoeuvre(seen, manoeuvre, seen.turn - navigator.jam.turn > pushing_after_turns))
     note_failure(seen, navigator);
 
   seen.explain("recover", [&] {

@@ -9,11 +9,11 @@ namespace {
 
 // A car this near the line, and pointing back along it, is oncoming.
 constexpr double near_line_m = 12;
-constexpr double opposed_cosine = -0.5;
 // Offsets are judged as they will be after this long.
 constexpr double drift_s = 0.8;
 // The gaps that are wanted from a wall and from the other car, and the least that will do.
 constexpr double wall_gap_m = 0.4;
+constexpr double edge_gap_m = 0.65;
 constexpr double wanted_gap_m = 2;
 constexpr double least_gap_m = 0.25;
 // Two cars may creep toward each other while they move over.
@@ -55,8 +55,7 @@ struct Party {
         half_width_m(seen.setting.catalogue.chassis[car.chassis].width_m / 2),
         reach_m(sim::body_of(seen.setting.catalogue, car).reach(left_of(at.tangent))),
         soon_m(at.offset_m + drift_s * cross(at.tangent, car.motion.velocity)),
-        speed(car.speed()),
-        stopping_m(square(speed) / (2 * braking_at(seen, car.position()))) {}
+        speed(car.speed()) {}
 
   /// The road between it and the edge on one side.
   double room_m(double side) const {
@@ -68,7 +67,6 @@ struct Party {
   double reach_m;  ///< of its body, across the road
   double soon_m;
   double speed;
-  double stopping_m;
 };
 
 /// Both keep right, unless there is no time to change sides, or one of them leaves no room there.
@@ -100,14 +98,17 @@ class Passing {
     }
     if (oncoming.empty()) return {};
     shifts_m_.resize(points_.size());
+    most_shifts_m_.assign(points_.size(), infinity);
     // The nearest car has the last word on the stretch up to it.
     std::ranges::sort(oncoming, std::greater{});
     Meetings meetings;
     for (const auto& [point, obstacle] : oncoming) meetings.each.push_back(meet(*obstacle, point));
-    if (std::ranges::all_of(shifts_m_, [](double shift_m) { return shift_m == 0; }))
+    ease_past_walls();
+    if (std::ranges::all_of(shifts_m_,
+                            [](std::optional<double> shift_m) { return shift_m.value_or(0) == 0; }))
       return meetings;
     for (std::size_t i = line_.start().point; i < points_.size(); ++i) {
-      meetings.course.push_back({beside(i, shifts_m_[i]), points_[i].speed});
+      meetings.course.push_back({beside(i, shifts_m_[i].value_or(0)), points_[i].speed});
     }
     return meetings;
   }
@@ -128,7 +129,10 @@ class Passing {
     });
     const double along_m =
         nearest->distance_m + dot(position - nearest->position, nearest->tangent);
-    if (distance(nearest->position, position) > near_line_m ||
+    // A line that ends at speed leads on.
+    const bool beyond = nearest == ahead.end() - 1 && nearest->speed > 0;
+    const Vec2 apart = position - nearest->position;
+    if ((beyond ? std::abs(cross(nearest->tangent, apart)) : length(apart)) > near_line_m ||
         along_m < line_.start().distance_m - obstacle.half_size.x ||
         dot(course_of(*obstacle.car), nearest->tangent) > opposed_cosine ||
         !seen_.setting.terrain.clear_between(nearest->position, position)) {
@@ -174,37 +178,61 @@ class Passing {
     return found;
   }
 
-  /// Moves the line to our side of `they`, up to point `last`. False if it cannot all go there.
+  /// A wall that holds the line back does so from a little way before it to a little way after.
+  void ease_past_walls() {
+    constexpr double slope = 0.25;
+    const auto ease = [&](std::size_t i, std::size_t from) {
+      const double apart_m = std::abs(points_[i].distance_m - points_[from].distance_m);
+      most_shifts_m_[i] = std::min(most_shifts_m_[i], most_shifts_m_[from] + slope * apart_m);
+    };
+    for (std::size_t i = 1; i < points_.size(); ++i) ease(i, i - 1);
+    for (std::size_t i = points_.size() - 1; i > 0; --i) ease(i - 1, i);
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      if (shifts_m_[i])
+        shifts_m_[i] = std::clamp(*shifts_m_[i], -most_shifts_m_[i], most_shifts_m_[i]);
+    }
+  }
+
+  /// Lays the line in a lane on our side of `they`, up to point `last`. Each driver can then count
+  /// on the other to hold its lane. False if the line cannot all go there.
   template <class AcrossOf>
   bool move_over(const Party& we, const Party& they, double side, std::size_t last,
                  AcrossOf across_of) {
     // Measured toward the other car's side, so that both sides are alike.
-    const double apart_m = we.half_width_m + they.reach_m + wanted_gap_m;
     const double its_m = std::min(side * they.soon_m, side * they.across.offset_m);
-    const bool keeps_to_its_half =
-        side > 0 && they.speed >= moving_speed && !std::isinf(we.across.right_m);
+    const double lane_m = its_m - they.reach_m - wanted_gap_m - we.half_width_m;
+    const bool on_a_road = !std::isinf(we.across.right_m);
+    const bool holds_a_lane = on_a_road && they.speed >= moving_speed;
     bool whole = true;
     double shift_m = 0;
     for (std::size_t i = line_.start().point; i < points_.size(); ++i) {
       const std::optional<Across> at = i <= last + 1 ? across_of(points_[i]) : std::nullopt;
       if (at) {
-        const double edge_m = side > 0 ? at->right_m : at->left_m;
-        const double middle_m = side * (at->left_m - at->right_m) / 2;
-        double limit_m = std::max(its_m - apart_m, we.half_width_m + wall_gap_m - edge_m);
-        if (keeps_to_its_half)
-          limit_m = std::min(limit_m, middle_m - we.half_width_m - least_gap_m);
-        shift_m = std::min(0.0, limit_m - side * at->offset_m);
+        double limit_m = holds_a_lane ? std::min(lane_m, side * we.soon_m) : lane_m;
+        if (holds_a_lane && side > 0) {
+          limit_m =
+              std::min(limit_m, (at->left_m - at->right_m) / 2 - we.half_width_m - least_gap_m);
+        }
+        limit_m =
+            std::max(limit_m, we.half_width_m + edge_gap_m - (side > 0 ? at->right_m : at->left_m));
+        shift_m = std::min(holds_a_lane ? infinity : 0, limit_m - side * at->offset_m);
       } else if (i > line_.start().point) {
-        shift_m =
-            std::min(0.0, shift_m + taper * (points_[i].distance_m - points_[i - 1].distance_m));
+        const double back_m = taper * (points_[i].distance_m - points_[i - 1].distance_m);
+        shift_m -= std::clamp(shift_m, -back_m, back_m);
       }
       if (i <= last && (!at || shift_m < -most_shift_m)) whole = false;
       shift_m = std::max(shift_m, -most_shift_m);
-      if (shift_m == 0) continue;
-      const double needed_m = we.half_width_m + wall_gap_m;
-      const double wall_m = walls_beside(i, needed_m - shift_m)[side > 0 ? 0 : 1];
-      shift_m = std::min(0.0, std::max(shift_m, needed_m - wall_m));
-      shifts_m_[i] = side * std::min(side * shifts_m_[i], shift_m);
+      if (shift_m < 0) {
+        const double needed_m = we.half_width_m + wall_gap_m;
+        const double room_m =
+            std::max(0.0, walls_beside(i, needed_m - shift_m)[side > 0 ? 0 : 1] - needed_m);
+        if (room_m < -shift_m - 0.01) {
+          shift_m = -room_m;
+          most_shifts_m_[i] = room_m;
+        }
+      }
+      if (at || shift_m != 0)
+        shifts_m_[i] = side * std::min(shifts_m_[i] ? side * *shifts_m_[i] : infinity, shift_m);
     }
     return whole;
   }
@@ -225,7 +253,7 @@ class Passing {
     const double gap_m =
         std::max(ahead_m(last), distance(seen_.self.position(), car.position())) - lengths_m;
 
-    Meeting meeting{&obstacle, side_for(we, they, gap_m, theirs.has_value())};
+    Meeting meeting{&obstacle, side_for(we, they, gap_m, theirs.has_value()), theirs.has_value()};
     const auto narrow = gap_for_one(obstacle, last);
     const bool moved_over =
         move_over(we, they, meeting.side, last, [&](const ReferencePoint& point) {
@@ -235,23 +263,39 @@ class Passing {
     if (narrow) {
       // The nearer car has the gap. Both measure it alike, to within a few metres.
       constexpr double as_near_m = 4;
-      constexpr double waiting_m = 10;
+      constexpr double waiting_m = 16;
       const double lead_m = ahead_m(last) - ahead_m(narrow->second) - ahead_m(narrow->first);
-      meeting.waits = obstacle.is_moving() && ahead_m(narrow->first) > lengths_m / 2 &&
+      const bool is_in_the_gap = narrow->second + 1 >= last;
+      meeting.waits = (obstacle.is_moving() || is_in_the_gap) &&
+                      ahead_m(narrow->first) > lengths_m / 2 &&
                       (std::abs(lead_m) < as_near_m ? car.id < seen_.self.id : lead_m < 0);
       if (meeting.waits)
-        meeting.most_speed = speed_within(seen_, ahead_m(narrow->first) - waiting_m, 0);
+        meeting.most_speed = speed_within(seen_, line_, ahead_m(narrow->first) - waiting_m, 0);
     }
-    if (!obstacle.is_moving()) return meeting;
 
     const double clear_m = std::min(meeting.side * (they.across.offset_m - we.across.offset_m),
                                     meeting.side * (they.soon_m - we.soon_m)) -
                            we.reach_m - they.reach_m;
-    const double share_m = we.stopping_m + (gap_m - 1 - we.stopping_m - they.stopping_m) / 2;
-    double most_speed = speed_within(seen_, share_m, creeping_speed);
-    if (clear_m >= least_gap_m && moved_over && !narrow) {
-      constexpr double speed_per_metre_clear = 16;
-      most_speed = std::max(most_speed, creeping_speed + speed_per_metre_clear * clear_m);
+    double most_speed = speed_within_share(seen_, line_, car, gap_m);
+    // On open ground, there is no telling where a car that is turning will go.
+    constexpr double straight_spin = 0.15;
+    const bool holds_its_course = theirs || std::abs(car.motion.spin) < straight_spin;
+    if (clear_m >= least_gap_m && moved_over && !narrow && holds_its_course) {
+      constexpr double correcting_s_per_metre = 1.7;
+      most_speed =
+          std::max(most_speed, creeping_speed + correcting_s_per_metre *
+                                                    braking_on(seen_, line_, gap_m) * clear_m);
+    }
+    if (clear_m < 0 && !obstacle.is_moving()) {
+      most_speed = std::min(most_speed, speed_within(seen_, line_, gap_m - 3, creeping_speed));
+    }
+    if (narrow && narrow->second + 1 >= last) {
+      // No moving over will get the two past each other.
+      const double share_m =
+          gap_m / 2 - 1 +
+          (square(we.speed) - square(they.speed)) / (4 * braking_on(seen_, line_, gap_m));
+      most_speed = std::min(
+          most_speed, speed_within(seen_, line_, obstacle.is_moving() ? share_m : gap_m - 6, 1));
     }
     meeting.most_speed = std::min(meeting.most_speed, most_speed);
     return meeting;
@@ -261,10 +305,23 @@ class Passing {
   const LookAhead& look_;
   const ReferenceLine& line_;
   std::span<const ReferencePoint> points_;
-  std::vector<double> shifts_m_;  ///< to the left, for each point
+  std::vector<std::optional<double>> shifts_m_;  ///< to the left, for each point
+  std::vector<double> most_shifts_m_;
 };
 
 }  // namespace
+
+double speed_within_share(const Situation& seen, const ReferenceLine& line, const sim::SeenCar& car,
+                          double gap_m) {
+  // A car that stands may set off, and get this far.
+  constexpr double setting_off_m = 5;
+  if (car.speed() < moving_speed)
+    return speed_within(seen, line, gap_m - setting_off_m, 2 * creeping_speed);
+  const double braking = std::min(braking_on(seen, line, gap_m), braking_at(seen, car.position()));
+  const double share_m =
+      (gap_m - 1 + (square(seen.self.speed()) - square(car.speed())) / (2 * braking)) / 2;
+  return speed_within(seen, line, share_m, creeping_speed);
+}
 
 Meetings meetings_on(const ReferenceLine& line, const LookAhead& look) {
   return look.seen().driver.two_second_check ? Passing(line, look).work_out() : Meetings{};

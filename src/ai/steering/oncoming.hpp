@@ -9,10 +9,14 @@
 // through a gap for one. Until they are side by side, each can stop within its share of the gap.
 namespace wreckon::ai::steering {
 
+/// Cars come toward each other if they point more than 120 degrees apart.
+inline constexpr double opposed_cosine = -0.5;
+
 /// A driver's part in passing one car that comes the other way.
 struct Meeting {
   const Obstacle* obstacle = nullptr;
   double side = 1;  ///< +1 if that car is to pass on our left, and -1 on our right
+  bool on_a_road = false;
   double most_speed = infinity;
   bool waits = false;  ///< that car has the gap
 };
@@ -21,6 +25,10 @@ struct Meetings {
   std::vector<Meeting> each;
   std::vector<CoursePoint> course;  ///< the line, moved over; empty if it can stay where it is
 };
+
+/// The speed from which the driver can all but stop in its share of the gap to an oncoming car.
+double speed_within_share(const Situation& seen, const ReferenceLine& line, const sim::SeenCar& car,
+                          double gap_m);
 
 Meetings meetings_on(const ReferenceLine& line, const LookAhead& look);
 

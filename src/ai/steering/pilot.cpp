@@ -22,7 +22,9 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
                            ? place_in_traffic(line, *obstacle.car)
                            : std::nullopt;
     if (!place) continue;
-    if (caution.shared_road) forecast_along(line, *place, obstacle);
+    const auto meeting = std::ranges::find(meetings.each, &obstacle, &steering::Meeting::obstacle);
+    if (meeting != meetings.each.end() ? meeting->on_a_road : caution.shared_road)
+      forecast_along(line, *place, obstacle);
     const double gap_m =
         place->distance_m - line.start().distance_m - seen.vehicle.chassis->length_m;
     if (gap_m < 0 || std::abs(place->offset_m) > beside_m ||
@@ -33,7 +35,7 @@ sim::Move drive_course(const Situation& seen, Course course, const Caution& caut
       std::tie(intent.most_speed, intent.speed_cause) = std::pair(most_speed, &obstacle);
   }
 
-  const steering::PlanChooser chooser(look, line, meetings.each, caution.margin_m);
+  const steering::PlanChooser chooser(look, line, meetings.each, caution.margin_m, false);
   const steering::Choice wish = chooser.weigh(intent);
   steering::Choice choice = wish;
   if (choice.troubled()) chooser.pass(choice);

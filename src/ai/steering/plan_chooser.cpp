@@ -11,6 +11,7 @@ namespace {
 // Costs are in metres of progress, in steps so wide that the worse kind of trouble decides.
 constexpr double mirror_cost = 100'000;
 constexpr double crash_cost = 3000;
+constexpr double speed_worth_a_crash = 4;
 constexpr double trap_cost = 400;
 constexpr double contested_cost = 140;
 constexpr double baulking_cost = 70;
@@ -44,7 +45,8 @@ double cost_of(const Situation& seen, const Risks& risks, const Plan& plan) {
   double cost = contested_cost * risks.contested + baulking_cost * risks.baulking;
   if (risks.mirrors) cost += mirror_cost;
   if (risks.crash) {
-    cost += cost_of_crash(*risks.crash);
+    // The forecast of a crash is rough, and less speed is what surely softens it.
+    cost += cost_of_crash(*risks.crash) + crash_cost * plan.end_speed / speed_worth_a_crash;
   } else if (risks.trap) {
     cost += trap_cost * (1 + risks.trap->closing_speed / doubling_speed);
   }
@@ -129,8 +131,8 @@ void PlanChooser::pass(Choice& best) const {
       intent.approach_m = Intent{}.approach_m;
       intent.reluctance_m += std::abs(intent.shift_m - wish.shift_m) / 4;
       if (intent.behind == obstacle) intent.behind = nullptr;
-      const double most_speed =
-          speed_within(seen_, ahead_m - 3 * own.x - std::min(speed, seen_.self.speed()), speed);
+      const double most_speed = speed_within(
+          seen_, *wish.line, ahead_m - 3 * own.x - std::min(speed, seen_.self.speed()), speed);
       if (most_speed < intent.most_speed)
         std::tie(intent.most_speed, intent.speed_cause) = std::pair(most_speed, obstacle);
     }
@@ -203,10 +205,19 @@ const Obstacle* PlanChooser::in_the_way(const Choice& choice) const {
 
 sim::Move PlanChooser::decide(const Choice& wish, const Choice& chosen) const {
   const LookAhead& look = check_.look();
-  const auto doom = chosen.risks.crash ? chosen.risks.crash : chosen.risks.trap;
+  auto doom = chosen.risks.crash ? chosen.risks.crash : chosen.risks.trap;
+  // The later turns of a plan are only a sketch, which knows nothing of a slide.
+  if (!doom && seen_.driver.two_second_check &&
+      (chosen.plan.skid_speed > safe_skid_speed || !chosen.plan.in_control ||
+       (chosen.risks.graze && !racing_))) {
+    const auto [first] = candidates_of(seen_.ground, seen_.vehicle, {seen_.self.motion},
+                                       std::array{chosen.plan.move});
+    doom = trap_after(look, first, {}, 2);
+  }
   // Every plan steers for the line, which takes grip from the brakes. Another driver can still
   // help.
-  if (doom && (chosen.risks.crash || doom->kind != ContactKind::car)) {
+  if (doom && doom->closing_speed > (doom->car || racing_ ? hard_crash_speed : 0) &&
+      seen_.self.speed() > moving_speed && (chosen.risks.crash || doom->kind != ContactKind::car)) {
     if (const auto stop = stop_instead(look, *doom, {})) return *stop;
   }
 

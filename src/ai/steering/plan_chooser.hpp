@@ -19,10 +19,13 @@ struct Choice {
 
 class PlanChooser {
  public:
-  /// `margin_m` is the gap to keep from cars, besides room for what they might do.
+  /// `margin_m` is the gap to keep from cars, besides room for what they might do. A driver
+  /// that is `racing` is on a line that was made to be driven, and would rather scrape than stop.
   PlanChooser(LookAhead& look, const ReferenceLine& line, std::span<const Meeting> meetings,
-              double margin_m)
-      : seen_(look.seen()), check_(look, settle_rights_of_way(look, line, meetings), margin_m) {}
+              double margin_m, bool racing)
+      : seen_(look.seen()),
+        racing_(racing),
+        check_(look, settle_rights_of_way(look, line, meetings, racing), margin_m, racing) {}
 
   /// Solves and checks the driver's first wish.
   Choice weigh(const Intent& wish) const;
@@ -43,6 +46,7 @@ class PlanChooser {
   Intent giving_way(Intent intent) const;
 
   const Situation& seen_;
+  bool racing_;
   RiskCheck check_;
 };
 

@@ -15,6 +15,28 @@ std::string ground_at(const Situation& seen, Vec2 position) {
   return surface == content::Surface::tarmac ? "" : fmt::format(", on {}", name_of(surface));
 }
 
+/// Whether the map asks for about `speed` on the stretch of road at `position`.
+bool is_a_waypoints_speed(const Situation& seen, Vec2 position, double speed) {
+  constexpr double least_pace = 0.75;
+  constexpr double near_m = 25;
+  const auto asks = [&](const content::Waypoint& waypoint) {
+    return std::ranges::any_of(waypoint.hints, [&](const content::TyreHint& hint) {
+      return hint.speed && (hint.tyres.empty() || hint.tyres == seen.vehicle.tyres->name) &&
+             speed >= least_pace * *hint.speed;
+    });
+  };
+  position -= seen.setting.terrain.shift_toward(seen.atlas.map().extent.centre(), position);
+  for (const content::Path& path : seen.atlas.map().paths) {
+    for (std::size_t i = 0; i < path.waypoints.size(); ++i) {
+      const content::Waypoint& here = path.waypoints[i];
+      const content::Waypoint& next = path.waypoints[(i + 1) % path.waypoints.size()];
+      const Segment stretch{here.position, asks(next) ? next.position : here.position};
+      if (asks(here) && distance(stretch, position) < near_m) return true;
+    }
+  }
+  return false;
+}
+
 /// A line's speeds fall steadily toward whatever limits them, so the cause lies where they stop.
 std::string limit_of_line(const Situation& seen, const ReferenceLine& line, Vec2 from) {
   constexpr double cornering_share = 0.45;
@@ -31,14 +53,17 @@ std::string limit_of_line(const Situation& seen, const ReferenceLine& line, Vec2
   };
   if (speed == 0) return "the place where it will stop" + where(points[at]);
 
+  if (speed >= near_top_speed * seen.vehicle.top_speed) return "its top speed";
+  if (line.speed_reason.empty() && is_a_waypoints_speed(seen, points[at].position, speed)) {
+    return "the waypoint's speed" + where(points[at]);
+  }
   const double until_m = points[at].distance_m + early_s * speed;
   for (std::size_t i = at; i < points.size() && (i <= at + 1 || points[i].distance_m <= until_m);
        ++i) {
     const ReferencePoint& point = points[i];
     const content::Surface surface = seen.setting.terrain.surface_at(point.position);
     const double top_speed = seen.vehicle.top_speed_on(surface);
-    if (speed >= seen.vehicle.top_speed * std::lerp(near_top_speed, 1.0, 0.4))
-      return "its top speed";
+
     if (square(speed) * std::abs(point.curvature) > cornering_share * point.grip) {
       return "the bend" + where(point) + ground_at(seen, point.position);
     }
@@ -46,7 +71,8 @@ std::string limit_of_line(const Situation& seen, const ReferenceLine& line, Vec2
       return fmt::format("the {}{}", name_of(surface), where(point));
     }
   }
-  return std::string(line.speed_reason) + where(points[at]);
+  if (!line.speed_reason.empty()) return std::string(line.speed_reason) + where(points[at]);
+  return "the bend" + where(points[at]) + ground_at(seen, points[at].position);
 }
 
 std::string limit_of(const Situation& seen, const Intent& intent, const Plan& plan) {

@@ -45,13 +45,23 @@ RightOfWay of_crossing_car(const Situation& seen, const ReferenceLine& line,
   const Vec2 apart = car.position() - seen.self.position();
   const Vec2 approach = unit(seen.self.motion.velocity - car.motion.velocity);
   const double miss_m = cross(approach, apart);
-  if (dot(approach, apart) <= 0 || std::abs(miss_m) > near_miss_m) return {};
-  RightOfWay right{.passing_side = miss_m > -dead_ahead_m ? 1.0 : -1.0};
+  if (dot(approach, apart) <= 0) return {};
+  RightOfWay right{.passing_side = std::abs(miss_m) > near_miss_m ? 0
+                                   : miss_m > -dead_ahead_m       ? 1.0
+                                                                  : -1.0};
+  constexpr double close_m = 30;
   const auto ahead_m = crossing_on(seen, line, obstacle);
-  if (ahead_m && right.passing_side * cross(approach, car.motion.velocity) > 0) {
+  if (ahead_m &&
+      dot(unit(car.motion.velocity), direction(seen.self.motion.pose.heading)) < opposed_cosine) {
+    right.most_speed =
+        speed_within_share(seen, line, car, length(apart) - seen.vehicle.chassis->length_m);
+  } else if (ahead_m && right.passing_side * cross(approach, car.motion.velocity) > 0) {
     constexpr double rolling_speed = 2;
     right.most_speed =
-        speed_within(seen, *ahead_m - seen.vehicle.chassis->length_m / 2, rolling_speed);
+        speed_within(seen, line, *ahead_m - seen.vehicle.chassis->length_m / 2, rolling_speed);
+  } else if (ahead_m && length(apart) < close_m) {
+    // The other driver has judged its crossing by our present speed.
+    right.most_speed = std::max(seen.self.speed(), hard_crash_speed);
   }
   return right;
 }
@@ -71,12 +81,55 @@ RightOfWay right_of_way_for(const Situation& seen, const ReferenceLine& line, Ob
   return {.tailing = tailing, .same_way = true};
 }
 
+/// Whether something that stands on the line, or near it, may make the cars ahead brake hard.
+bool is_obstructed(const LookAhead& look, const ReferenceLine& line) {
+  constexpr double near_line_m = 6;
+  return std::ranges::any_of(look.obstacles(), [&](const Obstacle& obstacle) {
+    if (obstacle.car != nullptr ? obstacle.car->speed() > hard_crash_speed
+                                : damage_by(look.seen(), *obstacle.object) == 0)
+      return false;
+    const LinePlace place = line.locate(obstacle.forecast[0].position, line.start().point);
+    return place.distance_m > line.start().distance_m && std::abs(place.offset_m) < near_line_m;
+  });
+}
+
+/// The speed from which the driver can stop behind a car within `aside_m` that brakes as hard as it
+/// can. It need go no slower than that car does, plus `faster`.
+double speed_behind(const Situation& seen, const ReferenceLine& line, const Obstacle& obstacle,
+                    double aside_m, double faster) {
+  const auto place = place_in_traffic(line, *obstacle.car);
+  if (!place || dot(place->tangent, obstacle.car->motion.velocity) < 0 ||
+      std::min(std::abs(place->offset_m), std::abs(place->offset_m - line.start().offset_m)) >
+          aside_m) {
+    return infinity;
+  }
+  const double gap_m = place->distance_m - line.start().distance_m - obstacle.half_size.x -
+                       seen.vehicle.chassis->length_m / 2;
+  if (gap_m < 0) return infinity;
+  const double stopping_m =
+      square(obstacle.car->speed()) / (2 * braking_at(seen, obstacle.car->position()));
+  return std::max(obstacle.car->speed() + faster,
+                  speed_within(seen, line, gap_m + stopping_m, hard_crash_speed));
+}
+
+/// The less the grip, the less sure a driver is of missing what it passes.
+double speed_beside(const Situation& seen, const ReferenceLine& line, const Obstacle& obstacle) {
+  constexpr double near_line_m = 5;
+  constexpr double correcting_s = 5;
+  const LinePlace place = line.locate(obstacle.car->position(), line.start().point);
+  const double ahead_m = place.distance_m - line.start().distance_m;
+  if (ahead_m < 0 || std::abs(place.offset_m) > near_line_m) return infinity;
+  const double speed = std::max(hard_crash_speed, correcting_s * line.points()[place.point].grip);
+  return speed_within(seen, line, ahead_m - seen.vehicle.chassis->length_m, speed);
+}
+
 }  // namespace
 
 std::vector<RightOfWay> settle_rights_of_way(LookAhead& look, const ReferenceLine& line,
-                                             std::span<const Meeting> meetings) {
+                                             std::span<const Meeting> meetings, bool racing) {
   std::vector<RightOfWay> rights;
   rights.reserve(look.obstacles().size());
+  const bool obstructed = !meetings.empty() || is_obstructed(look, line);
   for (Obstacle& obstacle : look.obstacles()) {
     const auto meeting = std::ranges::find(meetings, &obstacle, &Meeting::obstacle);
     rights.push_back(meeting == meetings.end()
@@ -84,6 +137,22 @@ std::vector<RightOfWay> settle_rights_of_way(LookAhead& look, const ReferenceLin
                          : RightOfWay{.oncoming = true,
                                       .passing_side = obstacle.is_moving() ? meeting->side : 0,
                                       .most_speed = meeting->most_speed});
+    if (obstacle.car == nullptr || obstacle.last_slice == 0) continue;
+    // Dropping back more sharply would do the same to the car behind.
+    constexpr double dropping_back_speed = 3;
+    constexpr double closing_up_speed = 1.5;
+    constexpr double next_lane_m = 5;
+    const Situation& seen = look.seen();
+    double most = infinity;
+    if (!obstacle.is_moving()) {
+      most = speed_beside(seen, line, obstacle);
+    } else if (obstructed || dot(obstacle.car->motion.velocity, obstacle.forecast[0].facing) < 0) {
+      most = speed_behind(seen, line, obstacle, next_lane_m, -dropping_back_speed);
+    } else if (!racing) {
+      most = speed_behind(seen, line, obstacle,
+                          obstacle.half_size.y + seen.vehicle.chassis->width_m, closing_up_speed);
+    }
+    rights.back().most_speed = std::min(rights.back().most_speed, most);
   }
   return rights;
 }

@@ -17,9 +17,10 @@ struct RightOfWay {
   double most_speed = infinity;  ///< at which we may end this turn, because of it
 };
 
-/// One for each of the obstacles. It stops `look` from minding a car that has to miss us.
+/// One for each of the obstacles. It stops `look` from minding a car that has to miss us. Cars
+/// that are `racing` know where the others will brake, and so follow more closely.
 std::vector<RightOfWay> settle_rights_of_way(LookAhead& look, const ReferenceLine& line,
-                                             std::span<const Meeting> meetings);
+                                             std::span<const Meeting> meetings, bool racing);
 
 /// In loose traffic any car may swerve or brake, so a driver passes none much faster than it goes.
 double speed_to_pass(const Situation& seen, const sim::SeenCar& car, double gap_m,

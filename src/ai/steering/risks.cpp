@@ -7,6 +7,7 @@ namespace wreckon::ai::steering {
 namespace {
 
 constexpr double graze_m = 0.3;
+constexpr double room_per_speed = 0.012;
 // Space that is contested in the second turn can still be given up.
 constexpr double second_turn_share = 0.45;
 // Each metre of tailgating counts as this much contested space.
@@ -30,7 +31,7 @@ class Inspection {
   Risks run() {
     found_.graze = first_wall(slices / 2, checked_slices, graze_m);
     found_.crash = first_wall(0, found_.graze ? checked_slices : slices / 2);
-    const bool hits_wall = found_.crash.has_value();
+    bool passes_a_car = false;
     for (const Obstacle& obstacle : look_.obstacles()) {
       if (obstacle.last_slice == 0) continue;
       if (obstacle.object != nullptr) {
@@ -38,13 +39,16 @@ class Inspection {
         continue;
       }
       const RightOfWay& right = check_.right_of_way(obstacle);
-      // Keeping to the agreed side is no reason to hit a wall.
-      if (right.passing_side != 0 && (hits_wall || passes_on_wrong_side(obstacle, right))) {
+      passes_a_car |= right.passing_side != 0;
+      if (right.passing_side != 0 && passes_on_wrong_side(obstacle, right)) {
         found_.mirrors = true;
         if (!found_.rival) found_.rival = contact_at(obstacle, time_of(checked_slices));
       }
       inspect_car(obstacle, right);
     }
+    // Keeping to the agreed side is no reason to hit a wall, nor to hit anything hard.
+    found_.mirrors |= passes_a_car && found_.crash &&
+                      (!found_.crash->car || found_.crash->closing_speed > hard_crash_speed);
     if (!found_.crash && !found_.trap) found_.trap = car_beyond_braking();
     if (!found_.crash && !found_.trap) found_.trap = wall_beyond_braking();
     return found_;
@@ -135,9 +139,16 @@ class Inspection {
     }
     if (length(apart(nearest)) > near_m) return false;
     if (right.oncoming) {
-      const LinePlace own = own_place(nearest);
-      const LinePlace its = line_.locate(obstacle.forecast[nearest].position, own.point);
-      return (its.offset_m - own.offset_m) * right.passing_side < -obstacle.half_size.y;
+      // It may be counting on us to keep to our side.
+      const auto beside_m = [&](std::size_t slice) {
+        const LinePlace own = own_place(slice);
+        return (line_.locate(obstacle.forecast[slice].position, own.point).offset_m -
+                own.offset_m) *
+               right.passing_side;
+      };
+      const double least_m =
+          std::min(beside_m(0) - graze_m, sweep_.half_size.y + obstacle.half_size.y);
+      return std::min(beside_m(nearest), beside_m(std::min(nearest, slices))) < least_m;
     }
     // The line of sight swings one way or the other as the two go by.
     return cross(apart(0), apart(nearest)) * right.passing_side < 0;
@@ -195,8 +206,10 @@ class Inspection {
   }
 
   void inspect_car(const Obstacle& obstacle, const RightOfWay& right) {
+    // At speed, clipping a corner of something that stands is as bad as hitting it square on.
+    const double room_m = obstacle.is_moving() ? 0 : room_per_speed * own_speed(slices);
     const auto contact =
-        right.tailing ? std::nullopt : LookAhead::contact_with(obstacle, sweep_, {});
+        right.tailing ? std::nullopt : LookAhead::contact_with(obstacle, sweep_, {.car_m = room_m});
     // In the third turn, a slow collision can still be braked out of.
     const double harmless_speed = seen_.vehicle.grip / (obstacle.driven() ? 1 : 2);
     if (contact && contact->t <= time_of(checked_slices)) {
@@ -258,6 +271,7 @@ const Obstacle* RiskCheck::obstacle_in(const Contact& contact) const {
 }
 
 double RiskCheck::clear_m(const ReferenceLine& line) const {
+  if (lines_are_clear_) return infinity;
   for (const auto& [known, metres] : clear_lines_) {
     if (known == &line) return metres;
   }

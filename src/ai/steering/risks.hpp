@@ -29,8 +29,12 @@ struct Risks {
 class RiskCheck {
  public:
   /// `margin_m` is the gap to keep from cars, besides room for what they might do.
-  RiskCheck(const LookAhead& look, std::vector<RightOfWay> rights, double margin_m)
-      : look_(look), margin_m_(margin_m), rights_(std::move(rights)) {}
+  RiskCheck(const LookAhead& look, std::vector<RightOfWay> rights, double margin_m,
+            bool lines_are_clear)
+      : look_(look),
+        margin_m_(margin_m),
+        lines_are_clear_(lines_are_clear),
+        rights_(std::move(rights)) {}
 
   Risks risks_of(const ReferenceLine& line, const Plan& plan) const;
 
@@ -47,6 +51,7 @@ class RiskCheck {
  private:
   const LookAhead& look_;
   double margin_m_;
+  bool lines_are_clear_;  ///< of walls
   std::vector<RightOfWay> rights_;
   mutable std::vector<std::pair<const ReferenceLine*, double>> clear_lines_;
 };

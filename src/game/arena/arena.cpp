@@ -23,12 +23,18 @@ Arena Arena::open(const Table& table) {
 }
 
 sim::Move Arena::drive(const ai::Situation& seen, ai::Navigator& navigator) {
-  return ai::drive_in_arena(seen, memories[seen.self.id - 1], navigator);
+  return ai::drive_in_arena(seen, memories[seen.self.id - 1], navigator,
+                            leading_team == seen.self.team ? 0 : urgency);
 }
 
 void Arena::settle(const Table& table, sim::Outcome& outcome) {
+  // Drivers bide their time for a quarter of the match, or a minute, and lose patience in as long.
+  constexpr double longest_patience_turns = 60;
   visits.settle(table, outcome);
   survival.settle(table);
+  const double patience_turns = std::min(*table.setup.turns / 4.0, longest_patience_turns);
+  urgency = std::clamp(table.turn / patience_turns - 1, 0.0, 1.0);
+  if (urgency > 0) leading_team = strongest_team(table);
 }
 
 void Arena::adopt(const Table& /*table*/) { std::ranges::fill(memories, ai::ArenaMemory{}); }

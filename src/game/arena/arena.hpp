@@ -11,6 +11,8 @@ struct Arena {
   Survival survival;
   std::vector<ai::ArenaMemory> memories;  ///< for each car
   StationVisits visits;
+  double urgency = 0;  ///< from 0 to 1, for the drivers who would not win at the turn limit
+  std::optional<TeamId> leading_team;
 
   static std::optional<std::string> objection_to(const content::Map& map);
   static Setup complete(const content::Map& map, Setup setup);
@@ -24,6 +26,6 @@ struct Arena {
   Progress progress() const;
   std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
 };
-BOOST_DESCRIBE_STRUCT(Arena, (), (survival, memories, visits))
+BOOST_DESCRIBE_STRUCT(Arena, (), (survival, memories, visits, urgency, leading_team))
 
 }  // namespace wreckon::game

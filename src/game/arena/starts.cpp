@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "placement.hpp"
+#include "wreckon/nav/fields.hpp"
 
 namespace wreckon::game {
 namespace starts {
@@ -62,6 +63,46 @@ static std::vector<Pose> derived(const content::Map& map, std::size_t count, Dic
   return walled ? on_road(*road, count, dice) : on_rings(map, count, dice);
 }
 
+/// A car that started in a sealed pocket could never join the fight. Moves any such car, among
+/// `placed`, toward the one that has most ground. Returns whether it moved any.
+static bool leave_pockets(const Table& table, std::span<const std::size_t> placed,
+                          std::span<Pose> wanted) {
+  constexpr double room_m = 0.4;
+  constexpr double step_m = 4;
+  constexpr std::size_t most_compared = 12;
+  if (table.map().terrain.parts().solids.empty()) return false;
+  const nav::Fields& fields = table.atlas.fields();
+  const auto& cars = table.world.cars;
+  double radius_m = 0;
+  for (const sim::Car& car : cars)
+    radius_m = std::max(radius_m, table.catalogue().chassis[car.chassis].width_m / 2 + room_m);
+  const auto leads = [&](Vec2 from, Vec2 to) {
+    return fields.clear_along({from, to}, radius_m) ||
+           fields.whole_way({.from = from, .to = to, .radius_m = radius_m, .reach_m = radius_m})
+                   .verdict != nav::Verdict::unreachable;
+  };
+  const auto parted = [&](std::size_t a, std::size_t b) {
+    return !leads(cars[a].position(), cars[b].position());
+  };
+  if (std::ranges::adjacent_find(placed, parted) == placed.end()) return false;
+
+  const Vec2 hub = cars[std::ranges::max(placed.first(std::min(placed.size(), most_compared)), {},
+                                         [&](std::size_t i) {
+                                           return fields.reachable_m2(cars[i].position(), radius_m);
+                                         })]
+                       .position();
+  for (const std::size_t i : placed) {
+    Vec2 at = cars[i].position();
+    if (leads(at, hub)) continue;
+    do {
+      at += unit(hub - at) * step_m;
+    } while (distance(at, hub) > step_m &&
+             (fields.clearance(at) < 2 * radius_m || !leads(at, hub)));
+    wanted[i].position = at;
+  }
+  return true;
+}
+
 }  // namespace starts
 
 void place_fighters(const Table& table) {
@@ -82,6 +123,7 @@ void place_fighters(const Table& table) {
     for (std::size_t i = 0; i < rest.size(); ++i) wanted[rest[i]] = poses[i];
   }
   place_cars(table, wanted);
+  if (starts::leave_pockets(table, rest, wanted)) place_cars(table, wanted);
 }
 
 }  // namespace wreckon::game

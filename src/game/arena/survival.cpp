@@ -25,16 +25,16 @@ static std::map<TeamId, double> strengths(const Table& table) {
   return strength;
 }
 
-static std::optional<TeamId> strongest_team(const Table& table) {
-  const auto strength = strengths(table);
+}  // namespace survival
+
+std::optional<TeamId> strongest_team(const Table& table) {
+  const auto strength = survival::strengths(table);
   if (strength.empty()) return std::nullopt;
   const auto of_team = &std::pair<const TeamId, double>::second;
   const auto best = std::ranges::max_element(strength, {}, of_team);
   if (std::ranges::count(strength, best->second, of_team) > 1) return std::nullopt;
   return best->first;
 }
-
-}  // namespace survival
 
 void Survival::settle(const Table& table) {
   const std::span<const sim::Car> cars = table.world.cars;
@@ -66,7 +66,7 @@ Standing Survival::standing(CarId car) const {
 std::optional<Result> Survival::verdict(const Table& table, bool out_of_turns) const {
   const bool decided = survival::is_decided(table.world.cars);
   if (!decided && !out_of_turns) return std::nullopt;
-  const auto winner = survival::strongest_team(table);
+  const auto winner = strongest_team(table);
   Result result{.reason = !decided ? "turn_limit" : winner ? "last_standing" : "draw"};
   for (const sim::Car& car : table.world.cars) {
     if (car.team == winner) result.winners.push_back(car.id);

@@ -4,6 +4,9 @@
 
 namespace wreckon::game {
 
+/// The one that would win if the match ended now, if any.
+std::optional<TeamId> strongest_team(const Table& table);
+
 /// Scores a match that the last team standing wins. Cars that go out in one turn share a place.
 struct Survival {
   std::vector<int> places;  ///< for each car; 0 while it is still playing

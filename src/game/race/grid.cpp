@@ -8,6 +8,8 @@ namespace {
 
 constexpr double gap_to_line_m = 2;
 constexpr double gap_along_m = 2.5;
+/// A car that has another right in front needs this much to pull out, should that one not start.
+constexpr double pulling_out_m = 9;
 constexpr double gap_to_edge_m = 0.6;
 constexpr double widest_column_m = 2.5;
 constexpr double two_column_road_m = 9;
@@ -17,14 +19,16 @@ constexpr double near_the_line_m = 50;
 /// Where the grid's first row may begin.
 double front_of_the_grid_m(const Table& table, std::span<const double> spawns_m) {
   const nav::CourseGraph& graph = table.atlas.course().graph();
-  double front_m = -gap_to_line_m;
-  if (!spawns_m.empty()) {
-    const auto last = std::ranges::min_element(spawns_m);
-    const double behind_m =
-        *last -
-        table.catalogue().chassis[table.world.cars[last - spawns_m.begin()].chassis].length_m;
-    front_m = behind_m > near_the_line_m || !graph.loop ? behind_m : std::min(front_m, behind_m);
+  double behind_m = infinity;
+  for (std::size_t i = 0; i < spawns_m.size(); ++i) {
+    // Cars that lined up behind a spawn that faces the wrong way would be nose to nose with it.
+    const Vec2 onward = graph.at(graph.place_on(graph.main_route(), spawns_m[i])).tangent;
+    if (dot(onward, direction(table.map().spawns[i].pose.heading)) < 0) continue;
+    const double length_m = table.catalogue().chassis[table.world.cars[i].chassis].length_m;
+    behind_m = std::min(behind_m, spawns_m[i] - length_m / 2 - pulling_out_m);
   }
+  const bool is_far = !std::isinf(behind_m) && (behind_m > near_the_line_m || !graph.loop);
+  const double front_m = is_far ? behind_m : std::min(-gap_to_line_m, behind_m);
   if (graph.loop) return front_m;
   // A stage has no road behind its start, so the last row stands there.
   double needed_m = 0;
@@ -65,7 +69,7 @@ std::vector<double> form_grid(const Table& table) {
                      heading_of(row.tangent)});
     laps.push_back(along_m);
     // A crowd closes up, two abreast, to fit within the lap.
-    front_m -= std::min(chassis.length_m + gap_along_m, share_m);
+    front_m -= std::min(chassis.length_m + (two_columns ? gap_along_m : pulling_out_m), share_m);
   }
   place_cars(table, poses);
   for (double& lap : laps) lap /= graph.length_m;

@@ -14,18 +14,79 @@ constexpr double formed_up_m = 15;
 /// A dormant car closes on its slot this much faster than its gang goes.
 constexpr double closing_speed = 6;
 
-sim::Track glide_to(sim::Car& car, const Pose& slot, double reach_m, double pace) {
-  const Pose start = car.motion.pose;
-  const Vec2 apart = slot.position - start.position;
-  const Vec2 step = length(apart) > reach_m ? unit(apart) * reach_m : apart;
-  const double turn = wrap_angle(slot.heading - start.heading);
-  sim::Track track{car.id, start};
-  for (int i = 0; i < sim::slices_per_turn; ++i) {
-    const double t = (i + 1.0) / sim::slices_per_turn;
-    track.poses[i] = {start.position + step * t, start.heading + turn * t};
+/// Where a dormant car goes in a turn.
+struct Glide {
+  Pose start;
+  Vec2 step;
+  double turn = 0;
+
+  Pose at(double t) const { return {start.position + step * t, start.heading + turn * t}; }
+};
+
+std::vector<Glide> glides_of(const Table& table, const ai::gang::Gang& gang,
+                             std::span<sim::Car* const> cars) {
+  const double step_m =
+      gang.activity == Activity::travel
+          ? (speed_along_route(table.atlas.roads(), gang, *cars.front()) + gang.pace) / 2
+          : 0;
+  const double reach_m = step_m + closing_speed;
+  std::vector<Glide> glides(cars.size());
+  for (std::size_t rank = 0; rank < cars.size(); ++rank) {
+    const Pose start = cars[rank]->motion.pose;
+    const Pose slot =
+        gang.activity == Activity::visit
+            ? start
+            : ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m + step_m);
+    const Vec2 apart = slot.position - start.position;
+    glides[rank] = {start, length(apart) > reach_m ? unit(apart) * reach_m : apart,
+                    wrap_angle(slot.heading - start.heading)};
   }
-  car.motion = {{track.poses.back().position, slot.heading}, direction(slot.heading) * pace};
-  return track;
+  return glides;
+}
+
+/// Whether the gang's next glide keeps its cars clear of the terrain and of one another, with room
+/// for the leader to stop after it.
+bool can_glide(const Table& table, const ai::gang::Gang& gang, std::span<sim::Car* const> cars) {
+  constexpr int braking_turns = 3;
+  const content::Terrain& terrain = table.map().terrain;
+  const std::vector<Glide> glides = glides_of(table, gang, cars);
+  const auto radius_m = [&](std::size_t rank) {
+    const content::Chassis& chassis = table.catalogue().chassis[cars[rank]->chassis];
+    return length({chassis.length_m, chassis.width_m}) / 2;
+  };
+  const auto at_any_time = [&](const auto& touches) {
+    for (int slice = 0; slice <= sim::slices_per_turn; ++slice) {
+      if (touches([&](std::size_t rank) {
+            return sim::body_of(table.catalogue().chassis[cars[rank]->chassis],
+                                glides[rank].at(slice * sim::slice_s));
+          }))
+        return true;
+    }
+    return false;
+  };
+  for (std::size_t rank = 0; rank < cars.size(); ++rank) {
+    const Glide& own = glides[rank];
+    const Box strip{own.start.position + own.step / 2, unit(own.step), length(own.step) / 2, 0};
+    if (terrain.blocks(strip.grown(radius_m(rank))) &&
+        at_any_time([&](const auto& body) { return terrain.blocks(body(rank)); })) {
+      return false;
+    }
+    for (std::size_t other = 0; other < rank; ++other) {
+      const Vec2 apart = glides[other].start.position - own.start.position;
+      if (distance(Segment{apart, apart + glides[other].step - own.step}, Vec2{}) <
+              radius_m(rank) + radius_m(other) &&
+          at_any_time([&](const auto& body) { return overlaps(body(rank), body(other)); })) {
+        return false;
+      }
+    }
+  }
+  Vec2 from = glides.front().at(1).position;
+  for (int turn = 2; gang.activity == Activity::travel && turn <= braking_turns + 1; ++turn) {
+    const Vec2 to =
+        ai::gang::slot_pose(table.atlas, gang, 0, gang.route.along_m + turn * gang.pace).position;
+    if (!terrain.clear_between(std::exchange(from, to), to)) return false;
+  }
+  return true;
 }
 
 /// Two cars can close by this much in one turn.
@@ -60,20 +121,15 @@ void glide(const Table& table, Population& population, sim::Outcome& outcome) {
     const ai::gang::Gang& gang = band.gang;
     if (!table.world.find(gang.members.front().car)->dormant) continue;
     const std::vector<sim::Car*> cars = cars_of(table, band);
-    const bool travelling = gang.activity == Activity::travel;
-    const double step_m =
-        travelling ? (speed_along_route(table.atlas.roads(), gang, *cars.front()) + gang.pace) / 2
-                   : 0;
+    const std::vector<Glide> glides = glides_of(table, gang, cars);
     for (std::size_t rank = 0; rank < cars.size(); ++rank) {
-      sim::Car& car = *cars[rank];
-      const Pose slot =
-          gang.activity == Activity::visit
-              ? car.motion.pose
-              : ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m + step_m);
-      const sim::Track track = glide_to(car, slot, step_m + closing_speed, gang.pace);
+      sim::Track track{cars[rank]->id, glides[rank].start};
+      for (int i = 0; i < sim::slices_per_turn; ++i)
+        track.poses[i] = glides[rank].at((i + 1.0) / sim::slices_per_turn);
+      const Pose end{track.poses.back().position, wrap_angle(track.poses.back().heading)};
+      cars[rank]->motion = {end, direction(end.heading) * gang.pace};
       constexpr double unmoved_m = 1e-6;
-      if (distance(track.start.position, car.position()) > unmoved_m ||
-          track.start.heading != slot.heading) {
+      if (length(glides[rank].step) + std::abs(glides[rank].turn) > unmoved_m) {
         outcome.tracks.push_back(track);
       }
     }
@@ -88,6 +144,42 @@ void wake(const Table& table, const Band& band) {
     if (!std::exchange(car->dormant, false)) continue;
     const Pose pose = free_pose_near(table, *car, car->motion.pose).value_or(car->motion.pose);
     if (pose != car->motion.pose) car->motion = {.pose = pose};
+  }
+}
+
+void wake_the_obstructed(const Table& table, Population& population) {
+  // Awake, two cars need this long to see each other and pass.
+  constexpr double passing_s = 4;
+  constexpr double near_m = 25;
+  const auto is_dormant = [&](const Band& band) {
+    return table.world.find(band.gang.members.front().car)->dormant;
+  };
+  if (std::ranges::none_of(population.bands, is_dormant)) return;
+  std::vector<Aabb> places(table.world.cars.size());
+  std::ranges::transform(table.world.cars, places.begin(),
+                         [](const sim::Car& car) { return around(car.position()); });
+  const SpatialIndex index(places);
+  const double range_m = near_m + passing_s * fastest_approach_m(table.catalogue()) / 2;
+  for (const Band& band : population.bands) {
+    if (!is_dormant(band)) continue;
+    const std::vector<sim::Car*> cars = cars_of(table, band);
+    Aabb area;
+    for (const sim::Car* car : cars) area = merge(area, around(car->position()));
+    const auto is_in_the_way = [&](std::size_t i) {
+      const sim::Car& other = table.world.cars[i];
+      if (population.residents[i].band == band.founder && other.active()) return false;
+      return std::ranges::any_of(cars, [&](const sim::Car* car) {
+        const Vec2 apart = other.position() - car->position();
+        const double closing =
+            std::max(0.0, dot(car->motion.velocity - other.motion.velocity, unit(apart)));
+        return length(apart) < near_m + passing_s * closing;
+      });
+    };
+    if (!index.any_in(area.grown(range_m), is_in_the_way) && can_glide(table, band.gang, cars))
+      continue;
+    // A car that is clear of the terrain is left exactly as it is.
+    for (sim::Car* car : cars) car->dormant = table.map().terrain.solid_at(car->position());
+    wake(table, band);
   }
 }
 

@@ -13,4 +13,7 @@ void wake_and_rest(const Table& table, Population& population, sim::Outcome& out
 /// Brings a gang back onto free ground.
 void wake(const Table& table, const Band& band);
 
+/// Once gangs have planned: wakes those that would glide into something, or past another car.
+void wake_the_obstructed(const Table& table, Population& population);
+
 }  // namespace wreckon::game::wild

@@ -74,6 +74,7 @@ Wilderness Wilderness::open(const Table& table) {
   wild::plan_gangs(table, mode.population);
   sim::Outcome unused;
   wild::wake_and_rest(table, mode.population, unused);
+  wild::wake_the_obstructed(table, mode.population);
   return mode;
 }
 
@@ -93,6 +94,7 @@ void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
   wild::clear_away(table, population, outcome);
   wild::wake_and_rest(table, population, outcome);
   wild::plan_gangs(table, population);
+  wild::wake_the_obstructed(table, population);
 }
 
 void Wilderness::adopt(const Table& table) {

@@ -133,16 +133,33 @@ TEST_CASE("the team arena deals its own teams and chassis") {
   CHECK(match.result()->winners.size() == 4);
 }
 
-TEST_CASE("an ace beats a rookie in most duels on random arenas") {
-  int wins = 0;
-  for (int seed = 0; seed < 40; ++seed) {
+/// Duels on random arenas, with the seats swapped. Gives the wins of `driver`, and of the first
+/// seat.
+static std::pair<int, int> wins_of(const std::string& driver, const std::string& rival, int duels) {
+  std::pair<int, int> wins;
+  for (int seed = 0; seed < duels; ++seed) {
     const int seat = seed % 2;
     const DuelResult duel =
-        play_duel(random_arena(seed / 2), Mode::arena, {seat == 0 ? "ace" : "rookie"},
-                  {seat == 0 ? "rookie" : "ace"}, seed);
-    wins += duel.winner == seat;
+        play_duel(random_arena(seed / 2), Mode::arena, {seat == 0 ? driver : rival},
+                  {seat == 0 ? rival : driver}, seed);
+    wins.first += duel.winner == seat;
+    wins.second += duel.winner == 0;
   }
-  CHECK(wins >= 32);
+  return wins;
+}
+
+TEST_CASE("an ace beats a rookie in 85% of duels") {
+  CHECK(wins_of("ace", "rookie", 120).first >= 102);
+}
+
+TEST_CASE("an ace beats a regular in most duels") {
+  CHECK(wins_of("ace", "regular", 200).first > 108);
+}
+
+TEST_CASE("neither seat has the better of a duel") {
+  const int first_seat_wins = wins_of("regular", "regular", 200).second;
+  CHECK(first_seat_wins >= 80);
+  CHECK(first_seat_wins <= 120);
 }
 
 TEST_CASE("a saved fight goes on bit for bit") {

@@ -45,12 +45,12 @@ TEST_CASE("trails can be played by several cars on a native map") {
   CHECK(match.world().trails.size() == 4);
 }
 
-TEST_CASE("an ace outlasts a rookie in most trails duels") {
+TEST_CASE("an ace outlasts a rookie in 85% of trails duels") {
   int wins = 0;
-  for (int seed = 1; seed <= 12; ++seed) {
+  for (int seed = 1; seed <= 80; ++seed) {
     wins += play_duel(random_grid(seed), Mode::trails, {"ace"}, {"rookie"}, seed).winner == 0;
   }
-  CHECK(wins >= 9);
+  CHECK(wins >= 68);
 }
 
 }  // namespace wreckon::test::trails_mode

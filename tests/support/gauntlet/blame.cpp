@@ -65,6 +65,12 @@ bool could_have_braked(std::span<const PlayedTurn> turns, const sim::Event& cras
   if (in_a_fight)
     return held_its_course(turns.back(), crash, *other) && braking_spares(turns.last(1), car);
   for (std::size_t back = 1; back <= turns.size(); ++back) {
+    // A ram that was begun earlier is still the driver's choice, even at a car since wrecked.
+    const auto rams = [&](const ai::Explanation& said) {
+      return said.car == car && said.decision == "ram";
+    };
+    if (other != nullptr && std::ranges::any_of(decisions_in(turns[turns.size() - back]), rams))
+      break;
     if (braking_spares(turns.last(back), car)) return true;
   }
   return false;

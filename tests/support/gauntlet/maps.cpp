@@ -17,8 +17,8 @@ std::string obstacle_text(const Box& box) {
 }
 
 /// Houses on a grid of streets, or trees at random, wherever they leave the road free.
-std::vector<std::string> clutter_round(const content::Path& road, Country country, double half_m,
-                                       Dice& dice) {
+std::vector<std::string> clutter_round(std::span<const content::PathPoint> road, Country country,
+                                       double half_m, Dice& dice) {
   std::vector<Box> boxes;
   if (country == Country::town) {
     const double block_m = dice.uniform(24, 40);
@@ -44,7 +44,7 @@ std::vector<std::string> clutter_round(const content::Path& road, Country countr
     const auto crowds = [&](const content::PathPoint& at) {
       return distance(box, at.position) < at.left_m + 1.5;
     };
-    if (std::ranges::none_of(road.centre, crowds)) texts.push_back(obstacle_text(box));
+    if (std::ranges::none_of(road, crowds)) texts.push_back(obstacle_text(box));
   }
   return texts;
 }
@@ -75,8 +75,12 @@ std::string map_of(Country country, std::uint64_t seed, double scale) {
       R"("format":1,"paths":{{"main":{{"loop":true,"width":{:.1f},"walls":{},"smooth":{},"waypoints":[{}]}}}})",
       width_m, walls, dice.chance(0.5), fmt::join(waypoints, ","));
   const double half_m = 1.5 * radius_m + 20;
-  const auto clutter =
-      clutter_round(atlas_from("{" + road + "}")->map().paths[0], country, half_m, dice);
+  // Nothing is built where a road that has moved used to be, in front of the cars.
+  std::vector<content::PathPoint> free = atlas_from("{" + road + "}")->map().paths[0].centre;
+  for (std::size_t i = 0, count = free.size(); i < count; ++i) {
+    free.push_back({.position = free[i].position / scale, .left_m = free[i].left_m});
+  }
+  const auto clutter = clutter_round(free, country, half_m, dice);
   return fmt::format(
       R"({{{0},"ground":"{1}","bounds":[-{2:.0f},-{2:.0f},{2:.0f},{2:.0f}],"surfaces":[{3}],"obstacles":[{4}],
       "wilderness":{{"waves":{{"count":0}},"gangs":[{{"role":"trader","cars":3}},{{"role":"trader","cars":2,"escorts":1}},

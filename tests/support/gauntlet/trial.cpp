@@ -7,7 +7,7 @@
 
 #include "blame.hpp"
 #include "game/state.hpp"
-#include "support/scene.hpp"
+#include "support/racing.hpp"
 
 namespace wreckon::test::gauntlet {
 namespace {
@@ -42,13 +42,17 @@ game::Setup setup_of(const Trial& trial, Dice& dice) {
   return setup;
 }
 
+nav::AtlasPtr atlas_of(const Trial& trial, double scale = 1) {
+  const nav::AtlasPtr atlas = atlas_from(map_of(trial.country, trial.seed, scale));
+  return trial.looking ? atlas : without_the_check(atlas);
+}
+
 class Run {
  public:
   explicit Run(const Trial& trial)
       : trial_(trial),
         dice_(trial.seed, 0, 0, "gauntlet"),
-        match_(game::Match::create(atlas_from(map_of(trial.country, trial.seed)),
-                                   setup_of(trial, dice_), trial.seed)),
+        match_(game::Match::create(atlas_of(trial), setup_of(trial, dice_), trial.seed)),
         upset_turn_(5 + static_cast<int>(dice_.below(20))) {
     match_.start();
     set_the_scene();
@@ -63,7 +67,12 @@ class Run {
       std::vector<ai::Explanation> said;
       const sim::Outcome outcome = match_.advance(inputs, observe ? &said : nullptr);
       if (observe) observe(played_.back().before, said, outcome);
-      for (const sim::Event& event : outcome.events) judge(event);
+      // A blow from another car may be reported just after the crash that it causes.
+      std::vector<sim::Event> events = outcome.events;
+      std::ranges::stable_sort(events, {}, [](const sim::Event& event) {
+        return event.t + (event.other ? 0 : sim::slice_s);
+      });
+      for (const sim::Event& event : events) judge(event);
       find_deadlocks();
       ++found_.turns;
     }
@@ -191,7 +200,7 @@ class Run {
 
   void upset(game::Inputs& inputs) {
     if (trial_.trouble == Trouble::road_moved) {
-      inputs.new_atlas = atlas_from(map_of(trial_.country, trial_.seed, dice_.uniform(0.6, 1.45)));
+      inputs.new_atlas = atlas_of(trial_, dice_.uniform(0.6, 1.45));
       for (const sim::Car& car : cars()) upset_at_[car.id] = match_.turn();
     }
     for (sim::Car& car : cars()) {

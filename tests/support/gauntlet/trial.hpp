@@ -20,6 +20,8 @@ struct Trial {
   Trouble trouble = Trouble(seed / count_of<Subject> % count_of<Trouble>);
   Country country = Country(seed / count_of<Subject> / count_of<Trouble> % count_of<Country>);
 
+  bool looking = true;  ///< off, the drivers make no two-second check
+
   std::string name() const;
 };
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "arms.hpp"
 #include "rearming.hpp"
+#include "standoff.hpp"
 #include "wreckon/ai/chase.hpp"
 #include "wreckon/ai/pilot.hpp"
 
@@ -12,9 +12,6 @@ namespace {
 
 constexpr int patrol_turns = 10;
 constexpr int hunt_turns = 8;
-constexpr int most_idle_turns = 5;
-constexpr int turns_to_break_a_standoff = 3;
-constexpr int run_up_turns = 5;
 constexpr double hunting_range_m = 150;
 constexpr double alert_speed = 20;
 constexpr double arrived_m = 12;
@@ -130,6 +127,10 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   if (seen.explanation != nullptr) {
     seen.explanation->saw.push_back(fmt::format("no enemy to chase, so hunts car {}", enemy->id));
   }
+  if (is_cut_off(navigator) && seen.self.speed() < 1) {
+    // No way leads to the enemy, but there may be a line of fire through a gap.
+    if (const auto place = firing_position(seen, *enemy)) memory = {.detour = place};
+  }
   sim::Move move = navigate(seen, navigator, {enemy->position()});
   if (apart_m < hunting_range_m) {
     const double speed = seen.self.speed();
@@ -138,74 +139,23 @@ sim::Move search(const Situation& seen, ArenaMemory& memory, Navigator& navigato
   return move;
 }
 
-/// A planning driver that has only its bumper left to fight with.
-bool can_only_ram(const Situation& seen) {
-  return seen.driver.tactics != content::Tactics::simple && longest_range_m(seen) == 0;
-}
-
-/// Open ground, away from `target`, from which to turn and charge.
-Vec2 end_of_run_up(const Situation& seen, const sim::SeenCar& target) {
-  constexpr int bearings = 12;
-  constexpr double run_up_m = 50;
-  constexpr double turning_room_m = 12;
-  constexpr double turning_round_m = 30;
-  const Vec2 here = seen.self.position();
-  Vec2 best = here;
-  double most_m = -infinity;
-  for (int i = 0; i < bearings; ++i) {
-    const double turn = 2 * pi * i / bearings;
-    const Vec2 way = direction(seen.self.motion.pose.heading + turn);
-    const double room_m =
-        run_up_m * seen.setting.terrain.raycast({here, here + way * run_up_m}).value_or(1);
-    const Vec2 end = here + way * std::max(0.0, room_m - turning_room_m);
-    const double worth_m = distance(end, target.position()) + turning_round_m * std::cos(turn) / 2;
-    if (worth_m > most_m) std::tie(best, most_m) = std::pair(end, worth_m);
-  }
-  return best;
-}
-
-/// Neither moving nor firing, as when a wreck or a narrow gap lies between two cars. A jouster is
-/// idle while it is too slow to do harm.
-bool is_idle(const Situation& seen) {
-  constexpr double crawl = 3;
-  constexpr double harmless_speed = 13;
-  return seen.self.speed() < (can_only_ram(seen) ? harmless_speed : crawl) &&
-         std::ranges::none_of(seen.own.weapons, &sim::MountedWeapon::streak);
-}
-
-/// Among so many live cars, a planned route would be out of date before it was driven.
-bool is_in_a_melee(const Situation& seen) {
-  constexpr double near_m = 20;
-  constexpr int crowd = 4;
-  return std::ranges::count_if(
-             seen.view.cars_in(around(seen.self.position(), near_m)), [&](const sim::SeenCar* car) {
-               return car->active() &&
-                      length_squared(car->position() - seen.self.position()) < square(near_m);
-             }) >= crowd;
-}
-
 }  // namespace
 }  // namespace wreckon::ai::fight
 
 namespace wreckon::ai {
 
-sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator) {
+sim::Move drive_in_arena(const Situation& seen, ArenaMemory& memory, Navigator& navigator,
+                         double urgency) {
   if (const auto move = fight::go_to_rearm(seen, memory, navigator)) return *move;
+  // A detour may hide the enemy for a while.
   const sim::SeenCar* target = choose_target(seen);
+  if (target == nullptr && memory.detour) target = nearest_enemy(seen);
   if (target == nullptr) return fight::search(seen, memory, navigator);
 
-  if (memory.task != ArenaTask::chase) memory = {};
-  const bool in_a_standoff = memory.turns >= fight::most_idle_turns;
-  memory.turns = in_a_standoff || fight::is_idle(seen) ? memory.turns + 1 : 0;
-  const bool only_rams = fight::can_only_ram(seen);
-  const int breaking_turns = only_rams ? fight::run_up_turns : fight::turns_to_break_a_standoff;
-  if (memory.turns > fight::most_idle_turns + breaking_turns) memory.turns = 0;
-  if (in_a_standoff && !fight::is_in_a_melee(seen)) {
-    return navigate(seen, navigator,
-                    {only_rams ? fight::end_of_run_up(seen, *target) : target->position()});
-  }
+  if (memory.task != ArenaTask::chase) memory = {.idle_at = seen.self.position()};
+  if (const auto move = fight::break_standoff(seen, *target, memory, navigator)) return *move;
   navigator = {};
-  return attack(seen, *target);
+  return attack(seen, *target, urgency);
 }
 
 }  // namespace wreckon::ai

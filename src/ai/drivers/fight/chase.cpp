@@ -77,9 +77,11 @@ sim::Move fend_off(const Situation& seen, const sim::SeenCar& enemy) {
   return gun_run(seen, enemy);
 }
 
-sim::Move attack(const Situation& seen, const sim::SeenCar& enemy) {
+sim::Move attack(const Situation& seen, const sim::SeenCar& enemy, double urgency) {
   if (seen.driver.tactics == content::Tactics::simple) return fight::scored_move(seen, enemy);
-  return worth_ramming(seen, enemy) ? ram(seen, enemy) : gun_run(seen, enemy);
+  return fight::planned_move(
+      seen, enemy, worth_ramming(seen, enemy) ? fight::Stance::ram : fight::Stance::gun_run,
+      urgency);
 }
 
 }  // namespace wreckon::ai

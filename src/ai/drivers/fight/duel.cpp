@@ -12,6 +12,7 @@ constexpr double our_ram_landing = 1.8;
 constexpr double our_ram_recoiling = 0.4;
 constexpr double our_ram_wrecking_us = 3;
 constexpr double most_caution = 1.7;
+constexpr double caution_when_urgent = 0.25;
 constexpr double caution_lost_to_aggression = 0.5;
 
 /// How much a driver fears the enemy's bumper.
@@ -27,6 +28,7 @@ constexpr double an_unwanted_crash = 2;
 constexpr double any_crash = 0.07;
 constexpr double any_unwanted_touch = 0.055;
 constexpr double each_metre_apart = 0.00042;
+constexpr double each_metre_apart_when_urgent = 0.002;
 
 }  // namespace weight
 
@@ -56,18 +58,22 @@ Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter,
   return {&candidate, next, later};
 }
 
-Duel::Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance)
+Duel::Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance, double urgency)
     : stance_(stance),
+      urgency_(urgency),
       us_(seen, seen.self),
       them_(seen, enemy),
-      caution_(weight::most_caution - weight::caution_lost_to_aggression * seen.driver.aggression) {
+      caution_(std::lerp(
+          weight::most_caution - weight::caution_lost_to_aggression * seen.driver.aggression,
+          weight::caution_when_urgent, urgency)) {
   us_.expect_shots_at(enemy);
   them_.expect_shots_at(seen.self);
 }
 
 double Duel::value(const Prospect& we, const Prospect& they, std::span<const Segment> cover,
                    int turn) const {
-  if (const auto touch = first_touch(we.candidate->sweep(), they.candidate->sweep(), {})) {
+  if (const auto touch =
+          first_touch(we.candidate->sweep(), they.candidate->sweep(), {.resolution_m = infinity})) {
     return contact_value(*we.candidate, *they.candidate, touch->step, turn);
   }
   const Segment line{we.next.body.centre, they.next.body.centre};
@@ -81,7 +87,8 @@ double Duel::value(const Prospect& we, const Prospect& they, std::span<const Seg
   return guns + weight::our_later_ram * our_ram -
          wary.a_crash_in_the_making * looming_loss(we.next, they.next) -
          wary.their_later_ram * them_.ram_promise(they.next, us_, we.next) -
-         weight::each_metre_apart * distance(we.later.body.centre, they.later.body.centre);
+         std::lerp(weight::each_metre_apart, weight::each_metre_apart_when_urgent, urgency_) *
+             distance(we.later.body.centre, they.later.body.centre);
 }
 
 double Duel::looming_loss(const Posture& we, const Posture& they) const {

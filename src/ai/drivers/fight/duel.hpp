@@ -21,8 +21,9 @@ Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter,
 /// Judges, in kills, how a turn might end for two cars.
 class Duel {
  public:
-  Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance);
+  Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance, double urgency);
 
+  double urgency() const { return urgency_; }
   const Fighter& us() const { return us_; }
   const Fighter& them() const { return them_; }
 
@@ -39,6 +40,7 @@ class Duel {
                        int turn) const;
 
   Stance stance_;
+  double urgency_;
   Fighter us_;
   Fighter them_;
   double caution_;  ///< what harm to us counts for, beside harm to them

@@ -63,13 +63,13 @@ std::size_t highest(const std::array<double, Count>& values) {
 }
 
 /// The walls and standing cars that could block a line of fire within `area`.
-std::vector<Segment> cover_in(const LookAhead& look, const Aabb& area) {
+std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Aabb& area) {
   std::vector<Segment> found;
   look.seen().setting.terrain.for_each_wall_in(area, [&](const content::Wall& wall) {
     if (overlaps(area, wall.segment)) found.push_back(wall.segment);
   });
   for (const Obstacle& obstacle : look.obstacles()) {
-    if (obstacle.car == nullptr || obstacle.last_slice == 0 || obstacle.is_moving() ||
+    if (obstacle.car == nullptr || obstacle.car->id == enemy || obstacle.is_moving() ||
         !overlaps(area, obstacle.bounds))
       continue;
     const auto corners = obstacle.body_at(0).grown(margins.car_m).corners();
@@ -80,11 +80,11 @@ std::vector<Segment> cover_in(const LookAhead& look, const Aabb& area) {
 
 class Planner {
  public:
-  Planner(const Situation& seen, const sim::SeenCar& enemy, Stance stance)
+  Planner(const Situation& seen, const sim::SeenCar& enemy, Stance stance, double urgency)
       : seen_(seen),
         enemy_(enemy),
-        duel_(seen, enemy, stance),
-        look_(look_past(seen, enemy)),
+        duel_(seen, enemy, stance, urgency),
+        look_(look_past(seen, enemy, stance == Stance::ram)),
         their_vehicle_(sim::vehicle_of(seen.setting, enemy)),
         ours_(our_choices({seen.self.motion}, own_moves)),
         theirs_(their_choices({enemy.motion})) {
@@ -92,8 +92,8 @@ class Planner {
     for (const Prospect& we : ours_.prospects) field = merge(field, around(we.later.body.centre));
     for (const Prospect& they : theirs_.prospects)
       field = merge(field, around(they.later.body.centre));
-    cover_ =
-        cover_in(look_, merge(field, bounds_of(Segment{seen.self.position(), enemy.position()})));
+    cover_ = cover_in(look_, enemy.id,
+                      merge(field, bounds_of(Segment{seen.self.position(), enemy.position()})));
     weigh_first_turn();
   }
 
@@ -105,9 +105,7 @@ class Planner {
     if (shunned_ && shunned_->second <= leaders.front().value) shunned_.reset();
     if (further) weigh_second_turn(leaders);
     const Leader chosen = std::ranges::max(leaders, {}, &Leader::value);
-    if (const auto& feared = hard_contacts_[chosen.move]) {
-      if (const auto stop = stop_instead(look_, *feared, margins)) return *stop;
-    }
+    if (const auto stop = stop_for(seen_, enemy_, feared_[chosen.move])) return *stop;
     explain(stance, chosen);
     return own_moves[chosen.move];
   }
@@ -128,9 +126,11 @@ class Planner {
 
   void charge(std::size_t move, const Contact& contact, double loss) {
     constexpr double any_hard_crash = 2;
-    if (contact.hazard == nullptr && contact.closing_speed > hard_crash_speed) {
-      hard_contacts_[move] = contact;
-      loss += any_hard_crash * contact.closing_speed / hard_crash_speed;
+    constexpr double any_wall = 0.5;
+    if (contact.hazard == nullptr && !feared_[move]) feared_[move] = contact;
+    if (contact.kind == ContactKind::wall) loss += any_wall;
+    if (contact.hazard == nullptr && contact.severity() > hard_crash_speed) {
+      loss += any_hard_crash * contact.severity() / hard_crash_speed;
     }
     if (loss > 0 && (!shunned_ || values_[move] > shunned_->second))
       shunned_ = {contact, values_[move]};
@@ -141,10 +141,11 @@ class Planner {
     look_.explain(ours_.candidates[chosen.move].path);
     seen_.explain(stance == Stance::ram ? "ram" : "gun run", [&] {
       return fmt::format(
-          "{}a ram at car {} {}; the best of {} moves is worth {:+.2f} of a kill",
+          "{}a ram at car {} {}; the best of {} moves is worth {:+.2f} of a kill{}",
           shunned_ ? describe(shunned_->first) + " is in the way of a better move; " : "",
           enemy_.id, stance == Stance::ram ? "would pay" : "is not worth the risk",
-          own_moves.size(), chosen.value);
+          own_moves.size(), chosen.value,
+          duel_.urgency() > 0 ? "; it is not ahead, and time is passing" : "");
     });
   }
 
@@ -249,15 +250,16 @@ class Planner {
   ByReply likelihoods_{};
   ByMove values_{};
   std::array<bool, own_moves.size()> checked_{};
-  std::array<std::optional<Contact>, own_moves.size()> hard_contacts_;
+  std::array<std::optional<Contact>, own_moves.size()> feared_;
   /// What stood in the way of the move that would otherwise have been worth most, and that worth.
   std::optional<std::pair<Contact, double>> shunned_;
 };
 
 }  // namespace
 
-sim::Move planned_move(const Situation& seen, const sim::SeenCar& enemy, Stance stance) {
-  return Planner(seen, enemy, stance).best(stance);
+sim::Move planned_move(const Situation& seen, const sim::SeenCar& enemy, Stance stance,
+                       double urgency) {
+  return Planner(seen, enemy, stance, urgency).best(stance);
 }
 
 }  // namespace wreckon::ai::fight

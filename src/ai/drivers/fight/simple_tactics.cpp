@@ -18,17 +18,17 @@ sim::Move scored_move(const Situation& seen, const sim::SeenCar& enemy) {
   constexpr double ahead_m = 7;
   constexpr double lead_s = 0.6;
 
-  const LookAhead look = look_past(seen, enemy);
   const sim::Vehicle their_vehicle = sim::vehicle_of(seen.setting, enemy);
   const auto ours = candidates_of(seen.ground, seen.vehicle, {seen.self.motion}, moves);
   const auto theirs = candidates_of(seen.ground, their_vehicle, {enemy.motion}, enemy_moves);
   // With nothing left to fire, keeping clear could never end the fight.
   const bool seeks_contact = longest_range_m(seen) == 0;
+  const LookAhead look = look_past(seen, enemy, seeks_contact);
 
   std::array<Marks, moves.size()> marks;
   std::ranges::transform(ours, marks.begin(), [&](const Candidate& candidate) {
     const auto meets = [&](const Candidate& other) {
-      return first_touch(candidate.sweep(), other.sweep(), {clear_by_m}).has_value();
+      return first_touch(candidate.sweep(), other.sweep(), {clear_by_m, infinity}).has_value();
     };
     auto trap = look.first_harm(candidate.sweep(), margins);
     if (!trap) trap = trap_after(look, candidate, margins);
@@ -41,9 +41,7 @@ sim::Move scored_move(const Situation& seen, const sim::SeenCar& enemy) {
                      enemy.position() + enemy.motion.velocity * lead_s)};
   });
   const std::size_t best = best_scored(seen, marks);
-  if (const auto& feared = marks[best].obstacle) {
-    if (const auto stop = stop_instead(look, *feared, margins)) return *stop;
-  }
+  if (const auto stop = stop_for(seen, enemy, marks[best].obstacle)) return *stop;
   look.explain(ours[best].path);
   return moves[best];
 }

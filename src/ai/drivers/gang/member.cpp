@@ -159,7 +159,7 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
       std::min(gang.pace, std::max(gang.pace - crawling_speed, seen.self.speed() - easing_off)) +
       std::min(lag_m, 0.0) / dropping_back_s;
   const double fastest = gang.pace + (gang.abreast > 1 ? moving_up_speed : most_catching_up_speed);
-  const double speed =
+  double speed =
       std::clamp(gang.pace + speed_per_metre_behind * lag_m + speed_per_speed_behind * slower_by,
                  behind_leader && lag_m < 0 ? slowest : -infinity, fastest);
   const auto why = [&] {
@@ -167,6 +167,13 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
                        lag_m > 0 ? "behind" : "ahead of", rank, leader_id,
                        name_of(gang.abreast > 1 ? gang.formation : content::Formation::column));
   };
+  // Between walls, a car that is ahead of its leader cannot let it by, and so drives on.
+  constexpr double leading_m = 40;
+  if (!behind_leader &&
+      !road::has_a_verge(seen.atlas, road::section_at(graph, gang.route, *along_m))) {
+    const bool far_ahead = *along_m > gang.route.along_m + leading_m + column_length_m(rank + 1);
+    speed = std::max(far_ahead ? gang.pace / 2 : gang.pace, crawling_speed);
+  }
   if (speed > crawling_speed / 2) {
     const road::Lane lane = open_lane(seen, gang, *along_m, slot);
     return explained(seen, road::drive(seen, navigator, gang.route, *along_m, speed, lane),

@@ -171,7 +171,6 @@ ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
   }
   ReferenceLine line(std::move(samples), car_->position());
   line.brake_sooner(early_m);
-  line.speed_reason = "the waypoint's speed";
   return line;
 }
 

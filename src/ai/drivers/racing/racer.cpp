@@ -57,6 +57,15 @@ double speed_in_a_crowd(const Situation& seen, const Runner& self, std::span<con
   return most;
 }
 
+/// Whether anything stands or comes the other way, for which the car may have to stop.
+bool has_to_see_far(const LookAhead& look) {
+  const Vec2 own = look.seen().self.motion.velocity;
+  return std::ranges::any_of(look.obstacles(), [&](const Obstacle& obstacle) {
+    return !obstacle.is_moving() ||
+           dot(obstacle.car->motion.velocity, own) < length_squared(own) / 2;
+  });
+}
+
 /// One racing driver's thinking in one turn.
 class Racer {
  public:
@@ -64,12 +73,14 @@ class Racer {
         double most_speed, std::string_view speed_reason)
       : seen_(seen),
         self_(self),
+        field_(field),
         look_(seen),
         traffic_(traffic_around(look_, self, field)),
         tactic_(choose_tactic(seen, self, traffic_, field.size() == 1)),
-        reach_m_(reach_of(seen)),
+        reach_m_(has_to_see_far(look_) ? reach_of(seen) : 0),
         line_(self.line(tactic_.lane, tactic_.freedom, reach_m_)),
-        chooser_(look_, line_, {}, std::lerp(wary_margin_m, bold_margin_m, self.aggression())),
+        chooser_(look_, line_, {}, std::lerp(wary_margin_m, bold_margin_m, self.aggression()),
+                 true),
         crowd_speed_(std::min(most_speed, speed_in_a_crowd(seen, self, traffic_.rivals))),
         crowd_reason_(crowd_speed_ == most_speed ? speed_reason : "the crowd ahead") {
     if (tactic_.contact) look_.ignore(tactic_.rival->runner.car().id);
@@ -84,6 +95,12 @@ class Racer {
     if (choice.troubled() && chooser_.in_the_way(choice) != nullptr) find_a_way_past(choice);
     if (choice.in_danger()) chooser_.evade(choice);
 
+    // What it brakes for may lie beyond the line that it plans on.
+    std::optional<ReferenceLine> whole_line;
+    if (seen_.explanation != nullptr) {
+      choice.intent.line =
+          &whole_line.emplace(self_.line(tactic_.lane, tactic_.freedom, 2 * reach_of(seen_)));
+    }
     const sim::Move move = chooser_.decide(wish, choice);
     if (seen_.explanation != nullptr) {
       std::string& why = seen_.explanation->why;
@@ -96,9 +113,12 @@ class Racer {
 
  private:
   bool meets_a_car() const {
-    return std::ranges::any_of(
-        steering::meetings_on(line_, look_).each,
-        [](const steering::Meeting& meeting) { return meeting.obstacle->is_moving(); });
+    return reach_m_ > 0 &&
+           std::ranges::any_of(
+               steering::meetings_on(line_, look_).each, [&](const steering::Meeting& meeting) {
+                 // Where the circuit crosses itself, the others are still racing.
+                 return !Runner(seen_, *meeting.obstacle->car, field_).is_on_course();
+               });
   }
 
   /// While a car comes the other way, a racer is ordinary traffic.
@@ -107,7 +127,7 @@ class Racer {
     for (const ReferencePoint& point : line_.points().subspan(line_.start().point)) {
       course.push_back({point.position, point.speed});
     }
-    return drive_course(seen_, course, {.speed_reason = "the bend"});
+    return drive_course(seen_, course, {.speed_reason = {}});
   }
 
   Intent along(std::string_view name, const ReferenceLine& line, double shift_m) const {
@@ -212,6 +232,7 @@ class Racer {
 
   const Situation& seen_;
   const Runner& self_;
+  std::span<const Competitor> field_;
   LookAhead look_;
   Traffic traffic_;
   Tactic tactic_;
@@ -224,31 +245,43 @@ class Racer {
   std::optional<ReferenceLine> right_;
 };
 
-/// A car that can still drive off, and is just ahead of `car`. Null if there is none.
-const sim::SeenCar* queueing_behind(const Situation& seen, const sim::SeenCar& car) {
+/// The car or wreck that is just ahead of `car`. Null if there is none.
+const sim::SeenCar* just_ahead_of(const Situation& seen, const sim::SeenCar& car) {
   const Box body = sim::body_of(seen.setting.catalogue, car);
   const Box ahead{body.centre + body.facing * (body.half_length + queueing_reach_m / 2),
                   body.facing, queueing_reach_m / 2, body.half_width};
-  const auto found = std::ranges::find_if(seen.view.cars, [&](const sim::SeenCar* other) {
-    return other != &car && other->drivable() &&
-           distance(other->position(), ahead.centre) < 2 * queueing_reach_m &&
-           overlaps(ahead, sim::body_of(seen.setting.catalogue, *other));
-  });
-  return found != seen.view.cars.end() ? *found : nullptr;
+  const sim::SeenCar* nearest = nullptr;
+  double least_m = 2 * queueing_reach_m;
+  for (const sim::SeenCar* other : seen.view.cars) {
+    const double apart_m = distance(other->position(), car.position());
+    if (other != &car && apart_m < least_m && sim::can_collide(car, *other) &&
+        overlaps(ahead, sim::body_of(seen.setting.catalogue, *other))) {
+      std::tie(nearest, least_m) = std::pair(other, apart_m);
+    }
+  }
+  return nearest;
 }
 
 /// A car that is slow but getting on, as on the grid or in a hairpin, needs no rescue. In a queue,
 /// the head looks for a route first, then the car behind it, and the rest wait for them.
-bool needs_a_route(const Situation& seen, int stalled_turns) {
+bool needs_a_route(const Situation& seen, const Runner& self, std::span<const Competitor> field,
+                   int stalled_turns) {
   constexpr int worrying_turns = 3;
   constexpr int longest_queueing_turns = 25;
+  constexpr double parked_speed = 0.01;
   if (stalled_turns < worrying_turns) return false;
-  const sim::SeenCar* ahead = queueing_behind(seen, seen.self);
-  if (ahead == nullptr) return true;
+  const sim::SeenCar* ahead = just_ahead_of(seen, seen.self);
+  if (ahead == nullptr || !ahead->drivable()) return true;
+  const sim::SeenCar* beyond = just_ahead_of(seen, *ahead);
+  // A car that stands with nothing in its way is parked, and is the head of no queue.
+  if (beyond == nullptr && ahead->speed() < parked_speed &&
+      self.has_room_beside(Runner(seen, *ahead, field))) {
+    return true;
+  }
   const bool in_line =
       std::cos(ahead->motion.pose.heading - seen.self.motion.pose.heading) > in_line_cosine;
   return stalled_turns >= longest_queueing_turns &&
-         !(in_line && queueing_behind(seen, *ahead) != nullptr);
+         !(in_line && beyond != nullptr && beyond->drivable());
 }
 
 }  // namespace
@@ -265,7 +298,8 @@ sim::Move drive_race(const Situation& seen, std::span<Competitor> field, Navigat
   if (running_off && (self.is_at_the_end() || !self.is_on_course())) return halt(seen);
   const double crossing_speed = racing::speed_before_a_crossing(seen, self, field);
   const int stalled_turns = std::isinf(crossing_speed) && !running_off ? own.stalled_turns : 0;
-  if (navigator.manoeuvre || !self.is_on_course() || racing::needs_a_route(seen, stalled_turns)) {
+  if (navigator.manoeuvre || !self.is_on_course() ||
+      racing::needs_a_route(seen, self, field, stalled_turns)) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
   const double stopping_speed = racing::speed_before_a_stop(seen, own);

@@ -44,18 +44,19 @@ bool faces_along(const sim::SeenCar& car, const content::PathPoint& section) {
 
 }  // namespace
 
+bool has_a_verge(const nav::Atlas& atlas, const content::PathPoint& section) {
+  return atlas.fields().clear_radius(section.beside(-section.right_m - verge_m)) >
+         verge_m + edge_margin_m / 2;
+}
+
 Vec2 lane_position(const nav::Atlas& atlas, const content::PathPoint& section, const Lane& lane) {
   const double rightmost_m = std::min(0.0, edge_margin_m - section.right_m);
   switch (lane.kind) {
     case Lane::Kind::offset:
       return section.beside(
           std::clamp(lane.offset_m, rightmost_m, std::max(0.0, section.left_m - edge_margin_m)));
-    case Lane::Kind::verge: {
-      const Vec2 verge = section.beside(-section.right_m - verge_m);
-      return atlas.fields().clear_radius(verge) > verge_m + edge_margin_m / 2
-                 ? verge
-                 : section.beside(rightmost_m);
-    }
+    case Lane::Kind::verge:
+      return section.beside(has_a_verge(atlas, section) ? -section.right_m - verge_m : rightmost_m);
     case Lane::Kind::right:
       break;
   }

@@ -10,7 +10,7 @@ sim::Move scored_ride(const Situation& seen);
 /// The move that leaves the car the most ground that it can reach before any enemy.
 sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan);
 
-/// `wish`, unless the car would last longer with another move.
-sim::Move nearest_safe_ride(const Situation& seen, sim::Move wish);
+/// `wish`, unless that leads into a trap or gives up much ground.
+sim::Move safe_ride(const Situation& seen, sim::Move wish);
 
 }  // namespace wreckon::ai::trails

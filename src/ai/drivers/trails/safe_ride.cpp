@@ -1,42 +1,40 @@
 #include "riders.hpp"
-#include "survival.hpp"
+#include "territory.hpp"
 
 namespace wreckon::ai::trails {
 
-sim::Move nearest_safe_ride(const Situation& seen, sim::Move wish) {
-  constexpr int search_positions = 24;
-  Survival survival(seen, Survival::horizon_turns * seen.vehicle.top_speed);
-  const Threats threats = survival.threats();
-  std::array<sim::Move, basic_moves.size() + 1> moves{wish};
-  std::ranges::copy(basic_moves, moves.begin() + 1);
-  std::stable_sort(moves.begin() + 1, moves.end(), [&](sim::Move a, sim::Move b) {
-    return std::abs(a.steer - wish.steer) < std::abs(b.steer - wish.steer);
-  });
+static double territory_after(const Candidate& candidate, const Survival& survival, Board board) {
+  for (const Segment& piece : survival.trail_of(candidate)) board.block(piece);
+  return territory_of(board, survival.walls(), survival.head_after(candidate), {}).ours;
+}
 
-  const auto candidates = candidates_of(seen.ground, seen.vehicle, {seen.self.motion}, moves);
-  const Candidate* best = nullptr;
-  std::pair<double, int> most{-1, 0};
-  for (const Candidate& candidate : candidates) {
-    // How long it lasts, and then how long it keeps out of the others' reach.
-    std::pair<double, int> turns{};
-    if (const auto crash = survival.first_crash(candidate)) {
-      turns.first = crash->t - 1e-6;
-    } else {
-      turns = {
-          survival.turns_alive(candidate, {}, search_positions),
-          std::min(Threats::turns, survival.turns_alive(candidate, threats, search_positions))};
-    }
-    if (turns > most) std::tie(best, most) = std::pair(&candidate, turns);
-    if (most == std::pair<double, int>(Survival::horizon_turns, Threats::turns)) break;
+sim::Move safe_ride(const Situation& seen, sim::Move wish) {
+  constexpr int search_positions = 24;
+  constexpr double enough_of_the_ground = 0.8;
+  Survival survival(seen, Survival::horizon_turns * seen.vehicle.top_speed);
+  const Board board(survival.look());
+  const auto ground_after = [&](const Candidate& candidate) {
+    return survival.first_crash(candidate) ? 0 : territory_after(candidate, survival, board);
+  };
+  const Origin now{seen.self.motion};
+  const auto [wished] = candidates_of(seen.ground, seen.vehicle, now, std::array{wish});
+  double most_m2 = 0;
+  for (const Candidate& other : candidates_of(seen.ground, seen.vehicle, now, basic_moves)) {
+    most_m2 = std::max(most_m2, ground_after(other));
   }
-  if (best != candidates.data()) {
-    survival.look().explain(best->path);
-    seen.explain("evade", [&] {
-      const auto crash = survival.first_crash(candidates.front());
-      return crash ? describe(*crash) + " is in the way" : "its route leads into a trap";
-    });
+  const auto crash = survival.first_crash(wished);
+  if (!crash && ground_after(wished) >= enough_of_the_ground * most_m2 &&
+      survival.turns_alive(wished, survival.threats(), search_positions) ==
+          Survival::horizon_turns) {
+    return wish;
   }
-  return best->move;
+
+  std::vector<sim::Move> plan;
+  const sim::Move move = territorial_ride(seen, plan);
+  seen.explain("evade", [&] {
+    return crash ? describe(*crash) + " is in the way" : "its route leads into a trap";
+  });
+  return move;
 }
 
 }  // namespace wreckon::ai::trails
