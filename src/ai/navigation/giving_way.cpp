@@ -14,7 +14,7 @@ constexpr int jam_turns = 9;
 // If a jam lasts this much longer, the other car must be unable to back, or unwilling.
 constexpr int role_turns = 24;
 constexpr double opposing_range_m = 35;
-constexpr double slow_speed = 4;
+constexpr double jammed_speed = 4;
 // It waits this long in its passing place for a car that does not move, and gives up after this.
 constexpr int waiting_turns = 8;
 constexpr int longest_giving_way_turns = 70;
@@ -84,7 +84,7 @@ const sim::SeenCar* opposing_car(const Situation& seen, Vec2 forward) {
   for (const sim::SeenCar* car :
        seen.view.cars_in(around(seen.self.position(), opposing_range_m))) {
     const Vec2 apart = car->position() - seen.self.position();
-    if (!car->drivable() || !sim::can_collide(seen.self, *car) || car->speed() > slow_speed ||
+    if (!car->drivable() || !sim::can_collide(seen.self, *car) || car->speed() > jammed_speed ||
         dot(apart, forward) < 0 || length(apart) > nearest_m ||
         dot(direction(car->motion.pose.heading), forward) > our_way_cosine ||
         !seen.setting.terrain.clear_between(seen.self.position(), car->position())) {

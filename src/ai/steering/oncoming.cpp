@@ -8,16 +8,16 @@ namespace wreckon::ai::steering {
 namespace {
 
 // A car this near the line, and pointing back along it, is oncoming.
-constexpr double near_line_m = 12;
+constexpr double oncoming_reach_m = 12;
 // Offsets are judged as they will be after this long.
 constexpr double drift_s = 0.8;
 // The gaps that are wanted from a wall and from the other car, and the least that will do.
 constexpr double wall_gap_m = 0.4;
 constexpr double edge_gap_m = 0.65;
 constexpr double wanted_gap_m = 2;
-constexpr double least_gap_m = 0.25;
+constexpr double least_passing_gap_m = 0.25;
 // Two cars may creep toward each other while they move over.
-constexpr double creeping_speed = 3;
+constexpr double edging_speed = 3;
 // A line comes back from its side of the road by this much in a metre.
 constexpr double taper = 0.12;
 constexpr double most_shift_m = 12;
@@ -74,11 +74,11 @@ double side_for(const Party& we, const Party& they, double gap_m, bool on_a_road
   constexpr double dead_ahead_m = 0.3;
   constexpr double changing_s = 2.5;
   constexpr double changing_speed = 3;
-  const double time_s = gap_m / std::max(we.speed + they.speed, creeping_speed);
+  const double time_s = gap_m / std::max(we.speed + they.speed, edging_speed);
   const double spare_m = on_a_road ? std::max(0.0, time_s - changing_s) * changing_speed : 0;
   const double side = we.soon_m - they.soon_m < dead_ahead_m + spare_m ? 1 : -1;
   const auto bars = [&](const Party& car, const Party& other, double toward) {
-    const double needed_m = 2 * other.half_width_m + least_gap_m + wall_gap_m;
+    const double needed_m = 2 * other.half_width_m + least_passing_gap_m + wall_gap_m;
     return (time_s < changing_s || car.speed < moving_speed) && car.room_m(toward) < needed_m &&
            car.room_m(-toward) >= needed_m;
   };
@@ -132,7 +132,7 @@ class Passing {
     // A line that ends at speed leads on.
     const bool beyond = nearest == ahead.end() - 1 && nearest->speed > 0;
     const Vec2 apart = position - nearest->position;
-    if ((beyond ? std::abs(cross(nearest->tangent, apart)) : length(apart)) > near_line_m ||
+    if ((beyond ? std::abs(cross(nearest->tangent, apart)) : length(apart)) > oncoming_reach_m ||
         along_m < line_.start().distance_m - obstacle.half_size.x ||
         dot(course_of(*obstacle.car), nearest->tangent) > opposed_cosine ||
         !seen_.setting.terrain.clear_between(nearest->position, position)) {
@@ -156,7 +156,7 @@ class Passing {
   std::optional<std::pair<std::size_t, std::size_t>> gap_for_one(const Obstacle& other,
                                                                  std::size_t last) const {
     const double needed_m =
-        seen_.vehicle.chassis->width_m + 2 * other.half_size.y + 3 * least_gap_m;
+        seen_.vehicle.chassis->width_m + 2 * other.half_size.y + 3 * least_passing_gap_m;
     std::optional<std::pair<std::size_t, std::size_t>> found;
     for (std::size_t i = line_.start().point; i <= last; ++i) {
       const auto [right_m, left_m] = walls_beside(i, 2 * needed_m);
@@ -210,8 +210,8 @@ class Passing {
       if (at) {
         double limit_m = holds_a_lane ? std::min(lane_m, side * we.soon_m) : lane_m;
         if (holds_a_lane && side > 0) {
-          limit_m =
-              std::min(limit_m, (at->left_m - at->right_m) / 2 - we.half_width_m - least_gap_m);
+          limit_m = std::min(
+              limit_m, (at->left_m - at->right_m) / 2 - we.half_width_m - least_passing_gap_m);
         }
         limit_m =
             std::max(limit_m, we.half_width_m + edge_gap_m - (side > 0 ? at->right_m : at->left_m));
@@ -280,14 +280,14 @@ class Passing {
     // On open ground, there is no telling where a car that is turning will go.
     constexpr double straight_spin = 0.15;
     const bool holds_its_course = theirs || std::abs(car.motion.spin) < straight_spin;
-    if (clear_m >= least_gap_m && moved_over && !narrow && holds_its_course) {
+    if (clear_m >= least_passing_gap_m && moved_over && !narrow && holds_its_course) {
       constexpr double correcting_s_per_metre = 1.7;
       most_speed =
-          std::max(most_speed, creeping_speed + correcting_s_per_metre *
-                                                    braking_on(seen_, line_, gap_m) * clear_m);
+          std::max(most_speed, edging_speed + correcting_s_per_metre *
+                                                  braking_on(seen_, line_, gap_m) * clear_m);
     }
     if (clear_m < 0 && !obstacle.is_moving()) {
-      most_speed = std::min(most_speed, speed_within(seen_, line_, gap_m - 3, creeping_speed));
+      most_speed = std::min(most_speed, speed_within(seen_, line_, gap_m - 3, edging_speed));
     }
     if (narrow && narrow->second + 1 >= last) {
       // No moving over will get the two past each other.
@@ -316,11 +316,11 @@ double speed_within_share(const Situation& seen, const ReferenceLine& line, cons
   // A car that stands may set off, and get this far.
   constexpr double setting_off_m = 5;
   if (car.speed() < moving_speed)
-    return speed_within(seen, line, gap_m - setting_off_m, 2 * creeping_speed);
+    return speed_within(seen, line, gap_m - setting_off_m, 2 * edging_speed);
   const double braking = std::min(braking_on(seen, line, gap_m), braking_at(seen, car.position()));
   const double share_m =
       (gap_m - 1 + (square(seen.self.speed()) - square(car.speed())) / (2 * braking)) / 2;
-  return speed_within(seen, line, share_m, creeping_speed);
+  return speed_within(seen, line, share_m, edging_speed);
 }
 
 Meetings meetings_on(const ReferenceLine& line, const LookAhead& look) {

@@ -27,15 +27,15 @@ double room_toward(const Fields& fields, Vec2 from, Vec2 toward) {
 
 /// The roads from one fork or dead end to the next. Where a seam or the end of a path cuts them
 /// makes no difference.
-struct RoadStretch {
+struct ForkToFork {
   std::vector<Leg> legs;
   double length_m = 0;
   bool closed = false;  ///< it has no fork, and so runs on into itself
 };
 
 /// The stretch that holds `road`, whose roads are marked as `taken`.
-RoadStretch stretch_through(const RoadGraph& graph, std::uint32_t road, std::vector<bool>& taken) {
-  RoadStretch stretch{{Leg{road}}};
+ForkToFork stretch_through(const RoadGraph& graph, std::uint32_t road, std::vector<bool>& taken) {
+  ForkToFork stretch{{Leg{road}}};
   taken[road] = true;
   for (int end = 0; end < 2; ++end) {
     for (auto exits = graph.exits_after(stretch.legs.back()); exits.size() == 1;
@@ -54,7 +54,7 @@ RoadStretch stretch_through(const RoadGraph& graph, std::uint32_t road, std::vec
 
 /// The passage's width at even steps, clear of the stretch's ends.
 std::vector<ChokePoint> widths_along(const RoadGraph& graph, const Fields& fields,
-                                     const RoadStretch& stretch) {
+                                     const ForkToFork& stretch) {
   const double half_m = stretch.length_m / 2;
   const double margin_m = stretch.closed ? 0 : choke_junction_margin_m;
   const int steps = static_cast<int>(std::floor((half_m - margin_m) / choke_spacing_m));
@@ -93,7 +93,7 @@ ChokePoint narrowest_of(std::vector<ChokePoint> widths, bool closed) {
 }
 
 /// From 0, if another road does as well, to 1, if there is no other way.
-double need_for(const RoadGraph& graph, const RoadStretch& stretch) {
+double need_for(const RoadGraph& graph, const ForkToFork& stretch) {
   const Leg back = stretch.legs.front().reversed();
   const std::vector<Leg> onward = graph.exits_after(stretch.legs.back());
   if (onward.empty() || graph.exits_after(back).empty()) return 0;
@@ -110,7 +110,7 @@ struct RoadGraph::ChokePoints {
     std::vector<bool> taken(graph.roads().size());
     for (std::uint32_t road = 0; road < graph.roads().size(); ++road) {
       if (taken[road]) continue;
-      const RoadStretch stretch = stretch_through(graph, road, taken);
+      const ForkToFork stretch = stretch_through(graph, road, taken);
       std::vector<ChokePoint> widths = widths_along(graph, fields, stretch);
       if (widths.empty()) continue;
       ChokePoint choke = narrowest_of(std::move(widths), stretch.closed);

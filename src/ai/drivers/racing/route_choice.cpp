@@ -56,11 +56,11 @@ nav::CourseRoute committed_links(const Situation& seen, const Competitor& own,
                                  std::span<const double> costs_s) {
   const nav::CourseGraph& graph = seen.atlas.course().graph();
   const double speed = seen.self.speed();
-  const double committed_m = committed_s * speed + square(speed) / (2 * seen.vehicle.grip);
+  const double too_late_m = committed_s * speed + square(speed) / (2 * seen.vehicle.grip);
   nav::CourseRoute links;
   walk_route(
       graph, own.route, own.on_course, [&](nav::LinkId id, double driven_m, double /*gained_m*/) {
-        const bool free = !links.empty() && (!own.plan.chosen_on || driven_m > committed_m ||
+        const bool free = !links.empty() && (!own.plan.chosen_on || driven_m > too_late_m ||
                                              id == links.front() || costs_s[id] >= nav::blocked_s);
         if (!free) links.push_back(id);
         return free;
