@@ -24,10 +24,20 @@ double gap_between(const Box& own, Box other, Shape shape) {
 }
 
 /// A test on distance alone, which most steps fail.
-bool may_come_within(const Step& own, const Step& other, double reach_m) {
+[[gnu::always_inline]] inline bool may_come_within(const Step& own, const Step& other,
+                                                   double reach_m) {
   const Vec2 closing = own.travel() - other.travel();
   const Vec2 apart = other.to.position - own.to.position + closing / 2;
-  return length_squared(apart) < 2 * square(reach_m) + length_squared(closing) / 2;
+  return length_squared(apart) < square(reach_m + (std::abs(closing.x) + std::abs(closing.y)) / 2);
+}
+
+/// The most that the gap between two bodies can change in one step.
+double closing_m(const Sweep& own, const Step& step, const Sweep& other, const Step& its_step) {
+  const auto swing_m = [](const Sweep& sweep, const Step& each) {
+    return std::abs(cross(each.from.facing, each.to.facing)) *
+           (sweep.half_size.x + sweep.half_size.y);
+  };
+  return length(step.travel() - its_step.travel()) + swing_m(own, step) + swing_m(other, its_step);
 }
 
 int tests_in(const Sweep& own, const Step& step, const Step& other, double resolution_m) {
@@ -43,7 +53,11 @@ std::optional<double> share_before_touch(const Sweep& own, const Step& step, con
     const double share = static_cast<double>(test) / tests;
     const double gap_m =
         gap_between(own.body(step.at(share)), other.body(its_step.at(share)), other.shape);
-    if (gap_m >= gap.least_m) continue;
+    if (gap_m >= gap.least_m) {
+      // The next few tests cannot use up so wide a gap.
+      test += static_cast<int>(std::min<double>(tests, (gap_m - gap.least_m) / gap.resolution_m));
+      continue;
+    }
     if (gap.from_the_start) return share;
     const double at_first_m =
         gap_between(own.body(own.path.front()), other.body(other.at(own.first_slice)), other.shape);
@@ -92,6 +106,22 @@ Box hull_of(const Sweep& sweep, const Step& step, double margin_m) {
           sweep.half_size.y + std::abs(travel.y) / 2 + swing * sweep.half_size.x + margin_m};
 }
 
+/// A box that holds the body at every placement of `path`.
+Box hull_along(const Sweep& sweep, std::span<const Placement> path, double margin_m) {
+  const Placement& middle = path[path.size() / 2];
+  Aabb centres;
+  double swing = 0;
+  for (const Placement& at : path) {
+    centres = merge(centres, around(unrotate(at.position - middle.position, middle.facing)));
+    swing = std::max(
+        swing, dot(at.facing, middle.facing) > 0 ? std::abs(cross(at.facing, middle.facing)) : 1);
+  }
+  const Vec2 half = centres.size() / 2 + sweep.half_size;
+  return {middle.position + rotate(centres.centre(), middle.facing), middle.facing,
+          half.x + swing * sweep.half_size.y + margin_m,
+          half.y + swing * sweep.half_size.x + margin_m};
+}
+
 Aabb area_along(std::span<const Placement> path, double radius_m) {
   Aabb area;
   for (const Placement& at : path) area = merge(area, around(at.position));
@@ -106,10 +136,21 @@ std::optional<Touch> first_touch(const Sweep& own, const Sweep& other, Gap gap,
                                  std::size_t last_slice) {
   if (!overlaps(own.bounds.grown(gap.least_m), other.bounds)) return std::nullopt;
   const double reach_m = length(own.half_size) + length(other.half_size) + gap.least_m;
+  double spare_m = 0;  // of the gap, as it was last measured
   for (std::size_t i = 1; i < own.path.size() && own.slice_of(i) <= last_slice; ++i) {
     const Step step{own.path[i - 1], own.path[i]};
     const Step its_step{other.at(own.slice_of(i - 1)), other.at(own.slice_of(i))};
-    if (!may_come_within(step, its_step, reach_m)) continue;
+    if (!may_come_within(step, its_step, reach_m)) {
+      spare_m = 0;
+      continue;
+    }
+    const double used_m = closing_m(own, step, other, its_step);
+    if (spare_m < used_m) {
+      spare_m =
+          gap_between(own.body(step.from), other.body(its_step.from), other.shape) - gap.least_m;
+    }
+    spare_m -= used_m;
+    if (spare_m >= 0) continue;
     const auto share = share_before_touch(own, step, other, its_step, gap);
     if (!share) continue;
     const Vec2 normal = normal_at(own, step, other, its_step, *share, gap);
@@ -131,6 +172,8 @@ bool SweptSteps::test(const content::Wall& whole) {
   const auto step = [&](std::size_t i) {
     return Step{sweep_.path[from_ + i], sweep_.path[from_ + i + 1]};
   };
+  if (!hull_) hull_ = hull_along(sweep_, sweep_.path.subspan(from_, count_ + 1), gap_.least_m);
+  if (!overlaps(*hull_, wall)) return false;
   if (!hulls_) {
     hulls_.emplace();
     for (std::size_t i = 0; i < count_; ++i) (*hulls_)[i] = hull_of(sweep_, step(i), gap_.least_m);
@@ -174,7 +217,8 @@ double depth_in(const Sweep& own, const Sweep& other, std::size_t slice, Vec2 gr
   const Step step{own.at(slice - 1), own.at(slice)};
   const Step its_step{other.at(slice - 1), other.at(slice)};
   const Vec2 half = other.half_size + grown;
-  if (!may_come_within(step, its_step, own.half_size.x + half.x + half.y)) return 0;
+  if (!may_come_within(step, its_step, own.half_size.x + own.half_size.y + half.x + half.y))
+    return 0;
   const int tests = tests_in(own, step, its_step, Gap{}.resolution_m);
   double least_m = 0;
   for (int test = 1; test <= tests; ++test) {

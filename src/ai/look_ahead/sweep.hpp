@@ -91,6 +91,7 @@ class SweptSteps {
   std::size_t count_;
   Gap gap_;
   Aabb bounds_;
+  std::optional<Box> hull_;                     ///< holds the body through all the steps
   std::optional<std::array<Box, most>> hulls_;  ///< each holds the body all through one step
   std::optional<Touch> first_;
 };

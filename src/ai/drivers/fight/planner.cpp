@@ -27,6 +27,9 @@ constexpr double close_quarters_m = 50;
 constexpr double skill_to_look_further = 0.8;
 constexpr std::size_t moves_looked_into = 8;
 
+/// For moves that are only guessed at.
+constexpr Margins rough_margins{.resolution_m = 1.5};
+
 using ByMove = std::array<double, own_moves.size()>;
 using ByReply = std::array<double, plain_moves.size()>;
 
@@ -113,15 +116,19 @@ class Planner {
  private:
   template <std::size_t Count>
   Choices<Count> our_choices(const Origin& start, const std::array<sim::Move, Count>& moves) const {
+    const Margins wanted = start.slice == 0 ? margins : rough_margins;
     return {seen_.ground, seen_.vehicle,
             duel_.us(),   start,
-            moves,        [&](const Sweep& sweep) { return look_.first_crash(sweep, margins); }};
+            moves,        [&](const Sweep& sweep) { return look_.first_crash(sweep, wanted); }};
   }
 
   PlainChoices their_choices(const Origin& start) const {
-    return {seen_.ground, their_vehicle_,
-            duel_.them(), start,
-            plain_moves,  [&](const Sweep& sweep) { return look_.first_barrier(sweep, {}); }};
+    return {seen_.ground,
+            their_vehicle_,
+            duel_.them(),
+            start,
+            plain_moves,
+            [&](const Sweep& sweep) { return look_.first_barrier(sweep, rough_margins); }};
   }
 
   void charge(std::size_t move, const Contact& contact, double loss) {
