@@ -237,6 +237,15 @@ class Passing {
     return whole;
   }
 
+  /// How far two cars may stray from their lanes in the bends before point `last`.
+  double straying_m(std::size_t last) const {
+    constexpr double per_curvature_m2 = 25;
+    double sharpest = 0;
+    for (std::size_t i = line_.start().point; i <= last; ++i)
+      sharpest = std::max(sharpest, std::abs(points_[i].curvature));
+    return per_curvature_m2 * sharpest;
+  }
+
   Meeting meet(const Obstacle& obstacle, std::size_t last) {
     const sim::SeenCar& car = *obstacle.car;
     const Vec2 facing = direction(seen_.self.motion.pose.heading);
@@ -275,7 +284,7 @@ class Passing {
 
     const double clear_m = std::min(meeting.side * (they.across.offset_m - we.across.offset_m),
                                     meeting.side * (they.soon_m - we.soon_m)) -
-                           we.reach_m - they.reach_m;
+                           we.reach_m - they.reach_m - straying_m(last);
     double most_speed = speed_within_share(seen_, line_, car, gap_m);
     // On open ground, there is no telling where a car that is turning will go.
     constexpr double straight_spin = 0.15;

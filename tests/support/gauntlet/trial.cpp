@@ -61,7 +61,11 @@ class Run {
   Findings play(const Observer& observe) {
     while (match_.phase() == game::Phase::running && !is_done()) {
       game::Inputs inputs{.orders = players_orders()};
-      if (match_.turn() == upset_turn_) upset(inputs);
+      if (match_.turn() == upset_turn_) {
+        upset(inputs);
+        // A replay from any earlier would leave the throw out, and so spare every car.
+        if (trial_.trouble == Trouble::thrown_off) played_.clear();
+      }
       if (played_.size() == turns_of_blame) played_.erase(played_.begin());
       played_.push_back({match_, inputs});
       std::vector<ai::Explanation> said;
