@@ -8,7 +8,7 @@
 #include "tables/tables.hpp"
 
 namespace wreckon::store {
-namespace {
+namespace simulated {
 
 using Fault = SimulatedStore::Fault;
 using Loop = SimulatedStore::Loop;
@@ -119,7 +119,7 @@ class SimulatedPlatform final : public Platform {
   std::vector<Worker*> workers_;
 };
 
-}  // namespace
+}  // namespace simulated
 
 struct SimulatedStore::Shared {
   Loop loop;
@@ -132,8 +132,8 @@ struct SimulatedStore::Shared {
 class SimulatedStore::Process final : public Node {
  public:
   explicit Process(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {
-    auto platform = std::make_unique<SimulatedPlatform>(shared_->loop, *shared_->database,
-                                                        ++shared_->processes);
+    auto platform = std::make_unique<simulated::SimulatedPlatform>(
+        shared_->loop, *shared_->database, ++shared_->processes);
     platform_ = platform.get();
     journal_ = open_sql_journal(std::move(platform), shared_->is_fleet, shared_->retention);
   }
@@ -143,7 +143,7 @@ class SimulatedStore::Process final : public Node {
 
  private:
   std::shared_ptr<Shared> shared_;
-  SimulatedPlatform* platform_;
+  simulated::SimulatedPlatform* platform_;
   std::unique_ptr<Journal> journal_;
 };
 
@@ -158,7 +158,8 @@ std::unique_ptr<SimulatedStore::Node> SimulatedStore::add_node() {
 
 std::unique_ptr<Archive> SimulatedStore::open_archive() {
   static constexpr Fault healthy = Fault::none;
-  return open_sql_archive(std::make_unique<SimulatedConnection>(*shared_->database, healthy));
+  return open_sql_archive(
+      std::make_unique<simulated::SimulatedConnection>(*shared_->database, healthy));
 }
 
 std::optional<AdoptedMatch> SimulatedStore::stored(const std::string& match) {
