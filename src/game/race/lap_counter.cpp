@@ -120,13 +120,14 @@ class Follower {
     if (has_a_checkpoint_left()) look_for_a_miss();
     look_for_the_wrong_way(move, heading, off_road);
 
-    if (off_road && !odometer_.excursion) odometer_.excursion = {.from_laps = laps_before};
+    const bool astray = off_road && !is_on_its_line(table_, car_, competitor_, move.b);
+    if (astray && !odometer_.excursion) odometer_.excursion = {.from_laps = laps_before};
     if (!odometer_.excursion) return;
     Excursion& excursion = *odometer_.excursion;
     excursion.driven_m += moved_m;
     excursion.seconds += seconds;
     excursion.top_speed = std::max(excursion.top_speed, moved_m / seconds);
-    if (off_road && !at_line) return;
+    if (astray && !at_line) return;
     // A car that has missed a checkpoint has to go back, and so has gained nothing.
     const double penalty_s =
         odometer_.missed ? 0

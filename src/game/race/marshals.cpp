@@ -1,5 +1,6 @@
 #include "marshals.hpp"
 
+#include "wreckon/ai/pilot.hpp"
 #include "wreckon/nav/course.hpp"
 #include "wreckon/nav/passage.hpp"
 #include "wreckon/nav/road_graph.hpp"
@@ -97,10 +98,8 @@ bool holds_up_the_race(const Table& table, const sim::Car& car,
   return holds_up;
 }
 
-bool has_had_its_time(const sim::Car& car, const Standstill& standstill) {
-  const bool shunting =
-      standstill.driven_m > standstill_m / 3 + distance(standstill.at, car.position());
-  return standstill.holding_up_turns >= (shunting ? shunting_turns : parked_turns);
+bool has_had_its_time(const Standstill& standstill) {
+  return standstill.holding_up_turns >= (standstill.shunting ? shunting_turns : parked_turns);
 }
 
 /// Null if there is none.
@@ -121,9 +120,10 @@ sim::Car* nearest_wreck_on_the_road(const Table& table, const sim::Car& runner,
 
 }  // namespace
 
-void note_standstill(const sim::Car& car, const sim::Track* track, Standstill& standstill) {
+void note_standstill(const sim::Car& car, Standstill& standstill) {
   ++standstill.turns;
-  if (track != nullptr) standstill.driven_m += distance(track->start.position, car.position());
+  constexpr double reversing_speed = 0.1;
+  standstill.shunting = standstill.shunting || ai::forward_speed(car.motion) < -reversing_speed;
   if (distance(standstill.at, car.position()) > standstill_m) standstill = {.at = car.position()};
 }
 
@@ -183,7 +183,7 @@ void clear_blockages(const Table& table, std::span<Standstill> standstills,
     const bool holds_up =
         !competitor.blocks.empty() && holds_up_the_race(table, car, standstills, field);
     standstill.holding_up_turns = holds_up ? standstill.holding_up_turns + 1 : 0;
-    if (has_had_its_time(car, standstill) || (stage && !car.active() && car.speed() < 1))
+    if (has_had_its_time(standstill) || (stage && !car.active() && car.speed() < 1))
       tow(table, car, competitor, outcome);
   }
   for (const sim::Car& runner : table.world.cars) {

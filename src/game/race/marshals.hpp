@@ -10,12 +10,12 @@ namespace wreckon::game::race {
 struct Standstill {
   Vec2 at;
   int turns = 0;
-  double driven_m = 0;       ///< to and fro, in that time
+  bool shunting = false;     ///< it has reversed in that time
   int holding_up_turns = 0;  ///< for which a runner has waited for it, with nothing ahead of it
 };
-BOOST_DESCRIBE_STRUCT(Standstill, (), (at, turns, driven_m, holding_up_turns))
+BOOST_DESCRIBE_STRUCT(Standstill, (), (at, turns, shunting, holding_up_turns))
 
-void note_standstill(const sim::Car& car, const sim::Track* track, Standstill& standstill);
+void note_standstill(const sim::Car& car, Standstill& standstill);
 
 /// Tells each competitor that has come to a stop which links it leaves no room on.
 void find_blockers(const Table& table, std::span<const Standstill> standstills,

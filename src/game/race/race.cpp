@@ -107,7 +107,7 @@ void Race::settle(const Table& table, sim::Outcome& outcome) {
     RaceCard& card = cards[car.id - 1];
     time_car(table, car, outcome);
     race::note_headway(table.atlas.course().graph(), car, card, field[car.id - 1]);
-    race::note_standstill(car, outcome.track_of(car.id), standstills[car.id - 1]);
+    race::note_standstill(car, standstills[car.id - 1]);
     if (visits.is_waiting(table, car)) standstills[car.id - 1].holding_up_turns = 0;
     // Its place is sure only once no other car can beat its time.
     if (!card.finish_due || card.last_lap_ended_s > table.turn) continue;

@@ -16,6 +16,12 @@ bool is_on_an_open_road(const nav::Atlas& atlas, Vec2 point) {
          distance(road.position, point) < std::min(road.left_m, road.right_m) + edge_m;
 }
 
+bool is_on_its_line(const Table& table, const sim::Car& car, const ai::Competitor& competitor,
+                    Vec2 point) {
+  const auto lines = table.atlas.course().lines(competitor.route);
+  return lines->allows(lines->lanes(car.chassis, car.tyres).fastest, competitor.distance_m, point);
+}
+
 double penalty_for(const Table& table, const sim::Car& car, const nav::CourseRoute& route,
                    const Excursion& excursion, double to_laps) {
   // A cut also lets a car go faster before and after it, so it is charged well over what it saved.
