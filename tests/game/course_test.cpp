@@ -185,16 +185,6 @@ TEST_CASE("cutting a corner never pays, however little of it is cut") {
   CHECK(cheat.tally(1).laps_s.at(0) > honest_s);
 }
 
-TEST_CASE("a line that the designer leads off the road earns no penalty") {
-  const auto atlas =
-      test::atlas_from(R"({"format": 1, "paths": {"main": {"width": 10, "smooth": true,
-      "waypoints": [[0, 0], [200, 0], {"x": 300, "y": 40, "offset": 12}, [340, 140], [340, 300]]}}})");
-  game::Match match = game::Match::create(atlas, test::unarmed_race({"ace"}), 1);
-  const Watched watched = watch(match);
-  CHECK(watched.count_of(sim::EventType::finish) == 1);
-  CHECK(watched.count_of(sim::EventType::penalty) == 0);
-}
-
 TEST_CASE("a damaged racer stops for repairs only if enough of the race is left") {
   const auto [health, laps, stops] =
       GENERATE(table<double, int, int>({{0.3, 4, 1}, {0.95, 4, 0}, {0.3, 1, 0}}));

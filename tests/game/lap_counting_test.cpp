@@ -118,8 +118,7 @@ int checkpoints_crossed(const nav::Course& course, std::span<const Vec2> trace, 
 }  // namespace
 
 TEST_CASE("a car that keeps to open roads always gets its laps, and no complaint") {
-  const std::uint64_t networks = std::getenv("MANY") != nullptr ? 1500 : 60;
-  for (std::uint64_t seed = 1; seed <= networks; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 150; ++seed) {
     CAPTURE(seed);
     const nav::AtlasPtr atlas = test::atlas_from(test::random_network(seed).text);
     const nav::Course& course = atlas->course();

@@ -16,9 +16,7 @@ struct Gate {
   Segment line;  ///< from the driver's left to its right
 
   /// When, from 0 to 1, a move crosses it going forward.
-  std::optional<double> crossed_by(const Segment& move) const {
-    return cross(line.b - line.a, move.b - move.a) > 0 ? intersect(move, line) : std::nullopt;
-  }
+  std::optional<double> crossed_by(const Segment& move) const;
 };
 
 /// A car passes it by crossing any of its gates. There is one on each road that leads past.

@@ -52,9 +52,6 @@ class RacingLines {
   std::size_t section_at(double distance_m) const;
   /// The part of `line` from one course distance to a later one.
   LineStretch between(const RacingLine& line, double from_m, double to_m) const;
-  /// Whether `point`, at about this course distance, is on the road that the lines are drawn on, or
-  /// close to `line`. Through a junction, or by a designer's wish, that may be off the map's roads.
-  bool allows(const RacingLine& line, double distance_m, Vec2 point) const;
 
  private:
   struct Survey;

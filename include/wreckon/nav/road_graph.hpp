@@ -86,6 +86,10 @@ class RoadGraph {
 
   /// The nearest place on any road, in the direction nearer to `facing`. The map must have a path.
   RoadPlace locate(Vec2 point, Vec2 facing = {1, 0}) const;
+  /// How far `point` lies beyond the edge of the nearest road. Negative on the road.
+  double off_road_m(Vec2 point) const;
+  /// Whether it is on a road that is not closed to races.
+  bool is_open_at(Vec2 point) const;
   /// How far along `leg` its nearest place lies, within `window_m` of `near_m`.
   double locate_on(const Leg& leg, Vec2 point, double near_m, double window_m) const;
 

@@ -19,20 +19,24 @@ std::span<const nav::LinkTime> times_of(const Inspection& inspection) {
                                           catalogue.tyres_named(inspection.car.stock_tyres));
 }
 
-/// The time of the quickest route by road that takes `links`, or else of the quickest that takes
-/// none.
-std::optional<double> quickest_s(const Inspection& inspection, const nav::CourseRoute& links,
-                                 bool taking) {
+struct TimedRoute {
+  nav::CourseRoute links;
+  std::optional<double> seconds;  ///< absent if it is blocked
+};
+
+/// The quickest route by road that takes the links of `through`, and none of `avoiding`.
+TimedRoute quickest_by_road(const Inspection& inspection, const nav::CourseRoute& through,
+                            const nav::CourseRoute& avoiding) {
   const std::span<const nav::LinkTime> times = times_of(inspection);
   const auto cost = [&](nav::LinkId id) {
-    const bool barred = times[id].obstructed || (!taking && std::ranges::count(links, id) > 0);
-    return barred ? nav::blocked_s : times[id].seconds;
+    return times[id].obstructed || std::ranges::count(avoiding, id) > 0 ? nav::blocked_s
+                                                                        : times[id].seconds;
   };
+  TimedRoute route{inspection.atlas->course().graph().best_route(through, cost)};
   double total_s = 0;
-  for (const nav::LinkId id :
-       inspection.atlas->course().graph().best_route(taking ? links : nav::CourseRoute{}, cost))
-    total_s += cost(id);
-  return total_s < nav::blocked_s / 2 ? std::optional(total_s) : std::nullopt;
+  for (const nav::LinkId id : route.links) total_s += cost(id);
+  if (total_s < nav::blocked_s / 2) route.seconds = total_s;
+  return route;
 }
 
 }  // namespace
@@ -43,6 +47,7 @@ void list_branches(Inspection& inspection) {
   std::vector<nav::CourseRoute> branches(graph.branches + 1);
   for (nav::LinkId id = 0; id < graph.links.size(); ++id)
     branches[graph.links[id].branch].push_back(id);
+  const TimedRoute quickest = quickest_by_road(inspection, {}, {});
   for (const nav::CourseRoute& links : std::span(branches).subspan(1)) {
     const nav::Link& first = graph.links[links.front()];
     const nav::PathPiece& last = graph.links[links.back()].piece;
@@ -55,8 +60,10 @@ void list_branches(Inspection& inspection) {
       const std::string& name = graph.links[id].piece.path->name;
       if (branch.paths.empty() || branch.paths.back() != name) branch.paths.push_back(name);
     }
-    const auto with_s = quickest_s(inspection, links, true);
-    const auto without_s = quickest_s(inspection, links, false);
+    const auto with_s = quickest_by_road(inspection, links, {}).seconds;
+    const bool in_use = std::ranges::find_first_of(quickest.links, links) != quickest.links.end();
+    const auto without_s =
+        in_use ? quickest_by_road(inspection, {}, links).seconds : quickest.seconds;
     branch.blocked = !with_s;
     if (with_s && without_s) branch.seconds = *with_s - *without_s;
   }

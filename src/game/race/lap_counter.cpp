@@ -2,11 +2,12 @@
 
 #include "short_cuts.hpp"
 #include "wreckon/nav/course.hpp"
+#include "wreckon/nav/road_graph.hpp"
 
 namespace wreckon::game::race {
 namespace {
 
-/// A car is told that it has missed a checkpoint once it is this far past.
+/// A car is told that it has missed a checkpoint once it is this far past, and a road's width more.
 constexpr double missed_by_m = 6;
 /// It is told that it goes the wrong way from this speed.
 constexpr double wrong_way_speed = 3;
@@ -109,7 +110,7 @@ class Follower {
     const nav::CourseFix fix =
         course_.follow(competitor_.on_course, competitor_.route, move.b, moved_m);
     const bool off_road = fix.off_road_m > table_.catalogue().chassis[car_.chassis].width_m / 2;
-    if (off_road && is_on_an_open_road(table_.atlas, move.b)) {
+    if (off_road && table_.atlas.roads().is_open_at(move.b)) {
       // It is no part of the course, but may lead back to it.
       odometer_.excursion.reset();
       return;
@@ -120,14 +121,13 @@ class Follower {
     if (has_a_checkpoint_left()) look_for_a_miss();
     look_for_the_wrong_way(move, heading, off_road);
 
-    const bool astray = off_road && !is_on_its_line(table_, car_, competitor_, move.b);
-    if (astray && !odometer_.excursion) odometer_.excursion = {.from_laps = laps_before};
+    if (off_road && !odometer_.excursion) odometer_.excursion = {.from_laps = laps_before};
     if (!odometer_.excursion) return;
     Excursion& excursion = *odometer_.excursion;
     excursion.driven_m += moved_m;
     excursion.seconds += seconds;
     excursion.top_speed = std::max(excursion.top_speed, moved_m / seconds);
-    if (astray && !at_line) return;
+    if (off_road && !at_line) return;
     // A car that has missed a checkpoint has to go back, and so has gained nothing.
     const double penalty_s =
         odometer_.missed ? 0
@@ -147,8 +147,13 @@ class Follower {
       odometer_.excursion.reset();
     }
     if (past_laps < 0) odometer_.missed = false;
+    // Inside a sharp corner, a car's place runs ahead of the car.
+    const nav::Link& link = graph_.links[competitor_.on_course.link];
+    const content::PathPoint road = graph_.at(competitor_.on_course);
+    const double margin_m =
+        (missed_by_m + road.left_m + road.right_m) * link.span_m / link.piece.length_m;
     if (odometer_.missed ||
-        past_laps * graph_.length_m < next.last_gate_m - next.distance_m + missed_by_m)
+        past_laps * graph_.length_m < next.last_gate_m - next.distance_m + margin_m)
       return;
     odometer_.missed = true;
     tell({.type = sim::EventType::missed,

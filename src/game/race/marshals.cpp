@@ -18,14 +18,6 @@ constexpr int shunting_turns = 50;
 constexpr double blocking_range_m = 20;
 constexpr double off_road_m = 1;
 
-/// Negative on a road.
-double beyond_the_roads_m(const Table& table, Vec2 point) {
-  const nav::RoadGraph& roads = table.atlas.roads();
-  const content::PathPoint road = roads.at(roads.locate(point));
-  return distance(road.position, point) -
-         (cross(road.tangent, point - road.position) > 0 ? road.left_m : road.right_m);
-}
-
 /// A free place beside the road, as near as may be to the competitor's.
 std::optional<Pose> lay_by(const Table& table, const sim::Car& towed,
                            const ai::Competitor& competitor) {
@@ -47,7 +39,7 @@ std::optional<Pose> lay_by(const Table& table, const sim::Car& towed,
       const auto taken_by = [&](const sim::Car& car) {
         return overlaps(body, sim::body_of(table.catalogue(), car));
       };
-      if (beyond_the_roads_m(table, drawn) > chassis.width_m / 2 && !terrain.blocks(body) &&
+      if (table.atlas.roads().off_road_m(drawn) > chassis.width_m / 2 && !terrain.blocks(body) &&
           std::ranges::none_of(table.world.cars, taken_by))
         return pose;
     }
@@ -110,7 +102,7 @@ sim::Car* nearest_wreck_on_the_road(const Table& table, const sim::Car& runner,
   for (sim::Car& car : table.world.cars) {
     const double apart_m = distance(car.position(), runner.position());
     if (car.drivable() || field[car.id - 1].parked || apart_m >= nearest_m ||
-        beyond_the_roads_m(table, car.position()) >= off_road_m)
+        table.atlas.roads().off_road_m(car.position()) >= off_road_m)
       continue;
     nearest = &car;
     nearest_m = apart_m;

@@ -2,25 +2,8 @@
 
 #include "wreckon/nav/course.hpp"
 #include "wreckon/nav/racing_line.hpp"
-#include "wreckon/nav/road_graph.hpp"
 
 namespace wreckon::game::race {
-
-bool is_on_an_open_road(const nav::Atlas& atlas, Vec2 point) {
-  constexpr double edge_m = 0.5;
-  if (atlas.map().paths.size() == 1) return false;
-  const nav::RoadGraph& roads = atlas.roads();
-  const nav::RoadPlace place = roads.locate(point);
-  const content::PathPoint road = roads.at(place);
-  return !atlas.map().paths[roads.roads()[place.leg.road].path].closed &&
-         distance(road.position, point) < std::min(road.left_m, road.right_m) + edge_m;
-}
-
-bool is_on_its_line(const Table& table, const sim::Car& car, const ai::Competitor& competitor,
-                    Vec2 point) {
-  const auto lines = table.atlas.course().lines(competitor.route);
-  return lines->allows(lines->lanes(car.chassis, car.tyres).fastest, competitor.distance_m, point);
-}
 
 double penalty_for(const Table& table, const sim::Car& car, const nav::CourseRoute& route,
                    const Excursion& excursion, double to_laps) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "junction_curve.hpp"
 #include "route_path.hpp"
 
 namespace wreckon::nav::course {
@@ -151,10 +152,9 @@ class CheckpointPlacer {
       for (const std::uint32_t node : junctions_at(places[i])) {
         if (!seen.insert(node).second) continue;
         for (const LinkId exit : graph_.nodes[node].exits) {
-          const CoursePlace clear{
-              exit, std::min(overlap_m(exit, true), graph_.links[exit].piece.length_m)};
+          const CoursePlace clear = clear_of_its_junction(exit);
           const auto is_further = [&](const CoursePlace& other) {
-            return other.link == exit && other.along_m >= clear.along_m;
+            return other.link == clear.link && other.along_m >= clear.along_m;
           };
           if (std::ranges::none_of(places, is_further)) places.push_back(clear);
         }
@@ -165,14 +165,42 @@ class CheckpointPlacer {
     return places;
   }
 
-  /// The nodes at the ends of its link whose other roads lie over this place.
+  /// The nearest nodes before and after this place, if their other roads lie over it.
   std::vector<std::uint32_t> junctions_at(const CoursePlace& place) {
-    const Link& link = graph_.links[place.link];
     std::vector<std::uint32_t> nodes;
-    if (place.along_m < overlap_m(place.link, true)) nodes.push_back(link.from);
-    if (link.piece.length_m - place.along_m < overlap_m(place.link, false))
-      nodes.push_back(link.to);
+    for (const bool behind : {true, false}) {
+      const auto end_of = [&](LinkId id) {
+        return behind ? graph_.links[id].from : graph_.links[id].to;
+      };
+      LinkId id = place.link;
+      double away_m = behind ? place.along_m : graph_.links[id].piece.length_m - place.along_m;
+      // The start line is a node too, and may lie inside a junction.
+      const CourseNode& node = graph_.nodes[end_of(id)];
+      if (const auto& beyond = behind ? node.entries : node.exits;
+          !is_a_junction(node) && beyond.size() == 1) {
+        id = beyond.front();
+        away_m += graph_.links[id].piece.length_m;
+      }
+      if (away_m < overlap_m(id, behind)) nodes.push_back(end_of(id));
+    }
     return nodes;
+  }
+
+  /// Where a road that leaves a junction is clear of it, or else meets the next.
+  CoursePlace clear_of_its_junction(LinkId exit) {
+    CoursePlace place{exit, overlap_m(exit, true)};
+    const CourseNode& next = graph_.nodes[graph_.links[exit].to];
+    if (place.along_m > graph_.links[exit].piece.length_m && !is_a_junction(next) &&
+        next.exits.size() == 1)
+      place = {next.exits.front(), place.along_m - graph_.links[exit].piece.length_m};
+    place.along_m = std::min(place.along_m, graph_.links[place.link].piece.length_m);
+    return place;
+  }
+
+  bool is_a_junction(const CourseNode& node) const {
+    if (!node.junction || node.entries.size() + node.exits.size() < 2) return false;
+    return node.entries.size() != 1 || node.exits.size() != 1 ||
+           !carries_on(graph_.links[node.entries[0]].piece, graph_.links[node.exits[0]].piece);
   }
 
   /// How far from its start, or its end, a link still touches the other roads of that junction.
@@ -180,15 +208,18 @@ class CheckpointPlacer {
     const auto [known, fresh] = overlaps_m_.try_emplace({id, at_start}, 0);
     const Link& link = graph_.links[id];
     const CourseNode& node = graph_.nodes[at_start ? link.from : link.to];
-    if (!fresh || !node.junction || node.entries.size() + node.exits.size() <= 2)
-      return known->second;
+    if (!fresh || !is_a_junction(node)) return known->second;
     constexpr double step_m = 3;
     constexpr double longest_m = 240;
+    // A short link is followed on along its path.
+    constexpr double least_followed_m = 40;
     const PathPiece outward = at_start ? link.piece : link.piece.reversed();
     double& along_m = known->second;
     const auto touches = [&](const PathPiece& other) {
       const content::PathPoint own = outward.at(along_m);
-      const double half_m = std::min(other.length_m, along_m + 2 * half_width_of(own)) / 2;
+      const double half_m =
+          std::min(std::max(other.length_m, least_followed_m), along_m + 2 * half_width_of(own)) /
+          2;
       const content::PathPlace place =
           other.path->locate(own.position, other.on_path_m(half_m), half_m);
       return std::abs(place.offset_m) <
@@ -202,17 +233,28 @@ class CheckpointPlacer {
     };
     do {
       along_m += step_m;
-    } while (along_m < std::min(longest_m, outward.length_m) &&
+    } while (along_m < std::clamp(outward.length_m, least_followed_m, longest_m) &&
              (std::ranges::any_of(node.exits, touches_exit) ||
               std::ranges::any_of(node.entries, touches_entry)));
     return along_m;
+  }
+
+  /// The distance to the road's edge, and on over any open road that touches it there.
+  double paved_m(const content::PathPoint& road, double sign) const {
+    constexpr double step_m = 1;
+    const double edge_m = sign > 0 ? road.left_m : road.right_m;
+    double out_m = edge_m;
+    while (out_m < edge_m + widest_verge_m &&
+           atlas_.roads().is_open_at(road.beside(sign * (out_m + step_m))))
+      out_m += step_m;
+    return out_m;
   }
 
   /// A gate ends at its road's wall. With none, it reaches over the ground that is nearer to this
   /// place than to any other road, so a car may run wide.
   double reach_m(const content::PathPoint& road, double sign, bool walls) const {
     constexpr double step_m = 2;
-    const double edge_m = sign > 0 ? road.left_m : road.right_m;
+    const double edge_m = paved_m(road, sign);
     if (walls) return edge_m + step_m;
     double beyond_m = step_m;
     for (; beyond_m < widest_verge_m; beyond_m += step_m) {

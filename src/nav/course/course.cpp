@@ -16,6 +16,16 @@ constexpr double road_edge_m = 0.5;
 
 }  // namespace
 
+// Each point is on just one side, so a move that ends on the gate and the next cannot both miss it.
+std::optional<double> Gate::crossed_by(const Segment& move) const {
+  const double before = cross(line.b - line.a, move.a - line.a);
+  const double after = cross(line.b - line.a, move.b - line.a);
+  if (before >= 0 || after < 0) return std::nullopt;
+  const double share = before / (before - after);
+  const double across = nearest_fraction(line, lerp(move.a, move.b, share));
+  return across > 0 && across < 1 ? std::optional(share) : std::nullopt;
+}
+
 struct Course::Caches {
   struct Times {
     Times(const Atlas& atlas, const Course& course, content::Index chassis, content::Index tyres)

@@ -5,21 +5,36 @@ namespace {
 
 using content::PathPoint;
 
+bool is_inside(const content::Path& path, Vec2 point, double by_m) {
+  const content::PathPlace place = path.locate(point);
+  const PathPoint road = path.at(place.distance_m);
+  return place.offset_m < road.left_m - by_m && -place.offset_m < road.right_m - by_m;
+}
+
 bool is_well_inside(std::span<const Link> links, Vec2 point) {
   constexpr double inside_m = 1.5;
-  return std::ranges::any_of(links, [&](const Link& link) {
-    const content::PathPlace place = link.piece.path->locate(point);
-    const PathPoint road = link.piece.path->at(place.distance_m);
-    return place.offset_m < road.left_m - inside_m && -place.offset_m < road.right_m - inside_m;
-  });
+  return std::ranges::any_of(
+      links, [&](const Link& link) { return is_inside(*link.piece.path, point, inside_m); });
 }
+
+/// Without walls, nothing else would keep a racing line off the ground inside the corner.
+void narrow_to_the_roads(PathPoint& point, const content::Path& a, const content::Path& b) {
+  constexpr double step_m = 0.25;
+  constexpr double least_m = 2;
+  const auto is_paved = [&](double offset_m) {
+    return is_inside(a, point.beside(offset_m), -step_m) ||
+           is_inside(b, point.beside(offset_m), -step_m);
+  };
+  while (point.left_m > least_m && !is_paved(point.left_m)) point.left_m -= step_m;
+  while (point.right_m > least_m && !is_paved(-point.right_m)) point.right_m -= step_m;
+}
+
+}  // namespace
 
 bool carries_on(const PathPiece& before, const PathPiece& after) {
   return before.path == after.path && before.reverse == after.reverse &&
          distance(before.at(before.length_m).position, after.at(0).position) < 0.01;
 }
-
-}  // namespace
 
 /// The curve's inner edge comes about to the corner at which the two roads' edges meet.
 Trims trims_between(const PathPiece& before, const PathPiece& after) {
@@ -67,6 +82,8 @@ std::vector<PathPoint> curve_between(const PathPiece& before, const PathPiece& a
     const Vec2 b = lerp(lerp(out, in, t), lerp(in, to.position, t), t);
     curve.push_back({lerp(a, b, t), unit(b - a), std::lerp(from.left_m, to.left_m, t),
                      std::lerp(from.right_m, to.right_m, t), t});
+    if (!before.path->walls || !after.path->walls)
+      narrow_to_the_roads(curve.back(), *before.path, *after.path);
   }
   return curve;
 }

@@ -5,6 +5,9 @@
 // The curve by which a route goes from one road on to the next.
 namespace wreckon::nav::course {
 
+/// Whether one piece is the next part of the other's road.
+bool carries_on(const PathPiece& before, const PathPiece& after);
+
 /// How much of each of the two roads the curve replaces. None, where a road just carries on.
 struct Trims {
   double before_m = 0;

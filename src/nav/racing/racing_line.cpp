@@ -219,20 +219,6 @@ std::size_t RacingLines::section_at(double distance_m) const {
          sections_m_.begin() - 1;
 }
 
-bool RacingLines::allows(const RacingLine& line, double distance_m, Vec2 point) const {
-  constexpr double window_m = 30;
-  constexpr double close_m = 2;
-  const racing::Sections& sections = survey_->sections;
-  const content::Path& path = survey_->route.path;
-  const content::PathPlace place =
-      path.locate(point, sections[section_at(distance_m)].distance_m, window_m);
-  const content::PathPoint road = path.at(place.distance_m);
-  const std::size_t i = section_at(survey_->route.course_m_at(place.distance_m));
-  return (place.offset_m < road.left_m && -place.offset_m < road.right_m) ||
-         distance(Segment{line.points[i].position, line.points[sections.after(i)].position},
-                  point) < close_m;
-}
-
 LineStretch RacingLines::between(const RacingLine& line, double from_m, double to_m) const {
   const racing::Sections& sections = survey_->sections;
   LineStretch stretch;

@@ -94,6 +94,23 @@ RoadPlace RoadGraph::locate(Vec2 point, Vec2 facing) const {
   return dot(at(*nearest).tangent, facing) >= 0 ? *nearest : reversed(*nearest);
 }
 
+static double beyond_the_edge_m(const content::PathPoint& road, Vec2 point) {
+  return distance(road.position, point) -
+         (cross(road.tangent, point - road.position) > 0 ? road.left_m : road.right_m);
+}
+
+double RoadGraph::off_road_m(Vec2 point) const {
+  return beyond_the_edge_m(at(locate(point)), point);
+}
+
+bool RoadGraph::is_open_at(Vec2 point) const {
+  // A road's line is cut into chords, and so is a little off its path.
+  constexpr double edge_m = 0.5;
+  const RoadPlace place = locate(point);
+  return !atlas_->map().paths[roads_[place.leg.road].path].closed &&
+         beyond_the_edge_m(at(place), point) < edge_m;
+}
+
 double RoadGraph::locate_on(const Leg& leg, Vec2 point, double near_m, double window_m) const {
   const content::Path& line = roads_[leg.road].line;
   const auto flipped = [&](double along_m) {

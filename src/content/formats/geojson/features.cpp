@@ -76,6 +76,7 @@ class FeatureReader {
       return {};
     }
     const Vec2 place{numbers[0].coordinate(), numbers[1].coordinate()};
+    if (!numbers[0].is(Json::Kind::number) || !numbers[1].is(Json::Kind::number)) return {};
     // Coarse, so that editing the map leaves it where it is, and its cars on their roads.
     if (!origin_) origin_ = Vec2{std::round(place.x * 10), std::round(place.y * 10)} / 10;
     constexpr double farthest_degrees = 10;
