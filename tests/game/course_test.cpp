@@ -206,6 +206,21 @@ TEST_CASE("a race with branches goes on from a save as it would have") {
   }
 }
 
+TEST_CASE("a race goes on to its finish whatever network is saved under it") {
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    CAPTURE(seed);
+    game::Match match = game::Match::create(test::atlas_from(test::random_network(seed).text),
+                                            field_of(3, 2), seed);
+    while (match.turn() < 12) match.advance({});
+    const test::Network next = test::random_network(seed + 100);
+    match.advance({.new_atlas = test::atlas_from(next.text)});
+    test::play_out(match);
+    for (const sim::Car& car : match.world().cars)
+      CHECK((car.status == sim::Status::finished ||
+             (!next.has_a_way && car.status == sim::Status::retired)));
+  }
+}
+
 TEST_CASE("on any network, every car finishes if a way exists, and retires if none does") {
   for (std::uint64_t seed = 1001; seed <= 1020; ++seed) {
     CAPTURE(seed);

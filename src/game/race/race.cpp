@@ -145,13 +145,14 @@ void Race::time_car(const Table& table, const sim::Car& car, sim::Outcome& outco
   }
   // A changed map may have put the line behind the car.
   if (card.odometer.checkpoints < (card.laps_done + 1) * checkpoints) return;
-  const double t = passing.line_t.value_or(1);
-  const double ended_s = table.turn - 1 + t + card.penalties_s;
-  outcome.events.push_back({.type = sim::EventType::lap,
-                            .t = t,
-                            .car = car.id,
-                            .seconds = ended_s - std::exchange(card.last_lap_ended_s, ended_s),
-                            .number = ++card.laps_done});
+  const double crossed_s = table.turn - 1 + passing.line_t.value_or(1);
+  const double ended_s = crossed_s + card.penalties_s;
+  outcome.events.push_back(
+      {.type = sim::EventType::lap,
+       .t = crossed_s - (table.turn - 1),  // rounded as its finish is, which must come after
+       .car = car.id,
+       .seconds = ended_s - std::exchange(card.last_lap_ended_s, ended_s),
+       .number = ++card.laps_done});
   card.finish_due = has_finished(card);
 }
 
