@@ -71,6 +71,17 @@ TEST_CASE("a way round that goes back along the circuit is found") {
   CHECK(test::run_race(atlas, field_of(4, 2), 1).finished == 4);
 }
 
+TEST_CASE("a grid that no lap comes back to is no reason to turn round") {
+  const auto atlas = test::atlas_from(R"({"format": 1, "paths": {
+      "main": {"loop": true, "walls": true, "width": 14, "waypoints": [[0, 0], [200, 0], [200, 120], [-200, 120], [-200, 0]]},
+      "pit": {"walls": true, "width": 10, "waypoints": [[-170, 0], [-120, -25], [80, -25], [130, 0]]}},
+      "obstacles": [{"rectangle": [-92, -8, -88, 8]}]})");
+  game::Match match = game::Match::create(atlas, field_of(4, 2), 1);
+  const Watched watched = watch(match);
+  CHECK(watched.count_of(sim::EventType::finish) == 4);
+  CHECK(watched.count_of(sim::EventType::wrong_way) == 0);
+}
+
 TEST_CASE("drivers leave a longer road alone, until a save or wrecks block the shorter") {
   game::Match match = game::Match::create(oblong_with_a_detour(),
                                           test::unarmed_race({"ace", "ace", "ace", "ace"}), 1);

@@ -176,33 +176,9 @@ class NetworkDrawer {
   std::vector<std::string> obstacles_;
 };
 
-void extend_routes(const nav::CourseGraph& graph, nav::CourseRoute& route, double left_m,
-                   std::size_t most, std::vector<nav::CourseRoute>& routes) {
-  const nav::Link& last = graph.links[route.back()];
-  left_m -= last.span_m;
-  if (std::abs(left_m) < 1e-3 && routes.size() < most) routes.push_back(route);
-  for (const nav::LinkId exit : graph.nodes[last.to].exits) {
-    if (left_m < 1e-3 || routes.size() == most) return;
-    route.push_back(exit);
-    extend_routes(graph, route, left_m, most, routes);
-    route.pop_back();
-  }
-}
-
 }  // namespace
 
 Network random_network(std::uint64_t seed) { return NetworkDrawer(seed).draw(); }
-
-std::vector<nav::CourseRoute> all_routes(const nav::CourseGraph& graph, std::size_t most) {
-  std::vector<nav::CourseRoute> routes;
-  for (nav::LinkId id = 0; id < graph.links.size(); ++id) {
-    const nav::Link& link = graph.links[id];
-    nav::CourseRoute route{id};
-    if (link.from == 0 || link.start_m + link.span_m > graph.length_m + 1e-3)
-      extend_routes(graph, route, graph.length_m, most, routes);
-  }
-  return routes;
-}
 
 double lone_race_s(const nav::AtlasPtr& atlas, const std::string& chassis,
                    const nav::CourseRoute* route) {

@@ -15,9 +15,6 @@ struct Network {
 
 Network random_network(std::uint64_t seed);
 
-/// Every route that goes round once, up to `most`.
-std::vector<nav::CourseRoute> all_routes(const nav::CourseGraph& graph, std::size_t most);
-
 /// The time that a lone ace takes over a race, on `route` or else by its own choice. Infinite if it
 /// does not finish.
 double lone_race_s(const nav::AtlasPtr& atlas, const std::string& chassis,

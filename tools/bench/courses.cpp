@@ -56,7 +56,7 @@ void compare_routes(const nav::AtlasPtr& atlas, std::uint64_t seed, Totals& tota
   const double chosen_s = test::lone_race_s(atlas, chassis, nullptr);
   const content::Index index = atlas->catalogue().chassis_named(chassis);
   double best_s = chosen_s;
-  for (const nav::CourseRoute& route : test::all_routes(atlas->course().graph(), most_routes)) {
+  for (const nav::CourseRoute& route : atlas->course().graph().all_routes(most_routes)) {
     // Driving round an obstacle over open ground is no route.
     const auto times = atlas->course().times(
         index, atlas->catalogue().tyres_named(atlas->catalogue().chassis[index].stock_tyres));

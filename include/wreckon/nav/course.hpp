@@ -35,8 +35,8 @@ struct CourseFix {
 
 /// What each link costs one chassis on one type of tyres.
 struct LinkTime {
-  /// They add up to a route's perfect lap. A branch is charged for the braking that it causes on
-  /// other links, and credited with what it saves them, so this may be negative.
+  /// They add up to about a route's perfect lap. A branch is charged for the braking that it causes
+  /// on other links, and credited with what it saves them, so this may be negative.
   double seconds = 0;
   bool obstructed = false;             ///< the car has to leave the road, or is blocked
   std::optional<double> blocked_at_m;  ///< where the map first leaves the car no way on
@@ -76,6 +76,13 @@ class Course {
   const RacingLines& main_lines() const;
   std::shared_ptr<const RacingLines> lines(const CourseRoute& route) const;
   std::span<const LinkTime> times(content::Index chassis, content::Index tyres) const;
+  /// The route through the links of `through` that costs this car least. `cost` gives a link's
+  /// `cost_s`, plus whatever else the driver weighs.
+  CourseRoute best_route(content::Index chassis, content::Index tyres,
+                         std::span<const LinkId> through,
+                         const std::function<double(LinkId)>& cost) const;
+  /// A perfect lap of the route.
+  double seconds(content::Index chassis, content::Index tyres, const CourseRoute& route) const;
   /// The quickest route for this car, among those that take the links of `through`.
   CourseRoute quickest_route(content::Index chassis, content::Index tyres,
                              std::span<const LinkId> through = {}) const;

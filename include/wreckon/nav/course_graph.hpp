@@ -77,6 +77,8 @@ struct CourseGraph {
   std::uint32_t branches = 0;
 
   CourseRoute main_route() const;
+  /// Every route, or the first `most`.
+  std::vector<CourseRoute> all_routes(std::size_t most) const;
   /// The cheapest route that drives the links of `through` one after another. There always is one,
   /// so a cost must be finite; it may be negative.
   CourseRoute best_route(std::span<const LinkId> through,

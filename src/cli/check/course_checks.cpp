@@ -13,10 +13,11 @@ bool is_a_race(const Inspection& inspection) {
   return inspection.map().mode == content::Mode::race && inspection.map().circuit;
 }
 
-std::span<const nav::LinkTime> times_of(const Inspection& inspection) {
+/// The chassis that must fit, and its tyres.
+std::pair<content::Index, content::Index> car_of(const Inspection& inspection) {
   const content::Catalogue& catalogue = inspection.atlas->catalogue();
-  return inspection.atlas->course().times(catalogue.chassis_named(inspection.car.name),
-                                          catalogue.tyres_named(inspection.car.stock_tyres));
+  return {catalogue.chassis_named(inspection.car.name),
+          catalogue.tyres_named(inspection.car.stock_tyres)};
 }
 
 struct TimedRoute {
@@ -27,15 +28,16 @@ struct TimedRoute {
 /// The quickest route by road that takes the links of `through`, and none of `avoiding`.
 TimedRoute quickest_by_road(const Inspection& inspection, const nav::CourseRoute& through,
                             const nav::CourseRoute& avoiding) {
-  const std::span<const nav::LinkTime> times = times_of(inspection);
+  const nav::Course& course = inspection.atlas->course();
+  const auto [chassis, tyres] = car_of(inspection);
+  const std::span<const nav::LinkTime> times = course.times(chassis, tyres);
   const auto cost = [&](nav::LinkId id) {
     return times[id].obstructed || std::ranges::count(avoiding, id) > 0 ? nav::blocked_s
                                                                         : times[id].seconds;
   };
-  TimedRoute route{inspection.atlas->course().graph().best_route(through, cost)};
-  double total_s = 0;
-  for (const nav::LinkId id : route.links) total_s += cost(id);
-  if (total_s < nav::blocked_s / 2) route.seconds = total_s;
+  TimedRoute route{course.best_route(chassis, tyres, through, cost)};
+  if (std::ranges::count(route.links, nav::blocked_s, cost) == 0)
+    route.seconds = course.seconds(chassis, tyres, route.links);
   return route;
 }
 
@@ -72,9 +74,10 @@ void list_branches(Inspection& inspection) {
 void find_no_way_round(Inspection& inspection) {
   if (!is_a_race(inspection)) return;
   const nav::CourseGraph& graph = inspection.atlas->course().graph();
-  const std::span<const nav::LinkTime> times = times_of(inspection);
-  for (const nav::LinkId id :
-       graph.best_route({}, [&](nav::LinkId link) { return nav::cost_s(times[link]); })) {
+  const nav::Course& course = inspection.atlas->course();
+  const auto [chassis, tyres] = car_of(inspection);
+  const std::span<const nav::LinkTime> times = course.times(chassis, tyres);
+  for (const nav::LinkId id : course.quickest_route(chassis, tyres)) {
     if (!times[id].blocked_at_m) continue;
     const Vec2 at = graph.at({id, *times[id].blocked_at_m}).position;
     return inspection.report(

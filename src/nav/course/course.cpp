@@ -27,10 +27,9 @@ std::optional<double> Gate::crossed_by(const Segment& move) const {
 }
 
 struct Course::Caches {
-  struct Times {
+  struct Times : course::CourseTimes {
     Times(const Atlas& atlas, const Course& course, content::Index chassis, content::Index tyres)
-        : links(course::time_links(atlas, course, chassis, tyres)) {}
-    std::vector<LinkTime> links;
+        : CourseTimes(course::time_links(atlas, course, chassis, tyres)) {}
   };
   struct ChassisTimes {
     explicit ChassisTimes(std::size_t tyres) : by_tyres(tyres) {}
@@ -45,6 +44,15 @@ struct Course::Caches {
         main(atlas.map(), atlas.catalogue(), graph, main_route),
         lines(static_cast<std::size_t>(std::clamp(most_road_m / graph.length_m, 32.0, 256.0))),
         times(atlas.catalogue().chassis.size()) {}
+
+  const course::CourseTimes& times_for(const Course& course, content::Index chassis,
+                                       content::Index tyres) const {
+    const Atlas& atlas = *course.atlas_;
+    return times[chassis]
+        .get(atlas.catalogue().tyres.size())
+        .by_tyres[tyres]
+        .get(atlas, course, chassis, tyres);
+  }
 
   CourseRoute main_route;
   RacingLines main;
@@ -205,17 +213,41 @@ std::shared_ptr<const RacingLines> Course::lines(const CourseRoute& route) const
 }
 
 std::span<const LinkTime> Course::times(content::Index chassis, content::Index tyres) const {
-  return caches_->times[chassis]
-      .get(atlas_->catalogue().tyres.size())
-      .by_tyres[tyres]
-      .get(*atlas_, *this, chassis, tyres)
-      .links;
+  return caches_->times_for(*this, chassis, tyres).links;
+}
+
+double Course::seconds(content::Index chassis, content::Index tyres,
+                       const CourseRoute& route) const {
+  const course::CourseTimes& timed = caches_->times_for(*this, chassis, tyres);
+  double total_s = timed.correction_s(route);
+  for (const LinkId id : route) total_s += timed.links[id].seconds;
+  return total_s;
+}
+
+CourseRoute Course::best_route(content::Index chassis, content::Index tyres,
+                               std::span<const LinkId> through,
+                               const std::function<double(LinkId)>& cost) const {
+  const course::CourseTimes& timed = caches_->times_for(*this, chassis, tyres);
+  const auto sum_s = [&](const CourseRoute& route) {
+    double total_s = 0;
+    for (const LinkId id : route) total_s += cost(id);
+    return total_s;
+  };
+  CourseRoute best = graph_.best_route(through, cost);
+  double least_s = sum_s(best) + timed.correction_s(best);
+  for (const auto& [route, correction_s] : timed.corrections_s) {
+    const auto is_on_it = [&](LinkId id) { return std::ranges::count(route, id) > 0; };
+    if (!std::ranges::all_of(through, is_on_it) || sum_s(route) + correction_s >= least_s) continue;
+    least_s = sum_s(route) + correction_s;
+    best = route;
+  }
+  return best;
 }
 
 CourseRoute Course::quickest_route(content::Index chassis, content::Index tyres,
                                    std::span<const LinkId> through) const {
   const std::span<const LinkTime> link_times = times(chassis, tyres);
-  return graph_.best_route(through, [&](LinkId link) { return cost_s(link_times[link]); });
+  return best_route(chassis, tyres, through, [&](LinkId link) { return cost_s(link_times[link]); });
 }
 
 void Course::warm_up() const {

@@ -64,6 +64,37 @@ CourseRoute CourseGraph::main_route() const {
   return route;
 }
 
+std::vector<CourseRoute> CourseGraph::all_routes(std::size_t most) const {
+  constexpr double rounding_m = 1e-3;
+  struct Partial {
+    CourseRoute route;
+    double left_m = 0;
+  };
+  std::vector<Partial> open;
+  for (LinkId id = 0; id < links.size(); ++id) {
+    if (links[id].from == 0 || straddles_the_line(*this, links[id]))
+      open.push_back({{id}, length_m - links[id].span_m});
+  }
+  std::vector<CourseRoute> routes;
+  // Most runs of links that begin on a branch round the line come back to it, but not all.
+  for (std::size_t steps_left = most * links.size();
+       !open.empty() && routes.size() < most && steps_left > 0; --steps_left) {
+    const Partial partial = std::move(open.back());
+    open.pop_back();
+    const std::uint32_t node = links[partial.route.back()].to;
+    if (partial.left_m < rounding_m) {
+      if (partial.left_m > -rounding_m && (!loop || node == links[partial.route.front()].from))
+        routes.push_back(partial.route);
+      continue;
+    }
+    for (const LinkId exit : nodes[node].exits) {
+      open.push_back({partial.route, partial.left_m - links[exit].span_m});
+      open.back().route.push_back(exit);
+    }
+  }
+  return routes;
+}
+
 CourseRoute CourseGraph::best_route(std::span<const LinkId> through,
                                     const std::function<double(LinkId)>& cost) const {
   CourseRoute route(through.begin(), through.end());

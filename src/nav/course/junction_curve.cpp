@@ -17,7 +17,7 @@ bool is_well_inside(std::span<const Link> links, Vec2 point) {
       links, [&](const Link& link) { return is_inside(*link.piece.path, point, inside_m); });
 }
 
-/// Without walls, nothing else would keep a racing line off the ground inside the corner.
+/// Keeps a racing line off open ground, and off the mouth of a closed road, inside the corner.
 void narrow_to_the_roads(PathPoint& point, const content::Path& a, const content::Path& b) {
   constexpr double step_m = 0.25;
   constexpr double least_m = 2;
@@ -82,8 +82,7 @@ std::vector<PathPoint> curve_between(const PathPiece& before, const PathPiece& a
     const Vec2 b = lerp(lerp(out, in, t), lerp(in, to.position, t), t);
     curve.push_back({lerp(a, b, t), unit(b - a), std::lerp(from.left_m, to.left_m, t),
                      std::lerp(from.right_m, to.right_m, t), t});
-    if (!before.path->walls || !after.path->walls)
-      narrow_to_the_roads(curve.back(), *before.path, *after.path);
+    narrow_to_the_roads(curve.back(), *before.path, *after.path);
   }
   return curve;
 }

@@ -136,8 +136,7 @@ Layout along(const Atlas& atlas, const OpenRoads& roads, const MainRoute& main) 
 }
 
 /// The middle of each link of the main route that no branch goes round.
-std::vector<EdgePlace> unavoidable_places(const CourseGraph& graph, const MainRoute& main,
-                                          const std::vector<bool>& barred) {
+std::vector<EdgePlace> unavoidable_places(const CourseGraph& graph, const MainRoute& main) {
   std::vector<EdgePlace> places;
   for (std::size_t i = 0; i < main.ways.size(); ++i) {
     const Link& own = graph.links[i];
@@ -145,7 +144,7 @@ std::vector<EdgePlace> unavoidable_places(const CourseGraph& graph, const MainRo
       const double into_m = graph.wrapped(own.start_m + own.span_m / 2 - other.start_m);
       return other.branch != 0 && into_m > 0 && into_m < other.span_m;
     };
-    if (!barred[main.ways[i] / 2] && std::ranges::none_of(graph.links, goes_round))
+    if (std::ranges::none_of(graph.links, goes_round))
       places.push_back({main.ways[i] / 2, own.piece.length_m / 2});
   }
   return places;
@@ -172,7 +171,7 @@ std::optional<Layout> round_blockages(const Atlas& atlas, const OpenRoads& roads
 
   std::vector<bool> barred;
   for (const Edge& edge : roads.edges) barred.push_back(is_blocked(edge.piece));
-  const std::vector<EdgePlace> unavoidable = unavoidable_places(graph, main, barred);
+  const std::vector<EdgePlace> unavoidable = unavoidable_places(graph, main);
   const MainRoute other = route_through(roads, placed.empty() ? unavoidable : placed, barred);
   const bool passes_all = std::ranges::count(other.passes_m, std::optional<double>{}) == 0;
   if (!other.whole || !passes_all || barred[0] || (graph.loop && other.passes_m.empty()))

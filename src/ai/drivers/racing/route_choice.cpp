@@ -14,6 +14,7 @@ constexpr double longest_judged_lap_s = 90;
 constexpr double towing_s = 25;
 /// A driver keeps to the branches that it will reach in this long, beyond its braking distance.
 constexpr double committed_s = 1.5;
+constexpr double shaping_m = 120;
 constexpr int turns_between_choices = 3;
 
 /// Calls `visit(link, metres to its start, course distance to its start)` for each link of one lap
@@ -34,14 +35,28 @@ void walk_route(const nav::CourseGraph& graph, const nav::CourseRoute& route,
   }
 }
 
+bool is_open(const Situation& seen, const nav::CourseRoute& route) {
+  const std::span<const nav::LinkTime> times =
+      seen.atlas.course().times(seen.self.chassis, seen.self.tyres);
+  return std::ranges::none_of(route,
+                              [&](nav::LinkId id) { return times[id].blocked_at_m.has_value(); });
+}
+
 std::optional<double> blockage_on(const Situation& seen, const nav::CourseRoute& route,
                                   const nav::CoursePlace& from, double to_go_m) {
   const nav::CourseGraph& graph = seen.atlas.course().graph();
   const std::span<const nav::LinkTime> times =
       seen.atlas.course().times(seen.self.chassis, seen.self.tyres);
   std::optional<double> found_m;
+  if (is_open(seen, route)) return found_m;
   walk_route(graph, route, from, [&](nav::LinkId id, double driven_m, double gained_m) {
     const std::optional<double> at_m = times[id].blocked_at_m;
+    // A loop's route comes back to where the car is. If only that takes it through a blockage, the
+    // car will have another route by then.
+    if (graph.loop && id != from.link &&
+        is_open(seen,
+                seen.atlas.course().quickest_route(seen.self.chassis, seen.self.tyres, {&id, 1})))
+      return true;
     // A car's nose may be a little way into a blockage.
     if (!at_m || driven_m + *at_m < -seen.vehicle.chassis->length_m / 2) return false;
     const nav::Link& link = graph.links[id];
@@ -51,7 +66,8 @@ std::optional<double> blockage_on(const Situation& seen, const nav::CourseRoute&
   return found_m;
 }
 
-/// The car's own link, and those that it is too near to turn away from.
+/// The car's own link, those that it is too near to turn away from, and those just behind it, which
+/// still shape the line that it is on.
 nav::CourseRoute committed_links(const Situation& seen, const Competitor& own,
                                  std::span<const double> costs_s) {
   const nav::CourseGraph& graph = seen.atlas.course().graph();
@@ -65,6 +81,18 @@ nav::CourseRoute committed_links(const Situation& seen, const Competitor& own,
         if (!free) links.push_back(id);
         return free;
       });
+  if (!own.plan.chosen_on || !is_open(seen, own.route)) return links;
+  auto i = std::ranges::find(own.route, own.on_course.link) - own.route.begin();
+  for (double behind_m = own.on_course.along_m; behind_m < shaping_m && (graph.loop || i > 0);) {
+    i = (i > 0 ? i : std::ssize(own.route)) - 1;
+    // On a short lap, what is just behind may also be the next fork.
+    if (own.route[i] == links.back() ||
+        (graph.loop &&
+         graph.wrapped(graph.links[own.route[i]].start_m - own.distance_m) < graph.length_m / 4))
+      break;
+    links.insert(links.begin(), own.route[i]);
+    behind_m += graph.links[own.route[i]].piece.length_m;
+  }
   return links;
 }
 
@@ -110,14 +138,13 @@ void choose_route(const Situation& seen, std::span<Competitor> field) {
                    seen.turn >= own.plan.chosen_turn + turns_between_choices;
   if (!due || (course.graph().branches == 0 && course.pit_stops().empty())) return;
 
-  double lap_s = 0;
-  for (const nav::LinkId id : own.route)
-    lap_s += course.times(seen.self.chassis, seen.self.tyres)[id].seconds;
+  const double lap_s = course.seconds(seen.self.chassis, seen.self.tyres, own.route);
   std::vector<double> costs_s = judge_links(seen, field, lap_s);
   const std::optional<PitStop> stop = best_pit_stop(seen, own, lap_s);
   if (stop) costs_s[stop->place.link] -= stop->gain_s;
-  own.route = course.graph().best_route(committed_links(seen, own, costs_s),
-                                        [&](nav::LinkId id) { return costs_s[id]; });
+  own.route =
+      course.best_route(seen.self.chassis, seen.self.tyres, committed_links(seen, own, costs_s),
+                        [&](nav::LinkId id) { return costs_s[id]; });
   own.plan.chosen_turn = seen.turn;
   own.plan.chosen_on = own.on_course.link;
   const bool passes_it = stop && std::ranges::count(own.route, stop->place.link) > 0;
