@@ -114,7 +114,8 @@ class Check(Designer):
 
     def test_each_branch_is_listed_with_its_time(self):
         def branches(name):
-            result = harness.run("check", "--json", harness.ROOT / f"tests/game/courses/{name}.json")
+            file = harness.ROOT / f"tests/game/courses/{name}.json"
+            result = harness.run("check", "--json", file)
             return {each["paths"][0]: each for each in json.loads(result.stdout)["branches"]}
 
         found = branches("side-road")
@@ -175,7 +176,8 @@ class Check(Designer):
             return json.loads(watcher.stdout.readline())["problems"]
 
         self.assertIn("bad XML", watcher.stdout.readline())
-        found = after_saving("m.tmx", '<map><objectgroup><object template="a.tx"/></objectgroup></map>')
+        found = after_saving("m.tmx",
+                             '<map><objectgroup><object template="a.tx"/></objectgroup></map>')
         self.assertIn('"a.tx"', found[0]["message"])
         rock = '<template><object type="obstacle" width="9" height="9"/></template>'
         self.assertEqual(after_saving("a.tx", rock), [])

@@ -32,7 +32,8 @@ class Courses(harness.ServerTest):
         car = ann.ask("sync")["state"]["cars"]["2"]
         self.assertEqual((car["next_checkpoint"], car["gap_m"]), (len(checkpoints) - 1, 7))
 
-        via = [[100, 0], [165, 30], [200, 90], [0, 120], [-200, 60], [-150, 0], [-60, -22], [60, -22]]
+        via = [[100, 0], [165, 30], [200, 90], [0, 120], [-200, 60],
+               [-150, 0], [-60, -22], [60, -22]]
         own = [(event["type"], event.get("number")) for events in self.play([ann], via=via)
                for event in events if event["car"] == "1" and event["type"] != "route"]
         self.assertEqual(own, [("lap", 1), ("finish", 2)])
@@ -45,7 +46,8 @@ class Courses(harness.ServerTest):
         self.assertLess(ann.ask("sync")["state"]["cars"]["1"]["y"], 80)
 
     def test_races_that_0_1_0_stored_go_on_from_their_second_lap(self):
-        fixture = shutil.copytree(Path(__file__).parent / "fixtures/0.1.0-races", self.folder / "old")
+        fixture = self.folder / "old"
+        shutil.copytree(Path(__file__).parent / "fixtures/0.1.0-races", fixture)
         server = self.serve("--state", fixture)
         for entry in json.loads((fixture / "expected.json").read_text())["open"]:
             players = [server.player(token=token) for token in entry["tokens"]]

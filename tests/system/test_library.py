@@ -43,7 +43,7 @@ class Library(harness.ServerTest):
         for loads, size in enumerate((8, 16, 32), 1):
             tileset = {"type": "tileset", "tilewidth": size, "tileheight": size}
             saving.STYLES[loads](art / "rocks.json", json.dumps(tileset))
-            harness.wait_until(lambda: self.server.log().count("loaded map yard") == loads, "a load")
+            harness.wait_until(lambda: self.server.log().count("loaded map yard") == loads)
 
     def test_the_log_tells_once_of_a_file_that_looks_like_a_map_and_is_not_read(self):
         self.start()
