@@ -20,10 +20,10 @@ struct ManualLoop final : net::Loop {
                                            net::Socket::Observer& /*observer*/) override {
     return nullptr;
   }
-  bool compute(net::Computation& computation) override {
+  std::optional<net::Duration> compute(net::Computation& computation) override {
     compute_in_background(computation);
     posted.emplace_front([&computation] { computation.on_backgrounded(); });
-    return false;
+    return std::nullopt;
   }
   void compute_in_background(net::Computation& computation) override {
     background.push_back(&computation);
@@ -99,11 +99,14 @@ TEST_CASE("an owner has one slow computation at a time, and a few that were to b
   CHECK(ask("ann", 10, 1s) == 1);
   CHECK(ask("ann", 10, 0s) == 4);
   CHECK(ask("bob", 10, 1s) == 5);
+  for (int owner = 0; owner < 20; ++owner) ask(std::to_string(owner), 1, 1s);
+  CHECK(loop.background.size() == 16);
+  CHECK(ask("only a little slow", 1, 5ms) == 17);
   while (!loop.background.empty()) {
     for (net::Computation* each : std::exchange(loop.background, {})) each->on_finished(1s);
     loop.run_for(1s);
   }
-  CHECK(finished == 30);
+  CHECK(finished == 51);
 }
 
 TEST_CASE("a loop goes on while a computation that was to be quick does not end") {

@@ -76,15 +76,16 @@ std::unique_ptr<net::Socket> SimulatedLoop::make_socket(net::Descriptor descript
   return pipes_.at(descriptor.number)->attach(observer, descriptor.number);
 }
 
-bool SimulatedLoop::compute(net::Computation& computation) {
+std::optional<Duration> SimulatedLoop::compute(net::Computation& computation) {
   if (timeline_.chance(90)) {
     computation.run();
-    timeline_.spend(timeline_.up_to(800us));
-    return true;
+    const Duration took = timeline_.up_to(800us);
+    timeline_.spend(took);
+    return took;
   }
   overran_ = &computation;
   compute_in_background(computation);
-  return false;
+  return std::nullopt;
 }
 
 // It runs first or last, so that either side's use of the other's data shows.

@@ -18,7 +18,7 @@ class SimulatedLoop final : public server::net::Loop {
   std::unique_ptr<server::net::Timer> make_timer(Task on_time) override;
   std::unique_ptr<server::net::Socket> make_socket(
       server::net::Descriptor descriptor, server::net::Socket::Observer& observer) override;
-  bool compute(server::net::Computation& computation) override;
+  std::optional<Duration> compute(server::net::Computation& computation) override;
   void compute_in_background(server::net::Computation& computation) override;
 
   /// Runs all that has been posted, at once. False if there was nothing.

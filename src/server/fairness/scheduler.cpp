@@ -14,7 +14,10 @@ constexpr microseconds quantum{200};
 // A computation that is expected to take longer starts in the background.
 constexpr microseconds slow_computation{2000};
 // Those that are known to be slow wait while this many run. A quick one never waits for others'.
-constexpr std::size_t most_in_background = 16;
+constexpr std::size_t most_in_background = 64;
+// The longest may take only some of those threads, so that the rest need not wait for them.
+constexpr microseconds long_computation{10'000};
+constexpr std::size_t most_for_long = 16;
 // One that should be quick may turn out slow, so an owner has only so many surprises at once.
 constexpr int most_in_background_per_owner = 4;
 
@@ -195,8 +198,9 @@ bool Scheduler::run(const JobPtr& job) {
       enter_background(job);
       loop_.compute_in_background(*job);
     } else {
-      if (!loop_.compute(*job)) return false;
-      job->expected_cost = loop_.now() - running_since_;
+      const std::optional<net::Duration> took = loop_.compute(*job);
+      if (!took) return false;
+      job->expected_cost = *took;
       job->conclude();
     }
   } else {
@@ -209,7 +213,9 @@ bool Scheduler::run(const JobPtr& job) {
 
 bool Scheduler::may_compute(const Job& job) const {
   if (!job.is_slow()) return job.share->in_background < most_in_background_per_owner;
-  return job.share->in_background == 0 && in_background_.size() < most_in_background;
+  const std::size_t most =
+      job.expected_cost > long_computation ? most_for_long : most_in_background;
+  return job.share->in_background == 0 && in_background_.size() < most;
 }
 
 void Scheduler::charge_job(net::Time now) {

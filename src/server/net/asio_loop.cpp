@@ -217,7 +217,9 @@ std::unique_ptr<Socket> AsioLoop::make_socket(Descriptor descriptor, Socket::Obs
   return std::make_unique<AsioSocket>(*context_, descriptor, observer);
 }
 
-bool AsioLoop::compute(Computation& computation) { return threads_->compute(computation); }
+std::optional<Duration> AsioLoop::compute(Computation& computation) {
+  return threads_->compute(computation);
+}
 
 void AsioLoop::compute_in_background(Computation& computation) {
   threads_->compute_in_background(computation);

@@ -24,7 +24,7 @@ class AsioLoop final : public Loop {
   void post(Task task) override;
   std::unique_ptr<Timer> make_timer(Task on_time) override;
   std::unique_ptr<Socket> make_socket(Descriptor descriptor, Socket::Observer& observer) override;
-  bool compute(Computation& computation) override;
+  std::optional<Duration> compute(Computation& computation) override;
   void compute_in_background(Computation& computation) override;
 
   /// From another thread: returns once `task`, and so all that was posted before it, has run.

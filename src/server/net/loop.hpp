@@ -62,7 +62,7 @@ class Computation {
   virtual void run() = 0;
   /// On the loop: `run` goes on in the background, and `on_finished` will follow.
   virtual void on_backgrounded() = 0;
-  /// On the loop, with the time that it ran.
+  /// On the loop, with its CPU time.
   virtual void on_finished(Duration took) = 0;
 
  protected:
@@ -83,9 +83,9 @@ class Loop {
   virtual std::unique_ptr<Socket> make_socket(Descriptor descriptor,
                                               Socket::Observer& observer) = 0;
 
-  /// Runs the computation inside this posted task, and returns true if that was quick. If it was
-  /// not, the loop has gone on without this task, which must return and touch nothing more.
-  [[nodiscard]] virtual bool compute(Computation& computation) = 0;
+  /// Runs the computation inside this posted task, and returns its CPU time if it was quick. If it
+  /// was not, the loop has gone on without this task, which must return and touch nothing more.
+  [[nodiscard]] virtual std::optional<Duration> compute(Computation& computation) = 0;
   /// For a computation that is known to be slow. It does not call `on_backgrounded`.
   virtual void compute_in_background(Computation& computation) = 0;
 };

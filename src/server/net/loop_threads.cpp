@@ -16,7 +16,7 @@ constexpr auto standby_interval = std::chrono::milliseconds(2);
 // A runner that uses no CPU is waiting for a core, which another thread would do too, or for a
 // lock.
 constexpr int most_intervals_without_cpu = 5;
-constexpr int background_niceness = 5;
+constexpr int background_niceness = 10;
 
 thread_local bool is_replaced = false;
 
@@ -72,9 +72,9 @@ void LoopThreads::become_runner() {
   changed_.notify_all();
 }
 
-bool LoopThreads::compute(Computation& computation) {
+std::optional<Duration> LoopThreads::compute(Computation& computation) {
   if (!has_standby_) has_standby_ = try_to_spawn([this] { stand_by(); });
-  const Time began = loop_.now();
+  const Duration began = cpu_time(CLOCK_THREAD_CPUTIME_ID);
   current_ = &computation;
   std::uint64_t own = ++computations_;
   if (standby_sleeps_) {
@@ -83,10 +83,11 @@ bool LoopThreads::compute(Computation& computation) {
     changed_.notify_all();
   }
   computation.run();
-  if (computations_.compare_exchange_strong(own, own + 1)) return true;
+  const Duration took = cpu_time(CLOCK_THREAD_CPUTIME_ID) - began;
+  if (computations_.compare_exchange_strong(own, own + 1)) return took;
   is_replaced = true;
-  finish_background(computation, loop_.now() - began);
-  return false;
+  finish_background(computation, took);
+  return std::nullopt;
 }
 
 void LoopThreads::compute_in_background(Computation& computation) {

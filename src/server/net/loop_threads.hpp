@@ -23,7 +23,7 @@ class LoopThreads {
   ~LoopThreads();
 
   /// As in Loop.
-  bool compute(Computation& computation);
+  std::optional<Duration> compute(Computation& computation);
   void compute_in_background(Computation& computation);
   /// Whether the calling thread was a runner, and is one no more.
   static bool was_replaced();
