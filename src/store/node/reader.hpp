@@ -69,7 +69,7 @@ class Reader {
     });
     // After a slow heartbeat, lookups get their turn before the next.
     beat_at_ = std::max(began + heartbeat_interval, state_.platform.now() + heartbeat_interval / 2);
-    const bool is_member = state_.roster->observe(nodes);
+    const bool is_member = state_.roster->observe(nodes, began);
     if (is_member) state_.health->succeed(Purpose::reader);
     if (has_work || !is_member) writer_.collect();
     if (!state_.roster->dead().empty()) upkeep_.wake();

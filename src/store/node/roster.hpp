@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform.hpp"
 #include "tables/tables.hpp"
 
 namespace wreckon::store {
 
 inline constexpr std::chrono::milliseconds heartbeat_interval{200};
 
-/// What this node knows of the fleet, itself included. Silence is counted in its own heartbeats,
-/// not in time, so an outage of the database or a freeze of this node makes no other look dead.
+/// What this node knows of the fleet, itself included. Silence counts only while its own heartbeats
+/// go through, so an outage of the database or a freeze of this node makes no other look dead.
 class Roster {
  public:
   explicit Roster(std::string process) : self_{.process = std::move(process)} { begin_epoch(); }
@@ -21,12 +22,14 @@ class Roster {
   void begin_leaving() { is_leaving_ = true; }
 
   /// Call it once for each heartbeat that was committed. Returns whether this node is among them.
-  bool observe(const std::vector<NodeRow>& rows) {
+  bool observe(const std::vector<NodeRow>& rows, Clock::time_point now) {
+    const auto step =
+        std::min<Clock::duration>(now - std::exchange(observed_at_, now), longest_step);
     const auto earlier = std::exchange(peers_, {});
     for (const NodeRow& row : rows) {
       const auto known = earlier.find(row.node);
       const bool is_silent = known != earlier.end() && known->second.row.beats == row.beats;
-      peers_[row.node] = {row, is_silent ? known->second.missed_heartbeats + 1 : 0};
+      peers_[row.node] = {row, is_silent ? known->second.silence + step : Clock::duration()};
     }
     const auto own = peers_.extract(self_.node);
     self_.matches = own ? own.mapped().row.matches : 0;
@@ -38,7 +41,7 @@ class Roster {
     for (const auto& [name, peer] : peers_) {
       // A node at this node's own address is the process that this one has replaced.
       const bool is_replaced = peer.row.address.tcp == self_.address.tcp;
-      if (peer.missed_heartbeats < doubtful_after && !is_replaced) rows.push_back(peer.row);
+      if (peer.silence < doubtful_after && !is_replaced) rows.push_back(peer.row);
     }
     return rows;
   }
@@ -46,7 +49,7 @@ class Roster {
   std::vector<NodeRow> dead() const {
     std::vector<NodeRow> rows;
     for (const auto& [name, peer] : peers_) {
-      if (peer.missed_heartbeats >= dead_after) rows.push_back(peer.row);
+      if (peer.silence >= dead_after) rows.push_back(peer.row);
     }
     return rows;
   }
@@ -61,16 +64,18 @@ class Roster {
   }
 
  private:
-  // In heartbeats. A node that is in doubt gets no new matches or players.
-  static constexpr int doubtful_after = 4;
-  static constexpr int dead_after = 10;
+  static constexpr std::chrono::milliseconds longest_step{400};  ///< of silence, for one heartbeat
+  static constexpr std::chrono::milliseconds doubtful_after{
+      800};  ///< it gets no matches or players
+  static constexpr std::chrono::milliseconds dead_after{2000};
 
   struct Peer {
     NodeRow row;
-    int missed_heartbeats = 0;
+    Clock::duration silence{};
   };
 
   NodeRow self_;
+  Clock::time_point observed_at_;
   int epoch_ = 0;
   bool is_leaving_ = false;
   std::map<std::string, Peer> peers_;

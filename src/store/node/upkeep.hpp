@@ -10,6 +10,9 @@ class Upkeep {
   Upkeep(NodeState& state, Database& database) : state_(state), database_(database) {}
 
   Clock::time_point step() {
+    // The heartbeat is already trying the database, and logging why it fails.
+    if (state_.health->has_failed_for(Purpose::reader, {}))
+      return state_.platform.now() + shortest_interval;
     if (state_.is_fleet) {
       const std::vector<NodeRow> dead = state_.roster->dead();
       for (const NodeRow& node : dead) attempt("take over from a dead node", [&] { retire(node); });
