@@ -52,12 +52,12 @@ class Load:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=int, default=13)
+    parser.add_argument("--minutes", type=float, default=13)
     parser.add_argument("--matches", type=int, default=50)
     parser.add_argument("--keep-mb", type=int, default=32)
     parser.add_argument("--old-program")
     options = parser.parse_args()
-    flags = ("--keep-mb", options.keep_mb, "--finished-timeout-ms", 1000)
+    flags = ("--keep-mb", options.keep_mb, "--finished-timeout-ms", 10_000)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         primary = stack.enter_context(postgres.Postgres())
@@ -75,7 +75,7 @@ def main() -> None:
         def costs_since(index: int) -> str:
             return "; ".join(f"{name} {load.since(index)}" for name, load in loads.items())
 
-        for half_minutes in range(1, 2 * options.minutes + 1):
+        for half_minutes in range(1, int(2 * options.minutes) + 1):
             time.sleep(30)
             for load in loads.values():
                 load.sample()

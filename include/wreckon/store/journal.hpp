@@ -175,8 +175,8 @@ class Journal {
   /// For a match that the server does not have.
   virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
 
-  // A single node has no use for the next six.
-
+  // A single node has no use for the next six, and only a fleet keeps their arguments.
+  // NOLINTBEGIN(performance-unnecessary-value-param)
   /// Makes this the player's node: the one before is told `displaced`. Answers false if the
   /// player's tokens have been revoked meanwhile, or `fenced` came first. A new token needs none.
   virtual void sign_in(std::string /*player*/, Answer<bool> answer) { answer(true); }
@@ -195,7 +195,7 @@ class Journal {
   virtual void acknowledge(const Lease& /*lease*/, std::string /*message_id*/) {}
   /// Has each node that holds more than its share of matches give some to those that hold less.
   virtual void rebalance() {}
-
+  // NOLINTEND(performance-unnecessary-value-param)
   /// Writes a consistent copy to a new file. Answers with what went wrong, or with nothing.
   virtual void back_up(std::filesystem::path file, Answer<std::optional<std::string>> answer) = 0;
 };

@@ -60,8 +60,7 @@ class SqlJournal final : public Journal {
     MatchRecord record{.created_s = std::chrono::system_clock::to_time_t(platform_->date()),
                        .owner = std::move(owner)};
     apply_change(record, packed);
-    writer_.create(std::move(match), std::move(record), std::move(packed.content),
-                   std::move(answer));
+    writer_.create(std::move(match), std::move(record), std::move(packed.content), answer);
   }
   void note(const Lease& lease, std::string bytes, Done done) override {
     writer_.note(lease, std::move(bytes), std::move(done));

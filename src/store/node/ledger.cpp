@@ -103,9 +103,9 @@ MatchRecord Ledger::remove(const std::string& match) {
   allowances_ -= held->allowance;
   (held->restated_in == 0 ? unchanged_ : logged_).erase(held);
   history_bytes_ -= record.history_bytes;
-  if ((history_bytes_by_owner_[record.owner] -= record.history_bytes) == 0) {
-    history_bytes_by_owner_.erase(record.owner);
-  }
+  std::uint64_t& owned = history_bytes_by_owner_[record.owner];
+  owned -= record.history_bytes;
+  if (owned == 0) history_bytes_by_owner_.erase(record.owner);
   return record;
 }
 

@@ -35,7 +35,7 @@ void Writer::change_match(const Lease& lease, Done done, Change change) {
 }
 
 void Writer::create(std::string match, MatchRecord record, std::vector<Content> content,
-                    Journal::Answer<Creation> answer) {
+                    const Journal::Answer<Creation>& answer) {
   const auto result = std::make_shared<Creation>();
   const auto insert = [this, match = std::move(match), record = std::move(record),
                        content = std::move(content), result, holder = std::string()](

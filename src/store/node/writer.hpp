@@ -32,7 +32,7 @@ class Writer {
 
   // Any thread may call these.
   void create(std::string match, MatchRecord record, std::vector<Content> content,
-              Journal::Answer<Creation> answer);
+              const Journal::Answer<Creation>& answer);
   void note(const Lease& lease, std::string bytes, Journal::Done done);
   void checkpoint(const Lease& lease, PackedCheckpoint checkpoint, Journal::Done done);
   void close(const Lease& lease, Journal::Done done);
