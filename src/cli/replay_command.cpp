@@ -69,16 +69,25 @@ void list_replays(server::Replays& replays, bool as_json) {
   }
 }
 
+void warn_unless_whole(bool is_whole, const std::string& match) {
+  if (is_whole) return;
+  fmt::print(stderr,
+             "{}: the replay ends before the match does, since open matches outgrew --keep-mb\n",
+             match);
+}
+
 void export_replay(server::Replays& replays, const ReplayOptions& options) {
-  if (options.output.empty()) return replays.write_recording(options.match, std::cout);
-  // Gathered first, so that a match that cannot be read leaves the file as it was.
+  // A file's is gathered first, so that a match that cannot be read leaves the file as it was.
   std::ostringstream recording;
-  replays.write_recording(options.match, recording);
-  write_file(options.output, recording.view());
+  const bool is_whole =
+      replays.write_recording(options.match, options.output.empty() ? std::cout : recording);
+  if (!options.output.empty()) write_file(options.output, recording.view());
+  warn_unless_whole(is_whole, options.match);
 }
 
 bool verify_replay(server::Replays& replays, const std::string& match, bool as_json) {
   const server::Verification found = replays.verify(match);
+  warn_unless_whole(found.is_whole, match);
   if (as_json) {
     ReplayJson json{{"match", match},
                     {"same", !found.first_difference},

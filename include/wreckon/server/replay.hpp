@@ -27,6 +27,7 @@ struct Verification {
   std::optional<int> first_difference;
   /// The build that played the differing turn, or else any turn, if it is not this one.
   std::optional<std::string> other_build;
+  bool is_whole = true;  ///< the history was not cut short
 };
 
 /// The matches in a journal. Everything throws std::runtime_error.
@@ -36,8 +37,9 @@ class Replays {
 
   /// Oldest first.
   std::vector<MatchSketch> list();
-  /// Writes what a spectator received. Nothing is simulated.
-  void write_recording(const std::string& match, std::ostream& out);
+  /// Writes what a spectator received. Nothing is simulated. Returns false if the history was cut
+  /// short by the limit on disk space.
+  bool write_recording(const std::string& match, std::ostream& out);
   /// Plays the match again from its orders.
   Verification verify(const std::string& match);
 

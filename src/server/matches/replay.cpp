@@ -21,9 +21,9 @@ std::vector<MatchSketch> Replays::list() {
   return sketches;
 }
 
-void Replays::write_recording(const std::string& match, std::ostream& out) {
+bool Replays::write_recording(const std::string& match, std::ostream& out) {
   bool has_opened = false;
-  archive_->read_history(match, [&](const std::string& bytes) {
+  const bool is_whole = archive_->read_history(match, [&](const std::string& bytes) {
     const auto entry = decode<HistoryEntry>(bytes);
     if (entry.opening) out << protocol::recording_preamble(*atlas_of(entry.opening->content));
     if (entry.played && entry.played->new_content) {
@@ -33,12 +33,13 @@ void Replays::write_recording(const std::string& match, std::ostream& out) {
     has_opened = true;
   });
   if (!has_opened) throw std::runtime_error("match " + match + " has not begun");
+  return is_whole;
 }
 
 Verification Replays::verify(const std::string& match) {
   Verification verification;
   std::optional<game::Match> again;
-  archive_->read_history(match, [&](const std::string& bytes) {
+  verification.is_whole = archive_->read_history(match, [&](const std::string& bytes) {
     if (verification.first_difference) return;
     auto entry = decode<HistoryEntry>(bytes);
     if (entry.opening) {
