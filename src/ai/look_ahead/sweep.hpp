@@ -79,8 +79,8 @@ class SweptSteps {
   SweptSteps(const Sweep& sweep, std::size_t from, Gap gap);
 
   const Aabb& bounds() const { return bounds_; }
-  /// Returns whether `wall` is touched before any that it was given earlier.
-  bool test(const content::Wall& wall);
+  /// Returns whether the wall is touched before any that it was given earlier.
+  bool test(const content::Wall& whole);
   /// For a wall with free ends.
   bool test(const Segment& wall) { return test({wall, wall.b, wall.a}); }
   const std::optional<Touch>& first() const { return first_; }

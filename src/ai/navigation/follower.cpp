@@ -97,10 +97,9 @@ class RouteFollower {
       const bool follows = obstacle.is_moving() &&
                            dot(unit(obstacle.car->motion.velocity), onward) > same_way_cosine &&
                            dot(obstacle.car->position() - seen.self.position(), onward) < 0;
-      if (follows && seen.self.speed() > pushing_speed) {
-        // It has to miss us, and braking would only make that harder.
-        obstacle.last_slice = 0;
-      } else if (following.pushing && (obstacle.driven() || obstacle.object != nullptr)) {
+      // A car that follows has to miss us, and braking would only make that harder.
+      if ((follows && seen.self.speed() > pushing_speed) ||
+          (following.pushing && (obstacle.driven() || obstacle.object != nullptr))) {
         obstacle.last_slice = 0;
       } else if (obstacle.driven() && obstacle.car->speed() > pushing_speed &&
                  obstacle.car->speed() < hard_crash_speed) {

@@ -54,7 +54,7 @@ bool can_hand_over(const Situation& seen, const Manoeuvre& manoeuvre) {
 }
 
 bool has_a_wall_at_its_nose(const Situation& seen) {
-  constexpr double ahead_m = 1;
+  constexpr double ahead_m = 2;
   const Pose ahead = nav::after(seen.self.motion.pose, {0, ahead_m});
   return seen.setting.terrain.blocks(sim::body_of(*seen.vehicle.chassis, ahead));
 }
@@ -76,6 +76,28 @@ nav::Route backing_off(const Situation& seen, const nav::Route& route) {
   constexpr double back_off_m = 2;
   const Pose axle = nav::shape_of(*seen.vehicle.chassis).axle_at(seen.self.motion.pose);
   return {axle, {{0, -route.arcs.front().gear() * back_off_m}}};
+}
+
+/// Wrecks have left the car no route, or it is wedged so that no route can be followed.
+bool is_held_fast(const Situation& seen, const Navigator& navigator) {
+  constexpr int patient_turns = 8;
+  constexpr std::size_t wedged_failures = 3;
+  constexpr double no_route_m = 1;
+  if (seen.turn - navigator.jam.turn < patient_turns || seen.self.speed() > moving_speed)
+    return false;
+  const Manoeuvre& manoeuvre = *navigator.manoeuvre;
+  if (manoeuvre.route.length_m() > no_route_m)
+    return manoeuvre.idle_turns > 1 && navigator.failures.size() >= wedged_failures;
+  return !manoeuvre.whole &&
+         !standing_near(seen, Standing::wrecks, 2 * seen.vehicle.chassis->length_m).empty();
+}
+
+/// Pushes ahead and behind by turns, which may move a wreck or work the car loose.
+sim::Move rock(const Situation& seen) {
+  constexpr int pushing_turns = 3;
+  seen.explain("recover", [] { return "it is held fast, so it rocks to and fro"; });
+  const int spell = seen.turn / pushing_turns;
+  return {spell % 3 - 1.0, spell % 2 == 0 ? 0.7 : -0.7};
 }
 
 /// It has been knocked, or has ended a run too far out for the next one to fit.
@@ -189,7 +211,11 @@ std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& na
   }
 
   const bool idle = distance(seen.self.position(), navigator.headway.from) < idle_m;
-  manoeuvre.idle_turns = idle ? manoeuvre.idle_turns + 1 : 0;
+  // A car that meant to move and did not is caught on something, and waiting will not free it.
+  constexpr double caught_m = 1;
+  const bool caught = !manoeuvre.pushing && !manoeuvre.route.arcs.empty() &&
+                      distance(seen.self.position(), manoeuvre.expected.position) > caught_m;
+  manoeuvre.idle_turns = idle ? manoeuvre.idle_turns + (caught ? most_idle_turns - 1 : 1) : 0;
   if (!idle) navigator.headway.from = seen.self.position();
   const bool balked = manoeuvre.idle_turns >= most_idle_turns && !manoeuvre.route.arcs.empty();
   if (!manoeuvre.route.arcs.empty() && (balked || has_strayed(seen, manoeuvre))) {
@@ -209,6 +235,7 @@ std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& na
       !plan_manoeuvre(seen, manoeuvre, seen.turn - navigator.jam.turn > pushing_after_turns))
     note_failure(seen, navigator);
 
+  if (is_held_fast(seen, navigator)) return rock(seen);
   seen.explain("recover", [&] {
     return fmt::format("on a {} route of {:.0f} m, with {} changes of direction",
                        manoeuvre.whole ? "planned" : "partial", manoeuvre.route.length_m(),

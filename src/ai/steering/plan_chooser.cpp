@@ -223,7 +223,7 @@ sim::Move PlanChooser::decide(const Choice& wish, const Choice& chosen) const {
 
   look.explain(chosen.plan.trajectory);
   seen_.explain(chosen.intent.name, [&] {
-    const std::string speed = reason_for_speed(seen_, chosen.intent, chosen.plan);
+    std::string speed = reason_for_speed(seen_, chosen.intent, chosen.plan);
     const auto feared = wish.risks.worst();
     if (!feared || (chosen.plan.move == wish.plan.move && !chosen.in_danger())) return speed;
     return fmt::format("{} in the way in {:.1f} s{}; {}", describe(*feared), feared->t,

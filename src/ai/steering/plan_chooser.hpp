@@ -30,7 +30,7 @@ class PlanChooser {
   /// Solves and checks the driver's first wish.
   Choice weigh(const Intent& wish) const;
   /// Replaces `best` if one of the intents is better.
-  void consider(std::span<const Intent> intents, Choice& best) const;
+  void consider(std::span<const Intent> wishes, Choice& best) const;
   /// Tries swerving and slowing on the line of `best`, harder for as long as it would still crash.
   void evade(Choice& best) const;
   /// Tries the gaps on each side of something that stands in the way of `best`.

@@ -4,7 +4,7 @@
 
 namespace wreckon::ai::fight {
 
-inline constexpr Margins margins{.wall_m = 0.1, .car_m = 0.4, .object_m = 0.3};
+inline constexpr Margins margins{.wall_m = 0.8, .car_m = 0.4, .object_m = 0.3};
 
 /// All that a fighter must not drive into, apart from an enemy that it means to ram, or
 /// that is coming for it and may be anywhere after the turn.

@@ -13,6 +13,7 @@ constexpr int most_idle_turns = 5;
 constexpr int most_idle_turns_in_a_melee = 20;
 constexpr int longest_detour_turns = 30;
 constexpr int run_up_turns = 5;
+constexpr int setting_off_turns = 12;
 
 /// A planning driver that has only its bumper left to fight with.
 bool can_only_ram(const Situation& seen) {
@@ -49,6 +50,10 @@ Vec2 end_of_run_up(const Situation& seen, const sim::SeenCar& target) {
   constexpr double run_up_m = 50;
   constexpr double turning_room_m = 12;
   constexpr double turning_round_m = 30;
+  constexpr double least_run_m = 15;
+  // So that a place that it could not get to is not chosen for ever.
+  constexpr double whim_m = 15;
+  Dice dice = seen.dice("run-up");
   const Vec2 here = seen.self.position();
   Vec2 best = here;
   double most_m = -infinity;
@@ -58,7 +63,9 @@ Vec2 end_of_run_up(const Situation& seen, const sim::SeenCar& target) {
     const double room_m =
         run_up_m * seen.setting.terrain.raycast({here, here + way * run_up_m}).value_or(1);
     const Vec2 end = here + way * std::max(0.0, room_m - turning_room_m);
-    const double worth_m = distance(end, target.position()) + turning_round_m * std::cos(turn) / 2;
+    const double worth_m = distance(end, target.position()) + turning_round_m * std::cos(turn) / 2 +
+                           dice.uniform(0, whim_m) -
+                           (distance(end, here) < least_run_m ? run_up_m : 0);
     if (worth_m > most_m) std::tie(best, most_m) = std::pair(end, worth_m);
   }
   return best;
@@ -102,9 +109,12 @@ std::optional<sim::Move> break_standoff(const Situation& seen, const sim::SeenCa
   ++memory.turns;
   const bool has_run_up =
       can_only_ram(seen) && memory.turns > run_up_turns && seen.self.speed() > arrived_m;
-  if (memory.detour ? is_firing(seen) || has_run_up || memory.turns > longest_detour_turns ||
-                          distance(seen.self.position(), *memory.detour) < arrived_m
-                    : !is_idle(seen, memory)) {
+  const bool never_set_off =
+      memory.turns > setting_off_turns && distance(seen.self.position(), memory.idle_at) < 1;
+  if (memory.detour
+          ? is_firing(seen) || has_run_up || never_set_off || memory.turns > longest_detour_turns ||
+                distance(seen.self.position(), *memory.detour) < arrived_m
+          : !is_idle(seen, memory)) {
     memory = {.idle_at = seen.self.position()};
   }
   if (!memory.detour) {
@@ -112,7 +122,8 @@ std::optional<sim::Move> break_standoff(const Situation& seen, const sim::SeenCa
         (memory.turns < most_idle_turns_in_a_melee && is_in_a_melee(seen)))
       return std::nullopt;
     const auto position = can_only_ram(seen) ? std::nullopt : firing_position(seen, target);
-    memory = {.detour = position ? *position : end_of_run_up(seen, target)};
+    memory = {.idle_at = seen.self.position(),
+              .detour = position ? *position : end_of_run_up(seen, target)};
   }
   // A place that it cannot get to is no reason to retire.
   navigator.failures.clear();

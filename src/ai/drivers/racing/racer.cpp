@@ -269,9 +269,11 @@ bool needs_a_route(const Situation& seen, const Runner& self, std::span<const Co
   constexpr int worrying_turns = 3;
   constexpr int longest_queueing_turns = 25;
   constexpr double parked_speed = 0.01;
-  if (stalled_turns < worrying_turns) return false;
+  const bool stands = seen.self.speed() < parked_speed;
+  if (stalled_turns < worrying_turns && !stands) return false;
   const sim::SeenCar* ahead = just_ahead_of(seen, seen.self);
   if (ahead == nullptr || !ahead->drivable()) return true;
+  if (stalled_turns < worrying_turns) return false;
   const sim::SeenCar* beyond = just_ahead_of(seen, *ahead);
   // A car that stands with nothing in its way is parked, and is the head of no queue.
   if (beyond == nullptr && ahead->speed() < parked_speed &&
@@ -297,9 +299,9 @@ sim::Move drive_race(const Situation& seen, std::span<Competitor> field, Navigat
   const bool running_off = !seen.self.active() && !seen.atlas.course().graph().loop;
   if (running_off && (self.is_at_the_end() || !self.is_on_course())) return halt(seen);
   const double crossing_speed = racing::speed_before_a_crossing(seen, self, field);
-  const int stalled_turns = std::isinf(crossing_speed) && !running_off ? own.stalled_turns : 0;
+  const bool means_to_go = std::isinf(crossing_speed) && !running_off;
   if (navigator.manoeuvre || !self.is_on_course() ||
-      racing::needs_a_route(seen, self, field, stalled_turns)) {
+      (means_to_go && racing::needs_a_route(seen, self, field, own.stalled_turns))) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
   }
   const double stopping_speed = racing::speed_before_a_stop(seen, own);
