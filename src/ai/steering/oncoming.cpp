@@ -14,7 +14,7 @@ constexpr double drift_s = 0.8;
 // The gaps that are wanted from a wall and from the other car, and the least that will do.
 constexpr double wall_gap_m = 0.4;
 constexpr double edge_gap_m = 0.65;
-constexpr double wanted_gap_m = 2;
+constexpr double wanted_passing_gap_m = 2;
 constexpr double least_passing_gap_m = 0.25;
 // Two cars may creep toward each other while they move over.
 constexpr double edging_speed = 3;
@@ -200,7 +200,7 @@ class Passing {
                  AcrossOf across_of) {
     // Measured toward the other car's side, so that both sides are alike.
     const double its_m = std::min(side * they.soon_m, side * they.across.offset_m);
-    const double lane_m = its_m - they.reach_m - wanted_gap_m - we.half_width_m;
+    const double lane_m = its_m - they.reach_m - wanted_passing_gap_m - we.half_width_m;
     const bool on_a_road = !std::isinf(we.across.right_m);
     const bool holds_a_lane = on_a_road && they.speed >= moving_speed;
     bool whole = true;

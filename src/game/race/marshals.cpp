@@ -81,9 +81,13 @@ bool holds_up_the_race(const Table& table, const sim::Car& car,
   for (const sim::Car& other : table.world.cars) {
     if (&other == &car || distance(other.position(), car.position()) > queueing_m) continue;
     const ai::Competitor& competitor = field[other.id - 1];
-    const bool ahead = table.atlas.course().graph().ahead_m(field[car.id - 1].distance_m,
-                                                            competitor.distance_m) > 0;
-    if (ahead && !competitor.blocks.empty()) return false;
+    const double ahead_m =
+        table.atlas.course().graph().ahead_m(field[car.id - 1].distance_m, competitor.distance_m);
+    const bool ahead = ahead_m > 0;
+    const bool crosses = std::abs(ahead_m) > 2 * queueing_m;
+    // Traffic that moves in front of the car, or across its road, is what it waits for.
+    const bool is_traffic = other.active() && standstills[other.id - 1].turns < patience_turns;
+    if ((ahead && !competitor.blocks.empty()) || ((ahead || crosses) && is_traffic)) return false;
     holds_up =
         holds_up || (!ahead && other.active() && standstills[other.id - 1].turns >= patience_turns);
   }

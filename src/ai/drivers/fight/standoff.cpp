@@ -105,15 +105,15 @@ std::optional<Vec2> firing_position(const Situation& seen, const sim::SeenCar& t
 
 std::optional<sim::Move> break_standoff(const Situation& seen, const sim::SeenCar& target,
                                         ArenaMemory& memory, Navigator& navigator) {
-  constexpr double arrived_m = 5;
+  constexpr double at_the_detour_m = 5;
   ++memory.turns;
   const bool has_run_up =
-      can_only_ram(seen) && memory.turns > run_up_turns && seen.self.speed() > arrived_m;
+      can_only_ram(seen) && memory.turns > run_up_turns && seen.self.speed() > at_the_detour_m;
   const bool never_set_off =
       memory.turns > setting_off_turns && distance(seen.self.position(), memory.idle_at) < 1;
   if (memory.detour
           ? is_firing(seen) || has_run_up || never_set_off || memory.turns > longest_detour_turns ||
-                distance(seen.self.position(), *memory.detour) < arrived_m
+                distance(seen.self.position(), *memory.detour) < at_the_detour_m
           : !is_idle(seen, memory)) {
     memory = {.idle_at = seen.self.position()};
   }
