@@ -39,13 +39,15 @@ double speed_before_a_crossing(const Situation& seen, const Runner& self,
     const bool first_road = own.distance_m < other.distance_m;
     const bool has_the_way = (seen.turn / turns_for_each_road % 2 == 0) == first_road &&
                              seen.turn % turns_for_each_road < turns_for_each_road - clearing_turns;
-    if (has_the_way) continue;
+    // Even then it lets the crossing empty, but not for a car that has come to stay there.
+    if (has_the_way && other.stalled_turns > turns_for_each_road) continue;
 
     const auto road_at = [&](const Competitor& of, double ahead_m) {
       return graph.at(graph.place_on(of.route, of.distance_m + ahead_m)).position;
     };
     const Segment ours{road_at(own, 0), road_at(own, watched_ahead_m)};
-    const Segment theirs{road_at(other, -committed_m), road_at(other, watched_across_m)};
+    const Segment theirs{road_at(other, has_the_way ? -committed_m / 2 : -committed_m),
+                         road_at(other, has_the_way ? committed_m : watched_across_m)};
     if (const auto share = intersect(ours, theirs)) {
       nearest_m = std::min(nearest_m, *share * watched_ahead_m);
     }

@@ -269,14 +269,16 @@ bool needs_a_route(const Situation& seen, const Runner& self, std::span<const Co
   constexpr int worrying_turns = 3;
   constexpr int longest_queueing_turns = 25;
   constexpr double parked_speed = 0.01;
-  const bool stands = seen.self.speed() < parked_speed;
+  // In a crowd, standing is usual, and a manoeuvre gets in everyone's way.
+  const bool crowded = self.crowding() > 0;
+  const bool stands = !crowded && seen.self.speed() < parked_speed;
   if (stalled_turns < worrying_turns && !stands) return false;
   const sim::SeenCar* ahead = just_ahead_of(seen, seen.self);
   if (ahead == nullptr || !ahead->drivable()) return true;
   if (stalled_turns < worrying_turns) return false;
   const sim::SeenCar* beyond = just_ahead_of(seen, *ahead);
   // A car that stands with nothing in its way is parked, and is the head of no queue.
-  if (beyond == nullptr && ahead->speed() < parked_speed &&
+  if (!crowded && beyond == nullptr && ahead->speed() < parked_speed &&
       self.has_room_beside(Runner(seen, *ahead, field))) {
     return true;
   }
