@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cstring>
@@ -162,7 +163,7 @@ class JsonWriter {
     ++used_;
   }
   void append(std::string_view text) {
-    std::memcpy(room_for(text.size()), text.data(), text.size());
+    std::ranges::copy(text, room_for(text.size()));
     used_ += text.size();
   }
 

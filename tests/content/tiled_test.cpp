@@ -188,6 +188,7 @@ TEST_CASE("a folder's listing says which files look like maps and are not read")
   const content::FolderListing listing = content::list_map_folder(folder.path);
   CHECK(listing.maps == std::vector{folder.path / "a.tmj", folder.path / "b.TMX"});
   std::vector<std::string> unread;
+  unread.reserve(listing.unread.size());
   for (const content::Problem& problem : listing.unread)
     unread.push_back(fs::path(problem.file).filename());
   CHECK(unread == std::vector<std::string>{"a.tmx", "c.kml", "d.json.gz", "h.jsno"});

@@ -21,6 +21,7 @@ struct DrawnRoad {
 
 std::string as_json(const DrawnRoad& road, std::string_view name) {
   std::vector<std::string> points;
+  points.reserve(road.points.size());
   for (const Vec2 point : road.points)
     points.push_back(fmt::format("[{:.1f}, {:.1f}]", point.x, point.y));
   return fmt::format(R"("{}": {{{}"width": {:.1f}, "waypoints": [{}]}})", name, road.keys,
@@ -46,6 +47,7 @@ class NetworkDrawer {
     const bool cut_off = walls_ && dice_.chance(0.05) && block_where_no_road_leads_round();
 
     std::vector<std::string> paths;
+    paths.reserve(roads_.size());
     for (std::size_t i = 0; i < roads_.size(); ++i)
       paths.push_back(as_json(roads_[i], fmt::format("road{}", i)));
     return {

@@ -144,7 +144,7 @@ std::vector<CoursePoint> course_toward(const Situation& seen, Vec2 point, double
   const double now = seen.self.speed();
   const double turning_speed = std::clamp(grip * turning_s / std::max(heading_of(goal), step_rad),
                                           std::max(0.0, now - grip), now + vehicle.drive);
-  // A car that has not begun its turn leaves more in hand, so that it need not give up half line.
+  // A car that has not begun its turn leaves more in hand, so that it need not give up half way.
   const bool turning = seen.self.motion.spin * side > step_rad || goal.x > goal.y;
   const double tightest_m =
       (turning ? 1.05 : 1.5) * vehicle.chassis->turn_radius_m / vehicle.steering;

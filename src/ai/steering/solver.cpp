@@ -187,7 +187,9 @@ class Planner {
   /// The steer that ends the turn pointing along the line.
   double guess_steer(const Sketch& car, const LinePlace& place, double mean_speed) const {
     const std::span<const ReferencePoint> points = line_.points();
-    const std::size_t last = line_.point_at(place.distance_m + mean_speed, place.point);
+    // Beside a sharp kink, a place can measure as far behind its own point.
+    const std::size_t last =
+        std::max(place.point, line_.point_at(place.distance_m + mean_speed, place.point));
     double curvature = 0;
     for (std::size_t i = place.point; i <= last + 1; ++i) curvature += points[i].curvature;
     curvature /= static_cast<double>(last + 2 - place.point);

@@ -62,7 +62,7 @@ void Properties::inherit(const Field& values) {
     assume(std::move(property.name), property.value, property.origin);
 }
 
-void Properties::assume(std::string name, Json value, const Field& origin) {
+void Properties::assume(std::string name, const Json& value, const Field& origin) {
   const auto same = [key = plain_name(name)](const Property& p) {
     return plain_name(p.name) == key;
   };

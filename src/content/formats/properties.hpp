@@ -23,7 +23,7 @@ class Properties {
   /// Adds those that are not there yet, from a template or a tile, which may be in another file.
   void inherit(const Field& values);
   /// Adds one that is not there yet.
-  void assume(std::string name, Json value, const Field& origin);
+  void assume(std::string name, const Json& value, const Field& origin);
 
   /// Removes the property and gives its value. Editors' default type is text, so text that spells a
   /// number, a boolean, an array or an object is taken as that.

@@ -27,6 +27,7 @@ class CheckpointPlacer {
   CheckpointPlacer(const Atlas& atlas, const Layout& layout)
       : atlas_(atlas), graph_(layout.graph), main_(graph_.main_route()) {
     std::vector<Aabb> ranges;
+    ranges.reserve(graph_.links.size());
     for (const Link& link : graph_.links)
       ranges.push_back({{link.start_m, 0}, {link.start_m + link.span_m, 0}});
     by_distance_ = SpatialIndex(ranges);

@@ -170,6 +170,7 @@ std::optional<Layout> round_blockages(const Atlas& atlas, const OpenRoads& roads
   if (std::ranges::none_of(graph.best_route({}, cost), cost)) return std::nullopt;
 
   std::vector<bool> barred;
+  barred.reserve(roads.edges.size());
   for (const Edge& edge : roads.edges) barred.push_back(is_blocked(edge.piece));
   const std::vector<EdgePlace> unavoidable = unavoidable_places(graph, main);
   const MainRoute other = route_through(roads, placed.empty() ? unavoidable : placed, barred);

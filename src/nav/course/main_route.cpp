@@ -15,6 +15,7 @@ std::vector<Edge> edges_of(const content::Path& path, std::span<const Road> road
            2;
   };
   std::vector<Edge> edges;
+  edges.reserve(roads.size());
   for (std::size_t i = 0; i < roads.size(); ++i)
     edges.push_back(
         {{&path, begins_m(i), begins_m(i + 1) - begins_m(i)}, roads[i].from, roads[i].to});
@@ -37,9 +38,10 @@ void cut_at_the_line(std::vector<Edge>& edges, std::uint32_t new_junction) {
   }
   edges.front().piece.from_m = 0;
   double end_m = lap_m;
-  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    edge->piece.from_m -= std::floor(edge->piece.from_m / lap_m) * lap_m;
-    edge->piece.length_m = std::exchange(end_m, edge->piece.from_m) - edge->piece.from_m;
+  for (std::size_t i = edges.size(); i-- > 0;) {
+    PathPiece& piece = edges[i].piece;
+    piece.from_m -= std::floor(piece.from_m / lap_m) * lap_m;
+    piece.length_m = std::exchange(end_m, piece.from_m) - piece.from_m;
   }
 }
 
