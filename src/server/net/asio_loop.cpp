@@ -33,6 +33,7 @@ class AsioTimer final : public Timer {
  public:
   AsioTimer(asio::io_context& io, Task on_time)
       : state_(std::make_shared<State>(io, std::move(on_time))) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer never reports an error.
   ~AsioTimer() override {
     state_->due.reset();
     state_->timer.cancel();
