@@ -1,4 +1,6 @@
 // Cars are carried along lines here, not driven, so that thousands of laps take no time.
+#include <fmt/format.h>
+
 #include "game/state.hpp"
 #include "support/catch.hpp"
 #include "support/networks.hpp"
@@ -226,9 +228,9 @@ TEST_CASE("a car is told once that it goes the wrong way, each time that it turn
 TEST_CASE("side streets do not shrink a town's circuit to one block") {
   std::string streets;
   for (int i = 1; i < 8; ++i) {
-    const std::string at = std::to_string(80 * i);
-    streets += ", \"x" + at + R"(": {"waypoints": [[)" + at + ", 0], [" + at + ", 640]]}, \"y" +
-               at + R"(": {"waypoints": [[0, )" + at + "], [640, " + at + "]]}";
+    streets += fmt::format(R"(, "x{0}": {{"waypoints": [[{0}, 0], [{0}, 640]]}})"
+                           R"(, "y{0}": {{"waypoints": [[0, {0}], [640, {0}]]}})",
+                           80 * i);
   }
   const nav::AtlasPtr atlas =
       test::atlas_from(R"({"format": 1, "mode": "race", "paths": {"ring": {"loop": true,

@@ -23,7 +23,7 @@ Match two_players() {
 
 /// Plays `turns`, the first with `orders` for car 1. Gives the reasons of the route's events.
 Reasons play(Match& match, int turns, std::optional<game::PlayerOrders> orders = {},
-             std::vector<sim::Shot> at_it = {}) {
+             const std::vector<sim::Shot>& at_it = {}) {
   Reasons reasons;
   for (; turns > 0; --turns) {
     game::Inputs inputs{.orders = {{.car = 2, .move = sim::Move{}, .fire = at_it}}};

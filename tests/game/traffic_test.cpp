@@ -218,10 +218,10 @@ TEST_CASE("every kind of driver gets through every kind of trouble") {
   const std::uint64_t pair = GENERATE_COPY(range<std::uint64_t>(0, pairs));
   const gauntlet::Trial trial{pair + pairs * (pair % 7)};
   const gauntlet::Findings found = gauntlet::run(trial);
-  CAPTURE(trial.name());
-  CHECK(found.avoidable_crashes == std::vector<std::string>{});
-  CHECK(found.deadlocks == std::vector<std::string>{});
-  CHECK(found.non_finishers == std::vector<std::string>{});
+  CAPTURE(trial.name(), found.avoidable_crashes, found.deadlocks, found.non_finishers);
+  CHECK(found.avoidable_crashes.empty());
+  CHECK(found.deadlocks.empty());
+  CHECK(found.non_finishers.empty());
 }
 
 TEST_CASE("the gauntlet finds fault with drivers that do not look ahead") {
