@@ -146,8 +146,8 @@ std::optional<Surface> surface_tagged(const GeoFeature& road) {
 /// only a few mean anything here.
 Properties properties_of(const ClassedFeature& feature, bool race_track) {
   Properties properties(feature.origin.line());
-  const auto assume = [&](const char* name, Json value) {
-    properties.assume(name, std::move(value), feature.origin);
+  const auto assume = [&](const char* name, const Json& value) {
+    properties.assume(name, value, feature.origin);
   };
   if (Drawing::is_class(feature.tag("class"))) {
     properties.add(*feature.properties);
