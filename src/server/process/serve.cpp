@@ -118,6 +118,7 @@ class Daemon {
   }
 
   void wait_for_loops() {
+    control_.run_and_wait();
     loader_.run_and_wait();
     for (net::AsioLoop& loop : worker_loops_) loop.run_and_wait();
   }
@@ -148,7 +149,8 @@ class Daemon {
     const auto all_are_gone = [this] { return services().connections.total() == 0; };
     wait_at_most(time_to_hang_up, all_are_gone);
     services().on_every_worker([](Worker& worker) { worker.for_each_client(&Member::hang_up); });
-    wait_at_most(time_to_hang_up, all_are_gone);
+    // Each connection frees itself in its next step, which a busy machine may put off.
+    wait_at_most(std::chrono::seconds(3), all_are_gone);
     wait_for_loops();
   }
 
