@@ -1,6 +1,9 @@
 # The program finds share/wreckon beside its own folder, so any prefix works and can be moved.
 install(TARGETS wreckon DESTINATION bin)
-install(DIRECTORY data/ DESTINATION share/wreckon)
+install(DIRECTORY data/ DESTINATION share/wreckon REGEX "/web/client$" EXCLUDE)
+# In the source, web/client is a link to this folder.
+install(DIRECTORY clients/javascript/ DESTINATION share/wreckon/web/client
+        FILES_MATCHING PATTERN "*.js" PATTERN types EXCLUDE)
 install(FILES packaging/wreckon.conf DESTINATION share/wreckon)
 install(FILES packaging/wreckon.service DESTINATION lib/systemd/system)
 install(FILES packaging/wreckon.sysusers DESTINATION lib/sysusers.d RENAME wreckon.conf)

@@ -1,5 +1,5 @@
 /** @import { Decision, GameEvent, Message, Placing, Pose, State } from "./types.js" */
-import { mergePatch } from "./merge-patch.js";
+import { mergePatch } from "./client/merge-patch.js";
 
 export const SLICES = 10;
 

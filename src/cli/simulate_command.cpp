@@ -124,6 +124,9 @@ void add_simulate(CLI::App& app) {
   command.add_flag("--json", job.json, "Print a line of JSON for each match");
   command.add_option("--record", job.record_file,
                      "Write the first match as a spectator would get it");
+  command
+      .add_flag("--decisions", job.records_decisions, "Add every driver's reasons to the recording")
+      ->needs("--record");
   command.add_option("--svg", job.svg_file, "Draw the map and the first match");
   command.add_option("--explain", job.explained_car,
                      "Print what this car's driver saw, chose and why");

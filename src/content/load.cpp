@@ -18,11 +18,14 @@ namespace {
 std::shared_ptr<const Map> read_whole_map(std::string_view text, const fs::path& file,
                                           const Catalogue* catalogue, Heaps heaps,
                                           ReadingNotes* notes = nullptr) {
+  ReadingNotes own_notes;
+  if (notes == nullptr) notes = &own_notes;
   JsonReader reader(native_document(text, file, {}, notes), file.string());
   const fs::path name = has_map_extension(file) ? file.stem() : file.filename();
   DraftMap draft = build_map(reader, name.string(), heaps);
   if (catalogue != nullptr) check_entries(reader.root(), *catalogue);
   reader.finish();
+  draft.map.file_unit = notes->file_unit;
   return std::make_shared<const Map>(std::move(draft.map));
 }
 

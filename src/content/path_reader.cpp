@@ -58,8 +58,10 @@ std::vector<Waypoint> read_waypoints(const Field& list, double width_m, bool loo
     if (kept.meta.empty()) kept.meta = std::move(repeat.meta);
   };
   std::vector<Waypoint> waypoints;
+  std::size_t written = 0;
   for (const Field& item : list.items(most_waypoints)) {
     Waypoint waypoint = read_waypoint(item, width_m);
+    waypoint.number = written++;
     if (!waypoints.empty() && same_place(waypoints.back(), waypoint)) {
       absorb(waypoints.back(), waypoint);
     } else {

@@ -15,8 +15,9 @@ using wire::Points;
 struct Path {
   std::string_view name;
   Points waypoints;
+  std::vector<std::size_t> numbers;
 };
-BOOST_DESCRIBE_STRUCT(Path, (), (name, waypoints))
+BOOST_DESCRIBE_STRUCT(Path, (), (name, waypoints, numbers))
 
 struct RacingLine {
   Points points;
@@ -85,9 +86,12 @@ constexpr double car_radius_m = 1;
 constexpr double no_way = -1;
 
 Path path_of(const content::Path& path) {
-  return {path.name, wire::each(path.waypoints, [](const content::Waypoint& waypoint) {
-            return wire::point(waypoint.position);
-          })};
+  return {
+      path.name,
+      wire::each(path.waypoints,
+                 [](const content::Waypoint& waypoint) { return wire::point(waypoint.position); }),
+      wire::each(path.waypoints,
+                 [](const content::Waypoint& waypoint) { return waypoint.number; })};
 }
 
 std::optional<RacingLine> racing_line_of(const nav::Atlas& atlas) {

@@ -49,12 +49,20 @@ struct Cells {
   }
 };
 
+/// What the coordinates in a file count, where that is not metres.
+struct FileUnit {
+  std::string name;              ///< "scaled", "pixels" or "degrees"
+  std::optional<double> metres;  ///< in one of them; degrees have no one length
+};
+BOOST_DESCRIBE_STRUCT(FileUnit, (), (name, metres))
+
 /// A map, checked and frozen: its geometry is finite, and safe to hand to Box2D.
 struct Map {
   std::string name;
   std::string source;   ///< a native path file that reads back as this map, whatever it came from
   std::string version;  ///< the digest of `source`
-  Mode mode = Mode::arena;  ///< the one it is played in unless another is asked for
+  Mode mode = Mode::arena;            ///< the one it is played in unless another is asked for
+  std::optional<FileUnit> file_unit;  ///< `source` is in metres, and does not keep this
   std::string meta;
   Aabb extent;  ///< holds everything; one tile of a repeating map
   std::vector<Path> paths;

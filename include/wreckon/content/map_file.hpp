@@ -32,6 +32,7 @@ struct ReadingNotes {
   std::vector<LinkedFile> linked_files;  ///< missing ones too
   /// The file is itself a tileset or a template, and so is no map.
   bool part_of_a_map = false;
+  std::optional<FileUnit> file_unit;
 };
 
 /// A map in any format as a native document, whose values carry the lines of the original.

@@ -25,8 +25,9 @@ struct Waypoint {
   double left_m = 0;  ///< from the centre line to the road's edge
   double right_m = 0;
   std::vector<TyreHint> hints;
-  double distance_m = 0;  ///< along the centre line
-  std::string meta;       ///< JSON for clients, or empty
+  double distance_m = 0;   ///< along the centre line
+  std::string meta;        ///< JSON for clients, or empty
+  std::size_t number = 0;  ///< its index in the file, which counts repeated points too
 };
 
 /// One cross-section of a road.

@@ -24,8 +24,9 @@ struct MapSummary {
   std::optional<std::string> version;  ///< absent if no version of it has loaded
   std::optional<game::Mode> mode;
   std::optional<std::string> error;  ///< why the file as last saved does not load
+  std::optional<content::FileUnit> file_unit;
 };
-BOOST_DESCRIBE_STRUCT(MapSummary, (), (name, version, mode, error))
+BOOST_DESCRIBE_STRUCT(MapSummary, (), (name, version, mode, error, file_unit))
 
 struct MatchSummary {
   std::string match;

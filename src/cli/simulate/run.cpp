@@ -9,6 +9,7 @@
 #include "batch.hpp"
 #include "picture.hpp"
 #include "report.hpp"
+#include "wreckon/protocol/messages.hpp"
 #include "wreckon/protocol/recorder.hpp"
 #include "write_file.hpp"
 
@@ -59,8 +60,9 @@ class Onlooker {
   }
 
   void advance(game::Match& match) {
-    const sim::Outcome outcome =
-        job_.explained_car ? advance_and_explain(match) : match.advance({});
+    const sim::Outcome outcome = job_.explained_car || job_.records_decisions
+                                     ? advance_and_explain(match)
+                                     : match.advance({});
     if (recorder_) recorder_->turn(match, outcome);
     if (picture_) picture_->add(outcome);
   }
@@ -71,17 +73,18 @@ class Onlooker {
   }
 
  private:
-  sim::Outcome advance_and_explain(game::Match& match) const {
-    const sim::Car* car = match.world().find(*job_.explained_car);
-    if (car == nullptr) return match.advance({});
-    const sim::Car before = *car;
+  sim::Outcome advance_and_explain(game::Match& match) {
+    const sim::Car* car = job_.explained_car ? match.world().find(*job_.explained_car) : nullptr;
+    const std::optional<sim::Car> before = car != nullptr ? std::optional(*car) : std::nullopt;
     const int turn = match.turn();
     std::vector<ai::Explanation> explanations;
     sim::Outcome outcome = match.advance({}, &explanations);
-    const auto own = std::ranges::find(explanations, before.id, &ai::Explanation::car);
+    if (recorder_) recording_ << protocol::write_decisions(turn, explanations) << '\n';
+    if (!before) return outcome;
+    const auto own = std::ranges::find(explanations, before->id, &ai::Explanation::car);
     if (own != explanations.end()) {
       fmt::print(job_.json ? stderr : stdout, "{}",
-                 explain_turn(turn, before, *own, match.atlas()->catalogue()));
+                 explain_turn(turn, *before, *own, match.atlas()->catalogue()));
     }
     return outcome;
   }

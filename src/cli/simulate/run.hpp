@@ -16,8 +16,9 @@ struct Job {
   int matches = 1;
   int threads = 1;
   bool json = false;
-  // These three follow the first match.
+  // These follow the first match.
   std::string record_file;
+  bool records_decisions = false;
   std::string svg_file;
   std::optional<CarId> explained_car;
 };

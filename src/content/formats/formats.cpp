@@ -26,7 +26,9 @@ Json from_tree(Json document, const std::filesystem::path& file, ReadingNotes& n
   if (document.find("layers") != nullptr || (type != nullptr && type->text == "map"))
     return from_tiled(std::move(document), file, notes);
   const bool geojson = is_geojson(document) || lower_case(file.extension().string()) == ".geojson";
-  return geojson ? from_geojson(std::move(document), file.string()) : std::move(document);
+  if (!geojson) return document;
+  notes.file_unit = {"degrees", std::nullopt};
+  return from_geojson(std::move(document), file.string());
 }
 
 Json from_any_format(std::string_view text, const std::filesystem::path& file,
@@ -48,7 +50,8 @@ Json from_any_format(std::string_view text, const std::filesystem::path& file,
   }
   const bool xml = !json && extension == ".tmx";
   const bool trails = !json && extension == ".txt" && is_trails_text(text);
-  if (!json && !xml && !trails && extension != ".map") return from_line_csv(text, name, scale);
+  if (!json && !xml && !trails && extension != ".map")
+    return from_line_csv(text, name, scale, notes);
   if (scale) refuse("only a line CSV takes a scale");
   if (!json && !xml) return trails ? from_trails_text(text, name) : from_moving_ai(text, name);
   return from_tree(xml ? tiled_xml_as_json(text, name) : parse_json(text, name), file, notes);

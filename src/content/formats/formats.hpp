@@ -9,7 +9,8 @@
 // Each foreign format becomes a native document. `file` is for messages. All throw BadContent.
 namespace wreckon::content {
 
-Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale);
+Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale,
+                   ReadingNotes& notes);
 Json from_moving_ai(std::string_view text, const std::string& file);
 Json from_trails_text(std::string_view text, const std::string& file);
 Json from_tiled(Json tiled, const std::filesystem::path& file, ReadingNotes& notes);

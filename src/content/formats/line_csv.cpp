@@ -227,9 +227,11 @@ class LineCsv {
 
 }  // namespace
 
-Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale) {
+Json from_line_csv(std::string_view text, const std::string& file, std::optional<double> scale,
+                   ReadingNotes& notes) {
   SurveyedLine survey = LineCsv(text, file).take();
   if (scale) survey.scale = scale;
+  if (survey.scale.value_or(1) != 1) notes.file_unit = {"scaled", survey.scale};
   return road_along(std::move(survey), file);
 }
 

@@ -121,6 +121,7 @@ std::vector<protocol::MapSummary> map_summaries(const Services& services) {
     if (map.atlas) {
       summary.version = map.atlas->map().version;
       summary.mode = map.atlas->map().mode;
+      summary.file_unit = map.atlas->map().file_unit;
     }
     if (!map.problems.empty()) summary.error = problems_for_clients(map.problems);
   }

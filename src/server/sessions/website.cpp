@@ -46,11 +46,14 @@ Website::Website(const std::filesystem::path& folder, const Access& access)
        "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' data:; base-uri 'none'; "
        "frame-ancestors 'none'"}};
   std::error_code no_page;
-  for (const auto& file : std::filesystem::directory_iterator(folder, no_page)) {
+  // In a build from source, the client library's folder is a link.
+  const auto follow_links = std::filesystem::directory_options::follow_directory_symlink;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(folder, follow_links, no_page)) {
     const auto type = types.find(file.path().extension());
     if (type == types.end()) continue;
     std::ifstream in(file.path());
-    const std::string name = file.path().filename();
+    const std::string name = file.path().lexically_relative(folder);
     files_[name == "index.html" ? "/" : '/' + name] = {
         200, {std::istreambuf_iterator<char>(in), {}}, type->second, fields};
   }

@@ -15,8 +15,8 @@ Json list_of(std::initializer_list<double> numbers, int line) {
 
 class TiledConverter {
  public:
-  TiledConverter(const Field& root, TiledObjects objects, std::vector<Problem>& ignored)
-      : root_(root), objects_(std::move(objects)), ignored_(ignored) {}
+  TiledConverter(const Field& root, TiledObjects objects, ReadingNotes& notes)
+      : root_(root), objects_(std::move(objects)), notes_(notes) {}
 
   Json convert() && {
     const std::string orientation = root_["orientation"].optional_text().value_or("orthogonal");
@@ -28,6 +28,7 @@ class TiledConverter {
     Properties properties(root_.line());
     properties.add(root_["properties"]);
     metres_per_pixel_ = properties.take_number("metres_per_pixel", 1e-4, 1e4).value_or(1);
+    notes_.file_unit = {"pixels", metres_per_pixel_};
     properties.move_texts({"mode", "ground", "circuit"}, document);
     properties.move_values({"bounds", "repeat", "wilderness"}, document);
     properties.move_rest_to_meta(document);
@@ -114,11 +115,11 @@ class TiledConverter {
   /// A slip in its class, the class given to its name or layer in place of it, or a class that
   /// may be in a tileset which is not here.
   void note_if_meant_to_count(const TiledObject& object, const Field& layer) {
-    if (ignored_.size() == JsonReader::most_problems) return;
+    if (notes_.ignored.size() == JsonReader::most_problems) return;
     const std::string kind = object.kind();
     if (kind.empty() && !object.missing_tileset.empty()) {
       if (!missing_tilesets_.insert(object.missing_tileset).second) return;
-      ignored_.push_back(object.own.problem(
+      notes_.ignored.push_back(object.own.problem(
           "objects that have no Class of their own are only decoration without " +
           object.missing_tileset));
       return;
@@ -130,14 +131,14 @@ class TiledConverter {
         kind.empty() ? hint_in(object["name"]) : suggestion(kind, Drawing::classes());
     if (kind.empty() && hint.empty()) hint = hint_in(layer["class"]);
     if (hint.empty()) return;
-    ignored_.push_back(
+    notes_.ignored.push_back(
         object.own.problem(fmt::format("this object is only decoration, since its Class is {}{}",
                                        kind.empty() ? "empty" : in_quotes(kind), hint)));
   }
 
   Field root_;
   TiledObjects objects_;
-  std::vector<Problem>& ignored_;
+  ReadingNotes& notes_;
   std::set<std::string> missing_tilesets_;
   Drawing drawing_;
   double metres_per_pixel_ = 1;
@@ -150,8 +151,7 @@ Json from_tiled(Json tiled, const std::filesystem::path& file, ReadingNotes& not
   // Tiled's many other keys are its own business, so they are not checked.
   JsonReader reader(std::move(tiled), file.string());
   LinkedFiles linked(notes.linked_files);
-  Json document =
-      TiledConverter(reader.root(), {reader.root(), file, linked}, notes.ignored).convert();
+  Json document = TiledConverter(reader.root(), {reader.root(), file, linked}, notes).convert();
   reader.throw_problems();
   if (std::vector<Problem> elsewhere = linked.problems(); !elsewhere.empty()) {
     throw BadContent(std::move(elsewhere));
