@@ -124,6 +124,9 @@ struct Broadcaster::Told {
 
   Broadcast catch_up(const Occasion& occasion) {
     Told next(occasion.match, occasion.room.occupants, seed_is_public);
+    next.whole.starter = occasion.room.status.starter;
+    next.whole.rematch = occasion.room.status.rematch;
+    next.whole.paused = wire::if_true(occasion.room.status.paused);
     const std::vector<sim::View> views = next.look_through_fog(occasion.match);
     const bool is_fogged = !views.empty();
     const std::vector<Head> own =
@@ -171,6 +174,10 @@ std::string Broadcaster::snapshot(Viewer viewer, const SnapshotHeader& header,
   if (you != nullptr) out.member("car", you->cars.front());
   write_remaining(out, header.remaining_ms);
   out.member("orders", own_orders);
+  out.member("awaited", wire::each(header.awaited, seat_name));
+  out.member("deadline_ms", header.deadline_ms);
+  out.member("slow", wire::if_true(header.is_slow));
+  if (header.missed_turns > 0) out.member("missed", header.missed_turns);
   out.key("state");
   out.open('{');
   told_->write_scene(out, viewer);

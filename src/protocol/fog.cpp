@@ -27,7 +27,10 @@ Scene seen_part(const Scene& whole, const Sighting& seen, std::span<const std::s
              .seats = {each(seats, [&](std::size_t seat) { return whole.seats.items[seat]; })},
              .cars = only(whole.cars, seen.cars),
              .hazards = only(whole.hazards, seen.hazards),
-             .result = whole.result};
+             .result = whole.result,
+             .starter = whole.starter,
+             .rematch = whole.rematch,
+             .paused = whole.paused};
 
   const auto is_unseen = [&](Id car) { return !std::ranges::binary_search(seen.cars, car); };
   const auto forget_unseen = [&](auto& cars) {

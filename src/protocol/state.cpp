@@ -68,8 +68,9 @@ Keyed<Keyed<Point>> trails_of(std::span<const sim::Trail> trails) {
   return shown;
 }
 
-Keyed<Seat> seats_of(std::span<const game::Seat> seats, const sim::World& world,
-                     std::span<const Occupant> occupants) {
+Keyed<Seat> seats_of(const game::Match& match, std::span<const Occupant> occupants) {
+  const std::span<const game::Seat> seats = match.seats();
+  const sim::World& world = match.world();
   Keyed<Seat> shown;
   shown.items.reserve(seats.size());
   for (std::size_t i = 0; i < seats.size(); ++i) {
@@ -78,6 +79,12 @@ Keyed<Seat> seats_of(std::span<const game::Seat> seats, const sim::World& world,
       seat.player = occupants[i].player;
       seat.name = occupants[i].name;
       seat.connected = occupants[i].connected;
+      seat.left = if_true(occupants[i].left);
+      seat.resigned = if_true(occupants[i].resigned);
+      seat.reserved = if_true(occupants[i].reserved);
+    }
+    if (match.phase() == game::Phase::waiting) {
+      seat.team = match.team_name(world.find(seats[i].cars.front())->team);
     }
     shown.add(seat_id(i), std::move(seat));
   }
@@ -102,7 +109,7 @@ Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bo
                         .damage = match.rules().damage,
                         .sight_m = match.rules().sight_m},
               .progress = progress_of(match.progress()),
-              .seats = seats_of(match.seats(), world, occupants),
+              .seats = seats_of(match, occupants),
               .trails = trails_of(world.trails)};
   if (seed_is_public) scene.rules.seed = match.seed();
   scene.cars.items.reserve(world.cars.size());

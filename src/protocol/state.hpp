@@ -84,9 +84,13 @@ struct Seat {
   std::optional<std::string> name;
   bool connected = false;
   bool ai = false;
+  std::optional<bool> left;
+  std::optional<bool> resigned;
+  std::optional<bool> reserved;
+  std::optional<std::string> team;
   bool operator==(const Seat&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Seat, (), (cars, player, name, connected, ai))
+BOOST_DESCRIBE_STRUCT(Seat, (), (cars, player, name, connected, ai, left, resigned, reserved, team))
 
 struct MapVersion {
   std::string_view name;
@@ -133,9 +137,13 @@ struct Scene {
   Keyed<Hazard> hazards;
   Keyed<Keyed<Point>> trails;  ///< points are keyed too, so that a patch has only the new ones
   std::optional<Result> result;
+  std::optional<std::string> starter;
+  std::optional<std::string> rematch;
+  std::optional<bool> paused;
 };
 BOOST_DESCRIBE_STRUCT(Scene, (),
-                      (phase, mode, map, rules, progress, seats, cars, hazards, trails, result))
+                      (phase, mode, map, rules, progress, seats, cars, hazards, trails, result,
+                       starter, rematch, paused))
 
 struct Weapon {
   int ammo = 0;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -66,6 +67,9 @@ struct Keyed {
   }
   bool operator==(const Keyed&) const = default;
 };
+
+/// For a member that is there only when it is true.
+inline std::optional<bool> if_true(bool flag) { return flag ? std::optional(true) : std::nullopt; }
 
 /// Text that is JSON already.
 struct Verbatim {

@@ -15,7 +15,22 @@ struct Occupant {
   std::string player;  ///< empty if nobody is
   std::string name;
   bool connected = false;
+  bool left = false;
+  bool resigned = false;
+  bool reserved = false;
 };
+
+/// The part of the state that is the server's, apart from who is in each seat.
+struct RoomStatus {
+  std::optional<std::string> starter;  ///< the player who may start a waiting match
+  std::optional<std::string> rematch;
+  bool paused = false;
+
+  bool operator==(const RoomStatus&) const = default;
+};
+
+/// How clients name the seat at this position.
+inline std::string seat_name(std::size_t seat) { return std::to_string(seat + 1); }
 
 /// A seat's position among the match's seats, or `spectator`.
 using Viewer = std::optional<std::size_t>;
@@ -43,12 +58,17 @@ struct Room {
   std::span<const Occupant> occupants;  ///< by seat; seats beyond its end are empty
   std::optional<int> remaining_ms;      ///< until the open turn's deadline, if it has one
   bool watched = true;                  ///< false saves writing `spectators` for a fogged match
+  RoomStatus status;
 };
 
 struct SnapshotHeader {
   std::string_view match;
   std::optional<int> remaining_ms;
   std::span<const game::PlayerOrders> orders;  ///< accepted so far; the viewer gets only its own
+  std::span<const std::size_t> awaited;        ///< seats
+  int deadline_ms = 0;
+  bool is_slow = false;
+  std::size_t missed_turns = 0;
 };
 
 /// Remembers what each viewer of one match was last told, and tells them what has changed since.
