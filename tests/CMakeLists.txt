@@ -10,7 +10,7 @@ if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
 else()
   add_library(wreckon_test_main STATIC catch_main.cpp)
   target_compile_options(wreckon_test_main PRIVATE -O0)
-  target_link_libraries(wreckon_test_main PUBLIC Catch2::Catch2)
+  target_link_libraries(wreckon_test_main PUBLIC Catch2::Catch2 PRIVATE wreckon_options)
 endif()
 
 # Scenes and generators that tests and benchmarks share.

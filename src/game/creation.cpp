@@ -2,6 +2,7 @@
 
 #include "outfit.hpp"
 #include "placement.hpp"
+#include "seats.hpp"
 #include "state.hpp"
 #include "wreckon/core/refusal.hpp"
 
@@ -25,8 +26,7 @@ Setup completed(const content::Map& map, Setup setup) {
   require_within("turns", setup.turns, 1, most_turns);
 
   setup.mode = setup.mode.value_or(map.mode);
-  const int seated = setup.players * setup.cars_per_player;
-  const int spoken_for = std::max(seated, static_cast<int>(setup.entries.size()));
+  const int spoken_for = cars_spoken_for(setup);
   const auto require_cars = [spoken_for](int cars) {
     if (spoken_for <= cars) return;
     throw Refusal("bad_setup",
@@ -78,11 +78,7 @@ void build_cars(const nav::Atlas& atlas, State& state) {
 Match Match::create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed) {
   State state{.setup = completed(atlas->map(), setup), .seed = seed};
   state.rules.damage = state.setup.damage;
-  state.seats.resize(state.setup.players);
-  CarId next = 1;
-  for (Seat& seat : state.seats) {
-    for (int i = 0; i < state.setup.cars_per_player; ++i) seat.cars.push_back(next++);
-  }
+  state.seats = seats_for(state.setup);
   build_cars(*atlas, state);
   state.mode = with_mode_type(*state.setup.mode, [&]<class M>(std::type_identity<M>) {
     return ModeState(M::open(state.table(*atlas)));
@@ -98,6 +94,10 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
   }
   State next = *state_;
   for (const CarId id : next.seats.at(seat).cars) {
+    const std::vector<content::Entry>& entries = next.setup.entries;
+    if (id <= entries.size() && (entries[id - 1].player || entries[id - 1].condition)) {
+      throw Refusal("bad_loadout", "the match's creator has settled this seat's car");
+    }
     sim::Car& car = *next.world.find(id);
     sim::Car fitted =
         car_for(next.table(*atlas_), spawn_entry(atlas_->map(), id - 1), id - 1, loadout);

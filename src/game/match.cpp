@@ -1,5 +1,9 @@
 #include "wreckon/game/match.hpp"
 
+#include <algorithm>
+#include <climits>
+#include <tuple>
+
 #include "state.hpp"
 #include "wreckon/core/by_id.hpp"
 
@@ -65,9 +69,16 @@ void Match::start(std::span<const std::size_t> empty_seats) {
   state_->phase = Phase::running;
 }
 
-void Match::abandon(std::string reason) {
+void Match::abandon(std::string reason, std::vector<CarId> winners) {
+  std::vector<CarId> places;
+  for (const sim::Car& car : world().cars) places.push_back(car.id);
+  std::ranges::sort(winners);
+  std::ranges::stable_sort(places, {}, [&](CarId car) {
+    return std::tuple(!std::ranges::binary_search(winners, car), !world().find(car)->drivable(),
+                      standing(car).place.value_or(INT_MAX));
+  });
   state_->phase = Phase::finished;
-  state_->result = Result{.reason = std::move(reason)};
+  state_->result = Result{std::move(reason), std::move(winners), std::move(places)};
 }
 
 }  // namespace wreckon::game

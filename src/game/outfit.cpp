@@ -1,5 +1,7 @@
 #include "outfit.hpp"
 
+#include "wreckon/sim/condition.hpp"
+
 namespace wreckon::game {
 namespace {
 
@@ -13,6 +15,7 @@ void lay_over(content::Entry& entry, const content::Entry& wish) {
   if (wish.loadout.weapons) loadout.weapons = wish.loadout.weapons;
   if (wish.driver) entry.driver = wish.driver;
   if (wish.team) entry.team = wish.team;
+  if (wish.condition) entry.condition = wish.condition;
 }
 
 }  // namespace
@@ -38,6 +41,7 @@ sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
                       const content::Entry& entry) {
   sim::Car car = sim::build_car(catalogue, entry.loadout);
   if (!setup.armed) car.weapons.clear();
+  if (entry.condition) sim::apply_condition(catalogue, *entry.condition, car);
   car.driver = entry.driver ? catalogue.driver_named(*entry.driver) : catalogue.default_driver;
   return car;
 }

@@ -1,5 +1,6 @@
 #include "state.hpp"
 
+#include "seats.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/digest.hpp"
 
@@ -26,8 +27,8 @@ void State::sync_records() {
 }
 
 const Seat* State::seat_of(CarId car) const {
-  const std::size_t index = (car - 1) / setup.cars_per_player;
-  return index < seats.size() && !seats[index].given_to_ai ? &seats[index] : nullptr;
+  const Seat* const seat = seat_with(seats, car);
+  return seat != nullptr && !seat->given_to_ai ? seat : nullptr;
 }
 
 Match::Match(nav::AtlasPtr atlas, State state)

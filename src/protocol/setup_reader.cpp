@@ -1,10 +1,12 @@
 #include "setup_reader.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "wire.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/protocol/player_id.hpp"
 
 namespace wreckon::protocol {
 namespace setups {
@@ -27,6 +29,43 @@ std::vector<std::string> one_or_more_names(const Field& field) {
   return wire::each(field.items(game::most_cars), name_in);
 }
 
+std::optional<double> number_if_given(const Field& field, double high) {
+  return field ? std::optional(field.number(0, high)) : std::nullopt;
+}
+
+content::Condition condition_in(const Field& object) {
+  constexpr double most_points = 1e9;
+  constexpr std::size_t most_weapons = 32;
+  const auto armour = [&](const char* side) {
+    return number_if_given(object["armour"][side], most_points);
+  };
+  const auto health = [&](const char* part) { return number_if_given(object["health"][part], 1); };
+  const auto weapon = [](const Field& item) {
+    return content::WeaponCondition{item["weapon"].optional_text(),
+                                    integer_if_given(item["ammo"], 0, INT_MAX),
+                                    number_if_given(item["health"], 1)};
+  };
+  return {{armour("front"), armour("left"), armour("rear"), armour("right")},
+          {health("engine"), health("tyres"), health("driver")},
+          wire::each(object["weapons"].items(most_weapons), weapon)};
+}
+
+content::Entry entry_in(const Field& object) {
+  content::Entry entry = content::read_entry(object);
+  entry.player = object["player"].optional_text();
+  if (entry.player && !is_player_id(*entry.player)) object["player"].complain(player_id_rule);
+  if (const Field condition = object["condition"]) entry.condition = condition_in(condition);
+  return entry;
+}
+
+std::string meta_in(const Field& field) {
+  std::string meta = field.meta();
+  if (meta.size() > most_meta_bytes) {
+    field.complain("is over " + std::to_string(most_meta_bytes) + " bytes long");
+  }
+  return meta;
+}
+
 game::Setup setup_in(const Field& body) {
   const game::Setup usual;
   const Field mode = body["mode"];
@@ -38,7 +77,7 @@ game::Setup setup_in(const Field& body) {
           .teams = integer_if_given(body["teams"], 1, game::most_cars),
           .drivers = one_or_more_names(body["driver"]),
           .chassis = one_or_more_names(body["chassis"]),
-          .entries = wire::each(body["entries"].items(game::most_cars), content::read_entry),
+          .entries = wire::each(body["entries"].items(game::most_cars), entry_in),
           .armed = body["armed"].boolean_or(usual.armed),
           .damage = body["damage"].boolean_or(usual.damage),
           .laps = body["laps"].integer_or(usual.laps, 1, game::most_laps),
@@ -56,7 +95,8 @@ request::Create create_in(const Field& body) {
           .pace_ms = integer_if_given(body["pace_ms"], 0, most_wait_ms),
           .once = body["once"].optional_text(),
           .is_private = body["private"].boolean_or(false),
-          .spectators = spectators ? std::optional(spectators.boolean()) : std::nullopt};
+          .spectators = spectators ? std::optional(spectators.boolean()) : std::nullopt,
+          .meta = meta_in(body["meta"])};
 }
 
 request::Join join_in(const Field& body) {

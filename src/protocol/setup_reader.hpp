@@ -7,7 +7,6 @@
 // they go through the maps' reader, which reports every slip and suggests what was meant.
 namespace wreckon::protocol {
 
-request::Create read_create(content::Json body);
 request::Join read_join(content::Json body);
 
 }  // namespace wreckon::protocol

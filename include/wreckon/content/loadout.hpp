@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "wreckon/content/condition.hpp"
 #include "wreckon/core/names.hpp"
 
 namespace wreckon::content {
@@ -31,7 +32,10 @@ struct Entry {
   Loadout loadout;
   std::optional<std::string> driver;
   std::optional<std::string> team;
+  // A map has neither of these.
+  std::optional<std::string> player;  ///< the only one who may take its seat
+  std::optional<Condition> condition;
 };
-BOOST_DESCRIBE_STRUCT(Entry, (), (loadout, driver, team))
+BOOST_DESCRIBE_STRUCT(Entry, (), (loadout, driver, team, player, condition))
 
 }  // namespace wreckon::content

@@ -18,12 +18,13 @@ namespace wreckon::game {
 
 BOOST_DEFINE_ENUM_CLASS(Phase, waiting, running, finished)
 
-/// The cars that one player drives. Who that player is, is the server's business.
+/// The cars that one player drives. Who holds the seat is the server's business.
 struct Seat {
   std::vector<CarId> cars;
   bool given_to_ai = false;  ///< it was empty when the match began
+  std::string reserved_for;  ///< the `player` of its cars' entries, if they have one
 };
-BOOST_DESCRIBE_STRUCT(Seat, (), (cars, given_to_ai))
+BOOST_DESCRIBE_STRUCT(Seat, (), (cars, given_to_ai, reserved_for))
 
 inline constexpr std::size_t most_via_points = 64;
 
@@ -53,6 +54,9 @@ struct Preview {
   std::vector<ai::Contact> contacts;  ///< they last until the match changes
   std::vector<sim::ShotChance> shots;
 };
+
+/// The seats of a saved match, read without the rest of it, which may not restore.
+std::vector<Seat> seats_in(std::string_view saved);
 
 struct State;
 
@@ -98,8 +102,8 @@ class Match {
   void equip(std::size_t seat, const content::Loadout& loadout);
   /// Ends the wait, and gives the `empty_seats` to the AI.
   void start(std::span<const std::size_t> empty_seats = {});
-  /// Ends the match from outside, with no winner.
-  void abandon(std::string reason);
+  /// Ends the match from outside, with the `winners` first and the rest as they stand.
+  void abandon(std::string reason, std::vector<CarId> winners = {});
 
   /// Whether the car is still in play.
   bool takes_orders(CarId car) const;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <variant>
 
+#include "wreckon/content/json.hpp"
 #include "wreckon/game/match.hpp"
 
 // What clients send. Parsing checks form, types and ranges; what a request means is for others.
@@ -16,6 +17,7 @@ inline constexpr std::size_t most_depth = 16;
 inline constexpr std::size_t most_name_bytes = 64;
 inline constexpr std::size_t most_text_bytes = 256;  ///< ids, tokens, keys and all other strings
 inline constexpr int most_wait_ms = 7 * 24 * 3600 * 1000;
+inline constexpr std::size_t most_meta_bytes = 16 << 10;
 inline constexpr std::size_t most_per_page = 1000;
 
 /// A request's `id` as JSON, ready to echo. Empty if it had none.
@@ -45,6 +47,7 @@ struct Create {
   std::optional<std::string> once;
   bool is_private = false;
   std::optional<bool> spectators;
+  std::string meta;  ///< a JSON object, or empty
 };
 
 struct Join {
@@ -97,7 +100,9 @@ using Request =
 /// "bad_loadout").
 Request parse_request(std::string_view line, RequestId& id);
 
-/// The body of a `create` request as a file holds it: `type` and `map` may be left out.
+/// The body of a `create` request. Throws a Refusal ("bad_setup").
+request::Create read_create(content::Json body);
+/// The same as a file holds it: `type` and `map` may be left out.
 request::Create parse_create(std::string_view text);
 
 }  // namespace wreckon::protocol

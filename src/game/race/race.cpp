@@ -81,8 +81,8 @@ Setup Race::complete(const content::Map& map, Setup setup) {
 void Race::ready_weapons(const content::Catalogue& catalogue, sim::Car& car) {
   constexpr int cold_turns = 15;
   for (sim::MountedWeapon& mounted : car.weapons) {
-    mounted.ammo =
-        static_cast<int>(std::ceil(race::ammo_share * catalogue.weapons[mounted.weapon].ammo));
+    const double allowed = std::ceil(race::ammo_share * catalogue.weapons[mounted.weapon].ammo);
+    mounted.ammo = std::min(mounted.ammo, static_cast<int>(allowed));
     mounted.reload_turns = cold_turns;
   }
 }

@@ -3,6 +3,7 @@
 #include "director.hpp"
 #include "outfit.hpp"
 #include "placement.hpp"
+#include "seats.hpp"
 
 namespace wreckon::game::wild {
 namespace {
@@ -20,8 +21,7 @@ constexpr double bumper_to_bumper_m = 7;
 /// The players' cars and those with entries. Without any, a party of AI drivers takes their part,
 /// if the map gives them something to do. With no gangs, every car is a traveller.
 int travellers_in(const content::Map& map, const Setup& setup) {
-  const int named =
-      std::max(setup.players * setup.cars_per_player, static_cast<int>(setup.entries.size()));
+  const int named = cars_spoken_for(setup);
   if (map.wilderness.gangs.empty()) return setup.cars.value_or(named > 0 ? named : usual_party);
   if (named > 0 || (!map.wilderness.destination && wave_count(map) == 0)) return named;
   const bool few = setup.cars && *setup.cars < fewest_cars_for_a_party;
@@ -29,7 +29,6 @@ int travellers_in(const content::Map& map, const Setup& setup) {
 }
 
 void enrol_travellers(const Table& table, Population& population) {
-  const auto seated = static_cast<CarId>(table.setup.players * table.setup.cars_per_player);
   const auto& spawns = table.map().spawns;
   std::vector<Gang> parties;
   for (sim::Car& car : population.travellers_in(table)) {
@@ -38,7 +37,9 @@ void enrol_travellers(const Table& table, Population& population) {
         car_for(table, i < spawns.size() ? spawns[i].entry : content::Entry{}, i).team;
     car.team = named != 0 ? named : team_for(table, {}, content::Role::trader);
     // Nobody keeps formation with a seat's car, whose player may drive it anywhere.
-    if (i <= seated || car.team != table.world.cars[i - 1].team ||
+    const auto is_seated = [&](CarId id) { return seat_with(table.seats, id) != nullptr; };
+    if (i == 0 || is_seated(car.id) || is_seated(car.id - 1) ||
+        car.team != table.world.cars[i - 1].team ||
         parties.back().members.size() == largest_party) {
       parties.emplace_back();
     }

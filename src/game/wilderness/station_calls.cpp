@@ -1,5 +1,7 @@
 #include "station_calls.hpp"
 
+#include "seats.hpp"
+
 #include "stations.hpp"
 
 namespace wreckon::game::wild {
@@ -43,7 +45,6 @@ void release_from_queues(const Table& table, std::span<sim::Car* const> leaving)
 
 void run_stations(const Table& table, Population& population, sim::Outcome& outcome) {
   const Stops stops(table.map(), queue_m);
-  const auto seated = static_cast<CarId>(table.setup.players * table.setup.cars_per_player);
   std::vector<sim::Car*> leaving;
   for (Band& band : population.bands) {
     ai::gang::Gang& gang = band.gang;
@@ -58,7 +59,7 @@ void run_stations(const Table& table, Population& population, sim::Outcome& outc
       if (serve_when_due(table, stop, car, member.stood_turns, outcome)) {
         sell_cargo(stop, population.residents[&car - table.world.cars.data()]);
       }
-      if (at_peace && car.id > seated && stop.outside_m < queue_m) {
+      if (at_peace && stop.outside_m < queue_m && seat_with(table.seats, car.id) == nullptr) {
         car.queueing = true;
       } else if (car.queueing) {
         leaving.push_back(&car);
