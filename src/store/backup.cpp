@@ -66,18 +66,21 @@ struct TableCopy {
 Inventory inventory_of(Database& database) {
   return {database.number("SELECT count(*) FROM matches WHERE status <> 'closed'"),
           database.number("SELECT count(*) FROM matches WHERE status = 'closed'"),
-          database.number("SELECT count(*) FROM tokens")};
+          database.number("SELECT count(*) FROM tokens"),
+          database.number("SELECT count(*) FROM reports WHERE is_result = 1")};
 }
 
 /// Into an empty journal, in a transaction. The copy has no nodes, so its open matches are orphans.
 Inventory copy_journal(Database& from, Database& to) {
-  static const std::array<TableCopy, 7> tables{
+  static const std::array<TableCopy, 9> tables{
       {{"matches", "id", "tttntnnsnbb"},
        {"players", "player, match", "tt"},
        {"history", "match, first", "tnb"},
        {"content", "hash", "tb"},
        {"uses", "match, hash", "tt"},
        {"tokens", "hash", "ttbstt"},
+       {"reports", "id", "tttnnnsnntnb"},
+       {"result_owners", "owner", "tn"},
        {"messages", "id, recipient", "ttnnb", "kind = 0"}}};
   Inventory copied;
   from.transaction(Database::Mode::snapshot, [&] {
@@ -89,9 +92,11 @@ Inventory copy_journal(Database& from, Database& to) {
       for (const auto& [id, record] : read_held_matches(from, row.node))
         pass_match(to, id, record, "");
     }
-    const Row totals = from.query("SELECT closed_bytes, last_ordinal FROM totals").at(0);
-    to.run("UPDATE totals SET closed_bytes = $1, last_ordinal = $2", totals.number(0),
-           totals.number(1));
+    const Row totals = from.query("SELECT * FROM totals").at(0);
+    to.run(
+        "UPDATE totals SET closed_bytes = $1, last_ordinal = $2, result_bytes = $3, "
+        "last_position = $4, last_deleted_position = $5",
+        totals.number(1), totals.number(2), totals.number(3), totals.number(4), totals.number(5));
   });
   to.run("UPDATE matches SET node = '' WHERE status = 'waiting'");
   to.run(
@@ -111,7 +116,7 @@ Inventory restore_to_fleet(Database& backup, const std::string& url) {
   Inventory copied;
   database->transaction(Database::Mode::write, [&] {
     const Inventory held = inventory_of(*database);
-    if (held.open_matches + held.closed_matches > 0) {
+    if (held.open_matches + held.closed_matches + held.results > 0) {
       throw std::runtime_error("that database holds matches already: restore to a new one");
     }
     copied = copy_journal(backup, *database);
@@ -123,7 +128,7 @@ Inventory restore_to_folder(Database& backup, const std::filesystem::path& folde
   const StateFolder locked(folder);
   // Closing it as its last writer also removes its write-ahead log.
   const Inventory held = inventory_of(*open_file_to_write(locked.journal_file()));
-  if (held.open_matches + held.closed_matches + held.tokens > 0) {
+  if (held.open_matches + held.closed_matches + held.tokens + held.results > 0) {
     throw std::runtime_error(folder.string() +
                              " holds a journal already: move the folder aside, or name another");
   }

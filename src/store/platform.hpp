@@ -12,6 +12,10 @@ namespace wreckon::store {
 using Clock = std::chrono::steady_clock;
 inline constexpr Clock::time_point never = Clock::time_point::max();
 
+inline std::int64_t microseconds_of(std::chrono::system_clock::time_point date) {
+  return floor<std::chrono::microseconds>(date.time_since_epoch()).count();
+}
+
 /// Calls one function again and again, never twice at once.
 class Worker {
  public:

@@ -182,7 +182,7 @@ void SimulatedStore::clear() {
     return each;
   }();
   for (const std::string& sql : statements) database.run(sql.c_str());
-  database.run("INSERT INTO totals VALUES (0, 0, 0)");
+  database.run("INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0)");
   shared_->processes = 0;
 }
 

@@ -11,6 +11,7 @@ struct Inventory {
   std::int64_t open_matches = 0;
   std::int64_t closed_matches = 0;
   std::int64_t tokens = 0;
+  std::int64_t results = 0;
 };
 
 /// Copies a journal to a new file, whether or not servers are writing to it.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "wreckon/store/options.hpp"
+#include "wreckon/store/reports.hpp"
 
 namespace wreckon::store {
 
@@ -32,6 +33,7 @@ struct Checkpoint {
   std::string history;             ///< added to the match's history, unless empty
   std::optional<Listing> listing;  ///< at first, and when it changes; not every turn
   std::vector<Content> content;    ///< what the match uses from now on, and did not before
+  std::vector<Report> reports;
 };
 
 enum class Creation {
@@ -54,6 +56,13 @@ struct AdoptedMatch {
   std::vector<std::string> notes;  ///< since then, in order
   std::vector<Content> content;    ///< all that it has used
   bool is_new = false;             ///< it was just created, here or on another node
+};
+
+/// What is kept of a match that has been closed.
+struct ClosedMatch {
+  std::optional<std::string> result;
+  std::string state;  ///< of the last checkpoint; empty if that is deleted or damaged
+  std::vector<Content> content;
 };
 
 struct Player {
@@ -115,6 +124,10 @@ struct Events {
   std::function<void(AdoptedMatch)> adopted;
   /// This node holds the match no more. Writes that were not done never will be.
   std::function<void(const Lease&)> lost;
+  /// The match cannot be resumed. This gives its result, from `state`, which is empty if damaged.
+  std::function<Report(const std::string& match, const std::string& state)> set_aside;
+  /// A report from this node has become durable.
+  std::function<void()> reported;
   /// Writes wait, and none is dropped, until `resumed`. `why` is fit to show to players.
   std::function<void(const std::string& why)> paused;
   std::function<void()> resumed;
@@ -163,6 +176,8 @@ class Journal {
   virtual void checkpoint(const Lease& lease, Checkpoint checkpoint, Done done) = 0;
   /// The match will not be resumed again. It stays in the archive, within the retention limits.
   virtual void close(const Lease& lease, Done done) = 0;
+  /// The same for a match that has no last checkpoint to carry its result.
+  virtual void close_unfinished(const Lease& lease, Report result) = 0;
   /// Counts a crash against the match. After two, it is set aside and not resumed.
   virtual void blame(const Lease& lease, Done done) = 0;
 
@@ -174,6 +189,15 @@ class Journal {
 
   /// For a match that the server does not have.
   virtual void locate(std::string match, Answer<Whereabouts> answer) = 0;
+
+  /// There is no answer if the match stays open.
+  virtual void find_closed(std::string match, Answer<ClosedMatch> answer) = 0;
+
+  // These two answer with nothing if the database fails or is busy. They may be called again.
+  virtual void read_results(ResultQuery query, Answer<std::optional<ResultPage>> answer) = 0;
+  /// No other node is given the same reports, until this one says what came of them or is dead.
+  virtual void exchange_reports(ReportExchange exchange,
+                                Answer<std::optional<std::vector<Report>>> answer) = 0;
 
   // A single node has no use for the next six, and only a fleet keeps their arguments.
   // NOLINTBEGIN(performance-unnecessary-value-param)

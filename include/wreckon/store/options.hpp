@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -12,6 +13,14 @@ struct Retention {
   std::chrono::seconds closed_match_age = std::chrono::days(30);
   std::uint64_t closed_match_bytes = 1ULL << 30;  ///< all together
   std::chrono::seconds unused_token_age = std::chrono::days(90);
+
+  // Results have as much room and time again, and some even where no replays are wanted.
+  std::uint64_t result_bytes() const {
+    return std::max<std::uint64_t>(closed_match_bytes, 16 << 20);
+  }
+  std::chrono::seconds result_age() const {
+    return std::max<std::chrono::seconds>(closed_match_age, std::chrono::days(7));
+  }
 };
 
 /// The journal is in PostgreSQL if there is a URL, else in SQLite if there is a folder, else

@@ -69,7 +69,10 @@ class SqlJournal final : public Journal {
     // Compressed here, since the caller's cache holds the bytes, and there are several callers.
     writer_.checkpoint(lease, PackedCheckpoint(std::move(checkpoint)), std::move(done));
   }
-  void close(const Lease& lease, Done done) override { writer_.close(lease, std::move(done)); }
+  void close(const Lease& lease, Done done) override { writer_.close(lease, {}, std::move(done)); }
+  void close_unfinished(const Lease& lease, Report result) override {
+    writer_.close(lease, std::move(result), {});
+  }
   void blame(const Lease& lease, Done done) override { writer_.blame(lease, std::move(done)); }
 
   void add_token(std::string token_hash, Player player, Done done) override {
@@ -106,6 +109,27 @@ class SqlJournal final : public Journal {
     };
     reader_.look_up(
         {search, platform_->now() + longest_search, [answer] { answer({unavailable}); }});
+  }
+
+  void find_closed(std::string match, Answer<ClosedMatch> answer) override {
+    const auto search = [=](Database& database) {
+      if (node_of_match(database, match)) return false;  // it is on its way to being closed
+      answer(read_closed_match(database, match));
+      return true;
+    };
+    reader_.look_up({search, platform_->now() + longest_search, [] {}});
+  }
+
+  void read_results(ResultQuery query, Answer<std::optional<ResultPage>> answer) override {
+    ask_upkeep(answer, [query](Database& database) { return page_results(database, query); });
+  }
+
+  void exchange_reports(ReportExchange exchange,
+                        Answer<std::optional<std::vector<Report>>> answer) override {
+    ask_upkeep(answer, [this, exchange = std::move(exchange)](Database& database) {
+      const std::string node = state_.roster->self().node;
+      return store::exchange_reports(database, exchange, node);
+    });
   }
 
   void sign_in(std::string player, Answer<bool> answer) override {
@@ -177,6 +201,15 @@ class SqlJournal final : public Journal {
     });
   }
 
+  template <class T, class Work>
+  void ask_upkeep(const Answer<std::optional<T>>& answer, Work work) {
+    const auto outcome = std::make_shared<std::optional<T>>();
+    upkeep_.submit({[outcome, work](Database& database) { *outcome = work(database); },
+                    [outcome, answer](bool is_committed) {
+                      answer(is_committed ? std::move(*outcome) : std::nullopt);
+                    }});
+  }
+
   /// Only now and then, which costs a token at most 1% of its life.
   void record_use(const StoredToken& token) {
     const std::int64_t now_s = state_.journal_time_s();
@@ -241,7 +274,8 @@ class SqlJournal final : public Journal {
 
   Writer writer_{state_, *writing_, *writer_database_};
   Reader reader_{state_, *reading_, *reader_database_, writer_, *tidying_};
-  Upkeep upkeep_{state_, state_.is_fleet ? *upkeep_database_ : *writer_database_};
+  Upkeep upkeep_{state_, state_.is_fleet ? *tidying_ : *writing_,
+                 state_.is_fleet ? *upkeep_database_ : *writer_database_};
   Inbox<std::function<void()>> backups_{*copying_};
   std::mutex message_mutex_;
   std::int64_t last_message_ = 0;

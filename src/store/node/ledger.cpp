@@ -35,7 +35,8 @@ PackedCheckpoint::PackedCheckpoint(Checkpoint checkpoint)
     : advanced{compress(checkpoint.state, Effort::brief),
                checkpoint.history.empty() ? "" : compress(checkpoint.history, Effort::lasting)},
       listing(std::move(checkpoint.listing)),
-      content(std::move(checkpoint.content)) {}
+      content(std::move(checkpoint.content)),
+      reports(std::move(checkpoint.reports)) {}
 
 void apply_change(MatchRecord& match, const PackedCheckpoint& checkpoint) {
   apply_change(match, checkpoint.advanced);

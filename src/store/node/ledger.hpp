@@ -14,6 +14,7 @@ struct PackedCheckpoint {
   Advanced advanced;
   std::optional<Listing> listing;
   std::vector<Content> content;
+  std::vector<Report> reports;
 };
 
 void apply_change(MatchRecord& match, const PackedCheckpoint& checkpoint);

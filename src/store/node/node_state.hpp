@@ -56,7 +56,7 @@ struct NodeState {
   Locked<Health> health{platform, events, is_fleet};
   Locked<std::unordered_set<std::string>> adopted{};  ///< the matches that the server has
   std::atomic<Clock::time_point> clock_zero{platform.now()};
-  std::atomic<bool> has_closed_matches = false;  ///< since the last sweep
+  std::atomic<bool> needs_sweep = false;  ///< a match has closed or reported since the last
 };
 
 }  // namespace wreckon::store

@@ -62,6 +62,7 @@ void Writer::note(const Lease& lease, std::string bytes, Done done) {
 void Writer::checkpoint(const Lease& lease, PackedCheckpoint checkpoint, Done done) {
   change_match(lease, std::move(done), [this, next = std::move(checkpoint)](auto& match) mutable {
     ledger_.checkpoint(match, next);
+    for (Report& report : next.reports) add_report(match, std::move(report));
     if (!next.listing && next.content.empty()) return;
     writes_.push_back({[match, listing = std::move(next.listing),
                         content = std::move(next.content)](Database& database, auto& /*node*/) {
@@ -71,8 +72,11 @@ void Writer::checkpoint(const Lease& lease, PackedCheckpoint checkpoint, Done do
   });
 }
 
-void Writer::close(const Lease& lease, Done done) {
-  change_match(lease, std::move(done), [this](auto& match) { close_now(match, false); });
+void Writer::close(const Lease& lease, std::optional<Report> result, Done done) {
+  change_match(lease, std::move(done), [this, result = std::move(result)](auto& match) {
+    if (result) add_report(match, *result);
+    close_now(match, false);
+  });
 }
 
 void Writer::blame(const Lease& lease, Done done) {
@@ -215,14 +219,15 @@ void Writer::adopt(const std::string& match, MatchRecord record) {
   AdoptedMatch adopted{
       .lease = {match, held.tenure}, .notes = held.notes, .is_new = held.tenure == 0};
   try {
-    if (held.crashes >= most_crashes) throw std::runtime_error("it crashed the server twice");
     adopted.state = decompress(held.state);
+    if (held.crashes >= most_crashes) throw std::runtime_error("it crashed the server twice");
     for (const std::string& hash : held.content) {
       if (!content_[hash]) throw std::runtime_error("its map or catalogue is missing or damaged");
       adopted.content.push_back({hash, content_[hash]});
     }
   } catch (const std::runtime_error& error) {
     spdlog::error("match {} is set aside, for `wreckon replay`: {}", match, error.what());
+    if (state_.events.set_aside) add_report(match, state_.events.set_aside(match, adopted.state));
     return close_now(match, true);
   }
   notify(state_.events.adopted, std::move(adopted));
@@ -261,6 +266,19 @@ void Writer::deliver(const Delivery& delivery) {
   }});
 }
 
+void Writer::add_report(const std::string& match, Report report) {
+  // Reports are numbered in order of date, so this node's must differ.
+  report.date_us = last_report_us_ =
+      std::max(last_report_us_ + 1, microseconds_of(state_.platform.date()));
+  writes_.push_back(
+      {[match, owner = ledger_.record(match).owner, report = std::move(report)](
+           Database& database, auto& /*node*/) { insert_report(database, match, owner, report); },
+       [this] {
+         state_.needs_sweep = true;
+         notify(state_.events.reported);
+       }});
+}
+
 void Writer::close_now(const std::string& match, bool set_aside) {
   state_.adopted->erase(match);
   MatchRecord record = ledger_.remove(match);
@@ -268,7 +286,7 @@ void Writer::close_now(const std::string& match, bool set_aside) {
   writes_.push_back({[match, record = std::move(record)](Database& database, auto& /*node*/) {
                        close_match(database, match, record);
                      },
-                     [this] { state_.has_closed_matches = true; }});
+                     [this] { state_.needs_sweep = true; }});
 }
 
 void Writer::lose(const Lease& lease) {

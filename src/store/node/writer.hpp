@@ -35,7 +35,7 @@ class Writer {
               const Journal::Answer<Creation>& answer);
   void note(const Lease& lease, std::string bytes, Journal::Done done);
   void checkpoint(const Lease& lease, PackedCheckpoint checkpoint, Journal::Done done);
-  void close(const Lease& lease, Journal::Done done);
+  void close(const Lease& lease, std::optional<Report> result, Journal::Done done);
   void blame(const Lease& lease, Journal::Done done);
   void acknowledge(const Lease& lease, std::string message_id);
   void write(Write write);
@@ -66,6 +66,7 @@ class Writer {
   void report(Commit& commit);
   void adopt(const std::string& match, MatchRecord record);
   void deliver(const Delivery& delivery);
+  void add_report(const std::string& match, Report report);
   void close_now(const std::string& match, bool set_aside);
   void lose(const Lease& lease);
   void leave_epoch(Commit& unwritten);
@@ -83,6 +84,7 @@ class Writer {
   std::map<std::string, std::shared_ptr<const std::string>> content_;
   std::vector<Write> writes_;
   bool collects_ = true;
+  std::int64_t last_report_us_ = 0;
   std::optional<Commit> unwritten_;
   int failed_tries_ = 0;
   std::exception_ptr refusal_;

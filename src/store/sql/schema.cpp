@@ -50,12 +50,28 @@ constexpr const char* schema = R"(
     body {blob} NOT NULL, PRIMARY KEY (id, recipient));
   CREATE INDEX messages_by_recipient ON messages (recipient);
 
+  -- A report has no `position` until it is numbered. It `is_due` until a webhook's receiver takes
+  -- it, and `sender` is the node that is sending it now.
+  CREATE TABLE reports (
+    id {text} PRIMARY KEY, match {text} NOT NULL, owner {text} NOT NULL, is_result BIGINT NOT NULL,
+    date_us BIGINT NOT NULL, position BIGINT NOT NULL DEFAULT 0, stored_s BIGINT NOT NULL DEFAULT 0,
+    is_due BIGINT NOT NULL DEFAULT 1, tries BIGINT NOT NULL DEFAULT 0,
+    sender {text} NOT NULL DEFAULT '', bytes BIGINT NOT NULL, packed {blob} NOT NULL);
+  CREATE INDEX reports_in_order ON reports (position, date_us);
+  CREATE INDEX reports_of_match ON reports (match);
+  CREATE INDEX reports_by_owner ON reports (owner, position) WHERE position > 0;
+  CREATE INDEX due_reports ON reports (tries, position) WHERE is_due = 1 AND position > 0;
+  CREATE TABLE result_owners (owner {text} PRIMARY KEY, bytes BIGINT NOT NULL);
+  CREATE INDEX result_owners_by_bytes ON result_owners (bytes);
+
   -- What closed matches take, for each owner and in all. `now_s` is the journal's own clock.
   CREATE TABLE owners (owner {text} PRIMARY KEY, bytes BIGINT NOT NULL);
   CREATE INDEX owners_by_bytes ON owners (bytes);
   CREATE TABLE totals (
-    now_s BIGINT NOT NULL, closed_bytes BIGINT NOT NULL, last_ordinal BIGINT NOT NULL);
-  INSERT INTO totals VALUES (0, 0, 0);
+    now_s BIGINT NOT NULL, closed_bytes BIGINT NOT NULL, last_ordinal BIGINT NOT NULL,
+    result_bytes BIGINT NOT NULL, last_position BIGINT NOT NULL,
+    last_deleted_position BIGINT NOT NULL);
+  INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0);
 )";
 
 }  // namespace

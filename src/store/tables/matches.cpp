@@ -15,6 +15,12 @@ void add_players(Database& database, const std::string& id, const Listing& listi
   }
 }
 
+std::optional<std::string> unless_damaged(const std::string& packed) try {
+  return decompress(packed);
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 // The tenure is -1, so that the first node to take it has the tenure 0.
@@ -49,11 +55,8 @@ void add_content(Database& database, const std::string& id, const std::vector<Co
 
 std::shared_ptr<const std::string> read_content(Database& database, const std::string& hash) {
   const Rows rows = database.query("SELECT packed FROM content WHERE hash = $1", hash);
-  try {
-    return rows.empty() ? nullptr : std::make_shared<std::string>(decompress(rows[0].bytes(0)));
-  } catch (const std::runtime_error&) {
-    return nullptr;
-  }
+  auto bytes = rows.empty() ? std::nullopt : unless_damaged(rows[0].bytes(0));
+  return bytes ? std::make_shared<std::string>(std::move(*bytes)) : nullptr;
 }
 
 void pass_match(Database& database, const std::string& id, const MatchRecord& record,
@@ -85,6 +88,22 @@ void close_match(Database& database, const std::string& id, const MatchRecord& r
       "UPDATE matches SET status = 'closed', node = '', bytes = $2, record = $3 WHERE id = $1", id,
       stored.size() + record.history_bytes, Blob{stored});
   database.run("DELETE FROM players WHERE match = $1", id);
+}
+
+ClosedMatch read_closed_match(Database& database, const std::string& id) {
+  ClosedMatch closed{.result = result_of_match(database, id)};
+  const Rows rows =
+      database.query("SELECT record FROM matches WHERE id = $1 AND status = 'closed'", id);
+  if (rows.empty()) return closed;
+  const MatchRecord record = read_record(rows[0].bytes(0));
+  // It may crash the server again.
+  if (record.set_aside) return closed;
+  for (const std::string& hash : record.content) {
+    closed.content.push_back({hash, read_content(database, hash)});
+    if (!closed.content.back().bytes) return closed;
+  }
+  closed.state = unless_damaged(record.state).value_or("");
+  return closed;
 }
 
 MatchRecord read_record(const std::string& stored) try {

@@ -93,7 +93,9 @@ bool sweep(Database& database, const Retention& retention, std::int64_t now_s) {
       "DELETE FROM tokens WHERE hash IN (SELECT hash FROM tokens AS unused WHERE used_s < $1 AND "
       "NOT EXISTS (SELECT 1 FROM players WHERE player = unused.player) LIMIT $2) RETURNING 1",
       now_s - retention.unused_token_age.count(), most_rows_deleted);
-  return more_to_count || deleted == most_matches_swept || tokens.size() == most_rows_deleted;
+  const bool more_reports = sweep_reports(database, retention);
+  return more_to_count || more_reports || deleted == most_matches_swept ||
+         tokens.size() == most_rows_deleted;
 }
 
 }  // namespace wreckon::store

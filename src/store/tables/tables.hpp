@@ -23,6 +23,7 @@ void pass_match(Database& database, const std::string& id, const MatchRecord& re
 /// `node` holds these from now on, each in a new tenure.
 MatchRecords take_waiting_matches(Database& database, const std::string& node, std::size_t most);
 void close_match(Database& database, const std::string& id, const MatchRecord& record);
+ClosedMatch read_closed_match(Database& database, const std::string& id);
 /// Gives a node to each open match that waits for one that has gone, or for none.
 void share_out_orphans(Database& database, const std::function<std::string()>& next_node);
 /// The node that holds an open match or is to take it, which may be empty.
@@ -99,6 +100,18 @@ void delete_tokens_of(Database& database, const std::string& player);
 /// Makes `node` the player's, and tells the one before. Returns false if the player has no token.
 bool move_player(Database& database, const std::string& player, const std::string& node,
                  const std::string& message_id);
+
+// reports.cpp
+
+void insert_report(Database& database, const std::string& match, const std::string& owner,
+                   const Report& report);
+/// It writes, since it numbers new reports first.
+ResultPage page_results(Database& database, const ResultQuery& query);
+std::optional<std::string> result_of_match(Database& database, const std::string& match);
+std::vector<Report> exchange_reports(Database& database, const ReportExchange& exchange,
+                                     const std::string& node);
+/// As part of `sweep`. Returns whether there may be more to delete.
+bool sweep_reports(Database& database, const Retention& retention);
 
 // retention.cpp
 
