@@ -28,11 +28,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import wreckon
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TESTED_PROGRAM", str(ROOT / "build/release/wreckon"))
 TIME_OUT_S = 60.0
 ADMIN_KEY = "the operator's key"
-PUSHES = ("turn", "update", "notice", "decisions")
+PUSHES = ("turn", "update", "notice", "decisions", "chat", "awaited")
 SQUARE = {"format": 1, "bounds": [-100, -100, 100, 100]}
 BEHIND_PROXY = ("--trusted-proxy", "127.0.0.1", "--proxy-protocol", "listen")
 
@@ -63,61 +65,36 @@ def proxy_header(address: str) -> bytes:
     return f"PROXY TCP4 {address} 127.0.0.1 1 1\r\n".encode() if address else b""
 
 
-def merge_patch(target: Any, patch: Any) -> Any:
-    """RFC 7396."""
-    if not isinstance(patch, dict):
-        return patch
-    merged = dict(target) if isinstance(target, dict) else {}
-    for key, value in patch.items():
-        if value is None:
-            merged.pop(key, None)
-        else:
-            merged[key] = merge_patch(merged.get(key), value)
-    return merged
-
-
-class Client:
-    """JSON lines over TCP. `state` follows every snapshot and patch that has been received.
+class Client(wreckon.Connection):
+    """The library's connection, which hides nothing. `state` follows all that has been received.
 
     With an `address`, it acts as a proxy for a client there: see BEHIND_PROXY.
     """
 
     def __init__(self, port: int, tls: ssl.SSLContext | None = None, address: str = "") -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), TIME_OUT_S)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket.sendall(proxy_header(address))
-        if tls:
-            self.socket = tls.wrap_socket(self.socket, server_hostname="localhost")
-        self.reader = self.socket.makefile("rb")
+        plain = socket.create_connection(("127.0.0.1", port), TIME_OUT_S)
+        plain.sendall(proxy_header(address))
+        super().__init__(tls.wrap_socket(plain, server_hostname="localhost") if tls else plain)
+        self.view = wreckon.MatchView()
         self.pushes: list[Message] = []
-        self.state: Message = {}
         self.welcome: Message = {}
 
-    def close(self) -> None:
-        self.reader.close()
-        self.socket.close()
-
-    def write(self, text: bytes) -> None:
-        self.socket.sendall(text + b"\n")
-
-    def read(self) -> bytes:
-        """The next message, or nothing once the server has closed."""
-        line = self.reader.readline()
-        return line if line.endswith(b"\n") else b""
-
-    def send(self, kind: str, **fields: Any) -> None:
-        self.write(json.dumps({"type": kind, **fields}).encode())
+    @property
+    def state(self) -> Any:
+        return self.view.state
 
     def receive(self) -> Message:
-        text = self.read()
-        if not text:
-            raise ConnectionResetError("the server closed the connection")
-        message: Message = json.loads(text)
-        if message["type"] == "snapshot":
-            self.state = message["state"]
-        elif "patch" in message:
-            self.state = merge_patch(self.state, message["patch"])
+        message = super().receive()
+        self.view.apply(message)
         return message
+
+    def read_bytes(self, count: int = 1 << 30) -> bytes:
+        """Fewer only if the server closes first."""
+        while len(self.unread) < count and (more := self.socket.recv(1 << 16)):
+            self.unread += more
+        taken = bytes(self.unread[:count])
+        del self.unread[:count]
+        return taken
 
     def reply(self) -> Message:
         """The next reply. Pushes that come first are kept for `expect`."""
@@ -181,8 +158,8 @@ class WebSocketClient(Client):
                   "Sec-WebSocket-Version": "13"} | headers
         lines = ["GET /ws HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items())]
         self.socket.sendall("\r\n".join([*lines, "", ""]).encode())
-        self.status = int(self.reader.readline().split()[1])
-        while self.reader.readline().strip():
+        self.status = int(super().read().split()[1])
+        while super().read().strip():
             pass
 
     def write_frame(self, first_byte: int, payload: bytes) -> None:
@@ -195,10 +172,10 @@ class WebSocketClient(Client):
         self.socket.sendall(bytes([first_byte]) + length + mask + masked)
 
     def read_frame(self) -> tuple[int, bytes]:
-        first_byte, size = self.reader.read(2) or b"\x88\x00"
+        first_byte, size = self.read_bytes(2) or b"\x88\x00"
         if size >= 126:
-            size = int.from_bytes(self.reader.read(2 if size == 126 else 8), "big")
-        return first_byte, self.reader.read(size)
+            size = int.from_bytes(self.read_bytes(2 if size == 126 else 8), "big")
+        return first_byte, self.read_bytes(size)
 
     def write(self, text: bytes) -> None:
         self.write_frame(0x81, text)
@@ -308,12 +285,15 @@ class Server:
     def get(self, path: str, port: str = "http") -> tuple[int, str]:
         return self.fetch(port, "GET", path)
 
-    def act(self, action: str, **arguments: str) -> Any:
+    def act(self, action: str, **arguments: Any) -> Any:
         """An operator's action, as their own system would call it."""
         status, answer = self.fetch("admin", "POST", f"/{action}", body=json.dumps(arguments),
                                     headers={"Authorization": f"Bearer {ADMIN_KEY}"})
         assert status == 200, answer
         return json.loads(answer)
+
+    def backend(self) -> wreckon.Backend:
+        return wreckon.Backend(f"127.0.0.1:{self.ports['admin']}", ADMIN_KEY, patience_s=0)
 
     def metric(self, series: str) -> float:
         """Such as 'refusals_total{code="bad_json"}'. It is 0 until it has been counted."""

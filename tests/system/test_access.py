@@ -90,7 +90,7 @@ class Web(harness.ServerTest):
         self.assertEqual(client.reply()["type"], "pong")
         client.write_frame(0x88, b"\x03\xe8")
         self.assertEqual(client.read_frame(), (0x88, b"\x03\xe8"))
-        self.assertEqual(client.reader.read(), b"")
+        self.assertEqual(client.read_bytes(), b"")
 
     def test_only_our_own_page_and_allowed_sites_may_connect(self):
         server = self.serve("--allow-origin", "https://Games.example/")
@@ -124,7 +124,7 @@ class Tls(harness.ServerTest):
         server = self.serve(*self.flags, "--threads", 3)
         plain = server.connect()
         plain.send("hello", protocol=1)
-        self.assertNotIn(b"welcome", plain.reader.read())
+        self.assertNotIn(b"welcome", plain.read_bytes())
         players = [server.connect(trust), server.websocket(trust)]
         for player in players:
             player.hello()

@@ -5,6 +5,7 @@ import json
 import sqlite3
 
 import harness
+from wreckon import merge_patch
 
 
 class Replay(harness.ServerTest):
@@ -45,7 +46,7 @@ class Replay(harness.ServerTest):
         self.assertEqual([line for line in recording if line["type"] == "turn"], seen)
         state = {}
         for line in recording:
-            state = harness.merge_patch(state, line.get("state") or line.get("patch") or {})
+            state = merge_patch(state, line.get("state") or line.get("patch") or {})
         self.assertEqual(state, watcher.state)
         self.assertEqual(self.replay(match, "--verify").stdout,
                          f"{match}: all {len(seen)} turns are the same; played by this build\n")

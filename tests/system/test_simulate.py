@@ -4,7 +4,8 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import merge_patch, run
+from harness import run
+from wreckon import merge_patch
 
 
 class Simulate(unittest.TestCase):

@@ -173,7 +173,6 @@ class Table:
     def leave_listening(self) -> None:
         def listen(client: Client, match: str) -> None:
             client.socket.settimeout(10)
-            client.reader = client.socket.makefile("rb")
             with contextlib.suppress(OSError, ValueError), contextlib.closing(client):
                 while True:
                     self.testimony.record(match, client.receive())
