@@ -12,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(WRECKON_TESTS "Build the tests and benchmarks" OFF)
+option(WRECKON_SERVER "Build the program, and not only the library" ON)
 
 include(cmake/modules.cmake)
 
@@ -20,11 +21,15 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 # Each module uses only those before it.
-set(modules core content sim nav ai game protocol store server loadtest cli)
+set(library_modules core content sim nav ai game protocol)
+set(modules ${library_modules})
+if(WRECKON_SERVER)
+  find_package(spdlog REQUIRED)
+  list(APPEND modules store server loadtest cli)
+endif()
 foreach(module IN LISTS modules)
   add_subdirectory(src/${module})
 endforeach()
@@ -33,7 +38,10 @@ endforeach()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/share/wreckon SYMBOLIC)
 
-include(cmake/packaging.cmake)
+include(cmake/library.cmake)
+if(WRECKON_SERVER)
+  include(cmake/packaging.cmake)
+endif()
 
 if(WRECKON_TESTS)
   enable_testing()

@@ -1,9 +1,16 @@
+# What any code that includes our headers needs, here or once they are installed.
+add_library(wreckon_headers INTERFACE)
+target_include_directories(wreckon_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(wreckon_headers INTERFACE cxx_std_20)
+# Fused multiply-add would make results depend on how a loop was vectorised.
+target_compile_options(wreckon_headers INTERFACE -ffp-contract=off)
+
+# What only our own code is built with.
 add_library(wreckon_options INTERFACE)
-target_include_directories(wreckon_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(wreckon_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
-  # Fused multiply-add would make results depend on how a loop was vectorised.
-  -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  -fno-math-errno -fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These fire inside the standard library on correct code once g++ 12 optimises it.
   target_compile_options(wreckon_options INTERFACE
@@ -20,5 +27,6 @@ function(wreckon_module name)
   add_library(wreckon_${name} STATIC ${sources})
   add_library(wreckon::${name} ALIAS wreckon_${name})
   target_include_directories(wreckon_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(wreckon_${name} PUBLIC wreckon_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_link_libraries(wreckon_${name}
+    PUBLIC $<BUILD_INTERFACE:wreckon_options> wreckon_headers ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -1,6 +1,6 @@
 # The program finds share/wreckon beside its own folder, so any prefix works and can be moved.
 install(TARGETS wreckon DESTINATION bin)
-install(DIRECTORY data/ DESTINATION share/wreckon REGEX "/web/client$" EXCLUDE)
+install(DIRECTORY data/web DESTINATION share/wreckon REGEX "/web/client$" EXCLUDE)
 # In the source, web/client is a link to this folder.
 install(DIRECTORY clients/javascript/ DESTINATION share/wreckon/web/client
         FILES_MATCHING PATTERN "*.js" PATTERN types EXCLUDE)
@@ -11,8 +11,11 @@ install(FILES packaging/wreckon.sysusers DESTINATION lib/sysusers.d RENAME wreck
 install(FILES README.md DESTINATION share/doc/wreckon OPTIONAL)
 install(DIRECTORY docs examples schemas DESTINATION share/doc/wreckon OPTIONAL
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY clients/python DESTINATION share/doc/wreckon/clients PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
+# The server's package leaves out the static libraries and their headers.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};wreckon;Unspecified;/")
 set(CPACK_PACKAGE_CONTACT "The Wreckon project")
 set(CPACK_PACKAGE_DESCRIPTION
     "A headless server with AI drivers, maps that reload while matches run, and a durable journal.")

@@ -44,6 +44,17 @@ class Package(harness.ServerTest):
         tool("dpkg-deb", "--extract", deb, self.folder / "root")
         self.check_installation(self.folder / "root/usr")
 
+    def test_a_program_outside_the_tree_builds_on_the_installed_library(self):
+        tool("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "moved")
+        source = shutil.copytree(harness.ROOT / "examples/offline", self.folder / "source")
+        build = self.folder / "build"
+        tool("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+        tool("cmake", "--build", build)
+        self.assertIn("the bot won", tool(build / "offline", self.folder / "duel.jsonl"))
+        last_turn = json.loads((self.folder / "duel.jsonl").read_text().splitlines()[-1])
+        self.assertEqual(last_turn["patch"]["result"]["winners"], ["1"])
+
     def test_the_example_config_names_only_real_options(self):
         options = harness.run("serve", "--help").stdout
         lines = (harness.ROOT / "packaging/wreckon.conf").read_text().splitlines()
