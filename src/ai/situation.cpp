@@ -8,11 +8,11 @@ Situation situation_of(const nav::Atlas& atlas, const sim::Rules& rules, const s
   const sim::Setting setting{atlas.map().terrain, atlas.catalogue(), rules};
   const sim::SeenCar& self = *view.find(own.id);
   sim::Ground ground(setting.terrain);
-  // Every flight looks through all the oil, and no plan reaches farther than this.
+  // Every flight looks through all the slippery patches, and no plan reaches farther than this.
   constexpr double farthest_plan_m = 600;
   const Aabb near = around(self.position(), farthest_plan_m);
-  for (const sim::Hazard* hazard : view.hazards) {
-    if (contains(near, hazard->position)) ground.add(*hazard);
+  for (const sim::Object* object : view.objects) {
+    if (contains(near, object->position)) ground.add(*object);
   }
   return {.atlas = atlas,
           .setting = setting,

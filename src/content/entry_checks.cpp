@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "wreckon/content/fitting.hpp"
 #include "wreckon/content/map_file.hpp"
 #include "wreckon/core/refusal.hpp"
 
@@ -38,9 +39,9 @@ void check_weapons(const Field& list, const Catalogue& catalogue,
     const auto weapon = look_up(mounting["weapon"], catalogue, &Catalogue::weapon_named);
     if (!weapon) continue;
     mass_kg += catalogue.weapons[*weapon].mass_kg;
-    const bool dropped = catalogue.weapons[*weapon].kind != WeaponKind::gun;
-    if (dropped && mounting["mount"].choice_or(Side::front) != Side::rear) {
-      mounting.complain(R"(this weapon is dropped, so its mount must be "rear")");
+    const Mount mount = mounting["mount"].choice_or(Mount::front);
+    if (const auto objection = objection_to_mount(catalogue.weapons[*weapon], mount)) {
+      mounting.complain(*objection);
     }
   }
   if (payload_kg && mass_kg > *payload_kg) {

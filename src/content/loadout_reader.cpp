@@ -8,7 +8,7 @@ std::vector<Mounting> read_mountings(const Field& list) {
   constexpr std::size_t most_listed = 32;
   std::vector<Mounting> mountings;
   for (const Field& item : list.items(most_listed)) {
-    mountings.push_back({item["weapon"].text(), item["mount"].choice_or(Side::front)});
+    mountings.push_back({item["weapon"].text(), item["mount"].choice_or(Mount::front)});
   }
   return mountings;
 }

@@ -1,5 +1,6 @@
 #include "state.hpp"
 
+#include "migration.hpp"
 #include "seats.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/digest.hpp"
@@ -45,6 +46,7 @@ Match& Match::operator=(Match other) noexcept {
 
 Match Match::restore(nav::AtlasPtr atlas, std::string_view saved) {
   auto state = decode<State>(saved);
+  migrate_hazards(atlas->catalogue(), saved, state.world);
   if (Race* race = std::get_if<Race>(&state.mode)) race->resume(state.table(*atlas));
   return {std::move(atlas), std::move(state)};
 }

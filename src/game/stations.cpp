@@ -1,30 +1,8 @@
 #include "stations.hpp"
 
+#include "wreckon/sim/damage.hpp"
+
 namespace wreckon::game {
-namespace {
-
-void repair_and_rearm(const content::Catalogue& catalogue, const content::Station& station,
-                      sim::Car& car, double ammo_share) {
-  const auto top_up = [](double& level, double full, double share) {
-    level = std::min(full, level + share * full);
-  };
-  const double repair = station.offers[content::Service::repair];
-  const auto& whole = catalogue.chassis[car.chassis].armour.values;
-  for (std::size_t side = 0; side < whole.size(); ++side) {
-    top_up(car.armour.values[side], whole[side], repair);
-  }
-  for (double* part : {&car.health.engine, &car.health.tyres, &car.health.driver}) {
-    top_up(*part, 1, repair);
-  }
-  for (sim::MountedWeapon& mounted : car.weapons) {
-    top_up(mounted.health, 1, repair);
-    const double full = std::ceil(ammo_share * catalogue.weapons[mounted.weapon].ammo);
-    const double rounds = std::ceil(station.offers[content::Service::ammunition] * full);
-    mounted.ammo = static_cast<int>(std::min(full, mounted.ammo + rounds));
-  }
-}
-
-}  // namespace
 
 Stops::Stops(const content::Map& map, double reach_m) : map_(map) {
   std::vector<Aabb> areas;
@@ -57,7 +35,9 @@ bool serve_when_due(const Table& table, const Stop& stop, sim::Car& car, int& st
   const bool staying = stop.outside_m <= 0 && (!can_stop || car.speed() < standing_speed);
   stood_turns = staying ? stood_turns + 1 : 0;
   if (!staying || stood_turns != (can_stop ? stop.station->turns : 1)) return false;
-  repair_and_rearm(table.catalogue(), *stop.station, car, ammo_share);
+  sim::repair(table.catalogue(), car, stop.station->offers[content::Service::repair]);
+  sim::rearm(table.catalogue(), car, stop.station->offers[content::Service::ammunition],
+             ammo_share);
   outcome.events.push_back({.type = sim::EventType::service,
                             .t = 1,
                             .car = car.id,

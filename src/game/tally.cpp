@@ -26,8 +26,10 @@ void count_events(std::span<const sim::Event> events, std::span<CarRecord> recor
         ++weapon_tally(tally, event.weapon.value()).shots;
         break;
       case sim::EventType::hit: {
-        WeaponTally& weapon = weapon_tally(tally, event.weapon.value());
-        ++weapon.hits;
+        if (!event.weapon) break;
+        WeaponTally& weapon = weapon_tally(tally, *event.weapon);
+        if (!event.reason)
+          ++weapon.hits;  // a blast or a fire adds damage to the hit that caused it
         weapon.damage += event.damage.value_or(0);
         break;
       }

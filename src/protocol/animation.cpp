@@ -11,7 +11,8 @@ struct Event {
   std::optional<Point> at;
   std::optional<Point> to;
   std::optional<std::string_view> weapon;
-  std::optional<Id> hazard;
+  std::optional<Id> object;
+  std::optional<Id> hazard;  ///< the same id, if a weapon left the object
   std::optional<content::Side> side;
   std::optional<Thousandths> chance;
   std::optional<Tenths> damage;
@@ -20,13 +21,14 @@ struct Event {
   std::optional<Thousandths> seconds;
   std::optional<int> number;
   std::optional<std::string_view> reason;
+  std::optional<Hundredths> radius;
 };
 BOOST_DESCRIBE_STRUCT(Event, (),
-                      (type, t, car, other, at, to, weapon, hazard, side, chance, damage,
-                       other_damage, speed, seconds, number, reason))
+                      (type, t, car, other, at, to, weapon, object, hazard, side, chance, damage,
+                       other_damage, speed, seconds, number, reason, radius))
 
-static_assert(boost::pfr::tuple_size_v<Event> == boost::pfr::tuple_size_v<sim::Event>,
-              "clients get every member of an event");
+static_assert(boost::pfr::tuple_size_v<Event> == boost::pfr::tuple_size_v<sim::Event> + 1,
+              "clients get every member of an event, and `hazard`");
 
 }  // namespace wire
 
@@ -37,7 +39,8 @@ wire::Event event_of(const sim::Event& event, const content::Catalogue& catalogu
                     .t = event.t,
                     .car = event.car,
                     .other = event.other,
-                    .hazard = event.hazard,
+                    .object = event.object,
+                    .hazard = event.weapon ? event.object : std::nullopt,
                     .side = event.side,
                     .chance = event.chance,
                     .damage = event.damage,
@@ -45,7 +48,8 @@ wire::Event event_of(const sim::Event& event, const content::Catalogue& catalogu
                     .speed = event.speed,
                     .seconds = event.seconds,
                     .number = event.number,
-                    .reason = event.reason};
+                    .reason = event.reason,
+                    .radius = event.radius};
   if (event.at) shown.at = wire::point(*event.at);
   if (event.to) shown.to = wire::point(*event.to);
   if (event.weapon) shown.weapon = catalogue.weapons[*event.weapon].name;

@@ -8,14 +8,19 @@ namespace {
 
 template <class T>
 Keyed<T> only(const Keyed<T>& all, std::span<const Id> ids) {
-  return {each(ids, [&](Id id) { return std::pair(id, *all.find(id)); })};
+  Keyed<T> some;
+  some.items.reserve(ids.size());
+  for (const Id id : ids) {
+    if (const T* item = all.find(id)) some.add(id, *item);
+  }
+  return some;
 }
 
 }  // namespace
 
 Sighting sighting_of(const sim::View& view) {
   const auto id_of = [](const auto* seen) { return Id(seen->id); };
-  return {each(view.cars, id_of), each(view.hazards, id_of)};
+  return {each(view.cars, id_of), each(view.objects, id_of)};
 }
 
 Scene seen_part(const Scene& whole, const Sighting& seen, std::span<const std::size_t> seats) {
@@ -26,7 +31,8 @@ Scene seen_part(const Scene& whole, const Sighting& seen, std::span<const std::s
              .progress = whole.progress,
              .seats = {each(seats, [&](std::size_t seat) { return whole.seats.items[seat]; })},
              .cars = only(whole.cars, seen.cars),
-             .hazards = only(whole.hazards, seen.hazards),
+             .objects = only(whole.objects, seen.objects),
+             .hazards = only(whole.hazards, seen.objects),
              .result = whole.result,
              .starter = whole.starter,
              .rematch = whole.rematch,
@@ -37,9 +43,14 @@ Scene seen_part(const Scene& whole, const Sighting& seen, std::span<const std::s
     cars.erase(std::remove_if(cars.begin(), cars.end(), is_unseen), cars.end());
   };
   for (auto& [id, seat] : part.seats.items) forget_unseen(seat.cars);
-  for (auto& [id, hazard] : part.hazards.items) {
-    if (hazard.owner && is_unseen(*hazard.owner)) hazard.owner.reset();
+  const auto forget_if_unseen = [&](std::optional<Id>& car) {
+    if (car && is_unseen(*car)) car.reset();
+  };
+  for (auto& [id, object] : part.objects.items) {
+    forget_if_unseen(object.owner);
+    forget_if_unseen(object.carrier);
   }
+  for (auto& [id, hazard] : part.hazards.items) forget_if_unseen(hazard.owner);
   if (part.result) {
     forget_unseen(part.result->winners);
     forget_unseen(part.result->places);

@@ -8,10 +8,10 @@
 // What is left of a scene for a seat that cannot see it all.
 namespace wreckon::protocol::wire {
 
-/// The cars and hazards that a seat can see, in rising order.
+/// The cars and objects that a seat can see, in rising order.
 struct Sighting {
   std::vector<Id> cars;
-  std::vector<Id> hazards;
+  std::vector<Id> objects;
 };
 
 Sighting sighting_of(const sim::View& view);

@@ -43,8 +43,8 @@ std::string write_message(const Message& message, const RequestId& id) {
 std::string write_catalogue(const content::Catalogue& catalogue, const RequestId& id) {
   JsonWriter out = begin_message("catalogue", id);
   out.member("version", catalogue.version);
-  const content::Json source = content::parse_json(catalogue.source, "");
-  for (const content::Json& part : source.children) {
+  const content::Json description = content::description_of(catalogue);
+  for (const content::Json& part : description.children) {
     out.member(std::string_view(part.key), wire::Verbatim{content::compact_json(part)});
   }
   return end_message(std::move(out));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "wreckon/sim/objects.hpp"
+
 namespace wreckon::protocol::wire {
 namespace {
 
@@ -39,21 +41,39 @@ Car car_of(const game::Match& match, const sim::SeenCar& car) {
             .role = standing.role,
             .leader = standing.leader,
             .cargo_sold = standing.cargo_sold};
+  if (car.burning_turns > 0) shown.burning = car.burning_turns;
   for (std::size_t i = 0; i < car.weapons.size(); ++i) {
     shown.weapons.push_back({catalogue.weapons[car.weapons[i].weapon].name, car.weapons[i].mount});
   }
   return shown;
 }
 
-Hazard hazard_of(const content::Catalogue& catalogue, const sim::World& world,
-                 const sim::Hazard& hazard) {
-  Hazard shown{.kind = hazard.kind,
-               .weapon = catalogue.weapons[hazard.weapon].name,
-               .x = hazard.position.x,
-               .y = hazard.position.y,
-               .radius = hazard.radius_m};
-  if (world.find(hazard.owner) != nullptr) shown.owner = hazard.owner;
+Object object_of(const game::Match& match, const sim::Object& object) {
+  const auto if_present = [&](std::optional<CarId> car) {
+    return car && match.world().find(*car) != nullptr ? std::optional<Id>(*car) : std::nullopt;
+  };
+  Object shown{.kind = object.kind,
+               .x = object.position.x,
+               .y = object.position.y,
+               .radius = object.radius_m,
+               .effects = content::effect_names(object.effects),
+               .owner = if_present(object.owner),
+               .carrier = if_present(object.carrier)};
+  if (object.weapon) shown.weapon = match.atlas()->catalogue().weapons[*object.weapon].name;
+  if (object.team) shown.team = match.team_name(*object.team);
   return shown;
+}
+
+void add_objects(const game::Match& match, Scene& scene) {
+  scene.objects.items.reserve(match.world().objects.size());
+  for (const sim::Object& object : match.world().objects) {
+    Object shown = object_of(match, object);
+    if (shown.weapon && sim::is_hazard(object)) {
+      scene.hazards.add(object.id, {content::nearest_kind(object.effects), *shown.weapon, shown.x,
+                                    shown.y, shown.radius, shown.owner});
+    }
+    scene.objects.add(object.id, std::move(shown));
+  }
 }
 
 Keyed<Keyed<Point>> trails_of(std::span<const sim::Trail> trails) {
@@ -114,10 +134,7 @@ Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bo
   if (seed_is_public) scene.rules.seed = match.seed();
   scene.cars.items.reserve(world.cars.size());
   for (const sim::Car& car : world.cars) scene.cars.add(car.id, car_of(match, car));
-  scene.hazards.items.reserve(world.hazards.size());
-  for (const sim::Hazard& hazard : world.hazards) {
-    scene.hazards.add(hazard.id, hazard_of(atlas.catalogue(), world, hazard));
-  }
+  add_objects(match, scene);
   if (const auto& result = match.result()) {
     scene.result = {result->reason, those_in<std::vector<Id>>(world, result->winners),
                     those_in<std::vector<Id>>(world, result->places)};

@@ -33,7 +33,7 @@ BOOST_DESCRIBE_STRUCT(Health, (), (engine, tyres, driver))
 
 struct Mounting {
   std::string_view weapon;
-  content::Side mount = content::Side::front;
+  content::Mount mount = content::Mount::front;
   bool operator==(const Mounting&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Mounting, (), (weapon, mount))
@@ -52,6 +52,7 @@ struct Car {
   Armour armour;
   Health health;
   Few<Mounting> weapons;
+  std::optional<int> burning;
   std::optional<int> place;
   std::optional<int> laps_done;
   std::optional<int> next_checkpoint;
@@ -65,8 +66,24 @@ struct Car {
 };
 BOOST_DESCRIBE_STRUCT(Car, (),
                       (x, y, heading, vx, vy, status, team, chassis, tyres, driver, armour, health,
-                       weapons, place, laps_done, next_checkpoint, gap_m, role, leader, cargo_sold))
+                       weapons, burning, place, laps_done, next_checkpoint, gap_m, role, leader,
+                       cargo_sold))
 
+struct Object {
+  std::string kind;
+  Hundredths x;
+  Hundredths y;
+  Hundredths radius;
+  std::vector<std::string_view> effects;
+  std::optional<std::string_view> weapon;
+  std::optional<Id> owner;
+  std::optional<std::string> team;
+  std::optional<Id> carrier;
+  bool operator==(const Object&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Object, (), (kind, x, y, radius, effects, weapon, owner, team, carrier))
+
+/// An object that a weapon left and that cars should keep off, under the same id.
 struct Hazard {
   content::WeaponKind kind = content::WeaponKind::mine;
   std::string_view weapon;
@@ -134,6 +151,7 @@ struct Scene {
   Progress progress;
   Keyed<Seat> seats;
   Keyed<Car> cars;
+  Keyed<Object> objects;
   Keyed<Hazard> hazards;
   Keyed<Keyed<Point>> trails;  ///< points are keyed too, so that a patch has only the new ones
   std::optional<Result> result;
@@ -142,8 +160,8 @@ struct Scene {
   std::optional<bool> paused;
 };
 BOOST_DESCRIBE_STRUCT(Scene, (),
-                      (phase, mode, map, rules, progress, seats, cars, hazards, trails, result,
-                       starter, rematch, paused))
+                      (phase, mode, map, rules, progress, seats, cars, objects, hazards, trails,
+                       result, starter, rematch, paused))
 
 struct Weapon {
   int ammo = 0;

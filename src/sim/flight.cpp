@@ -1,11 +1,8 @@
 #include "physics/squadron.hpp"
-#include "wreckon/sim/hazards.hpp"
 #include "wreckon/sim/vehicle.hpp"
 
 namespace wreckon::sim {
 namespace {
-
-constexpr double oil_grip = 0.25;
 
 void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
                   std::span<Flight> flights) {
@@ -42,17 +39,21 @@ void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const 
 
 }  // namespace
 
-void Ground::add(const Hazard& hazard) {
-  if (is_slippery(hazard)) slicks_.push_back(hazard);
+void Ground::add(const Object& object) {
+  if (object.carrier || !object.effects.changes_traction()) return;
+  patches_.push_back(
+      {object.position, object.radius_m, {object.effects.grip, object.effects.speed}});
 }
 
 content::Traction Ground::traction(const content::Tyres& tyres, Vec2 position) const {
-  content::Traction traction = tyres.on[terrain_->surface_at(position)];
-  const auto underneath = [&](const Hazard& slick) {
-    return length_squared(position - slick.position) < square(slick.radius_m);
-  };
-  if (std::ranges::any_of(slicks_, underneath)) traction.grip *= oil_grip;
-  return traction;
+  // Where patches overlap, the worst counts.
+  content::Traction left;
+  for (const Patch& patch : patches_) {
+    if (length_squared(position - patch.position) >= square(patch.radius_m)) continue;
+    left = {std::min(left.grip, patch.left.grip), std::min(left.speed, patch.left.speed)};
+  }
+  const content::Traction bare = tyres.on[terrain_->surface_at(position)];
+  return {bare.grip * left.grip, bare.speed * left.speed};
 }
 
 void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,

@@ -12,17 +12,15 @@ using physics::Mover;
 using physics::Squadron;
 
 constexpr Move locked_wheels{.steer = 0, .throttle = -1};
-// No car gets further in a turn: Box2D allows 2 m a step.
-constexpr double turn_reach_m = 2.0 * steps_per_turn;
 
 std::vector<Mover> movers_of(const Setting& setting, const World& world,
                              std::span<const Move> moves) {
-  std::vector<const Hazard*> slicks;
+  std::vector<const Object*> slicks;
   std::vector<Aabb> spots;
-  for (const Hazard& hazard : world.hazards) {
-    if (hazard.kind != content::WeaponKind::oil) continue;
-    slicks.push_back(&hazard);
-    spots.push_back(around(hazard.position, hazard.radius_m));
+  for (const Object& object : world.objects) {
+    if (!object.effects.changes_traction()) continue;
+    slicks.push_back(&object);
+    spots.push_back(around(object.position, object.radius_m));
   }
   const SpatialIndex slick_index(spots);
 

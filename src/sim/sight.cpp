@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "wreckon/core/by_id.hpp"
+#include "wreckon/sim/objects.hpp"
 
 namespace wreckon::sim {
 namespace {
@@ -15,11 +16,26 @@ std::vector<const Item*> addresses_of(const std::vector<Item>& items) {
 }
 
 Vec2 seen_position(const SeenCar* car) { return car->position(); }
-Vec2 seen_position(const Hazard* hazard) { return hazard->position; }
+Vec2 seen_position(const Object* object) { return object->position; }
 
-bool in_sight(Vec2 eye, Vec2 point, double range_m) {
-  return length_squared(point - eye) <= square(range_m);
-}
+/// What limits sight in fog.
+struct Visibility {
+  double range_m = 0;
+  std::span<const Object* const> smoke;
+
+  bool in_range(Vec2 eye, Vec2 point) const {
+    return length_squared(point - eye) <= square(range_m);
+  }
+  bool shows(Vec2 eye, Vec2 point) const {
+    return in_range(eye, point) && !is_obscured(smoke, {eye, point});
+  }
+  bool shows(Vec2 eye, const SeenCar* car) const { return shows(eye, car->position()); }
+  /// A cloud does not hide itself.
+  bool shows(Vec2 eye, const Object* object) const {
+    return object->effects.obscures() ? in_range(eye, object->position)
+                                      : shows(eye, object->position);
+  }
+};
 
 template <class Item>
 SpatialIndex index_for_sight(const std::vector<const Item*>& items) {
@@ -32,11 +48,11 @@ SpatialIndex index_for_sight(const std::vector<const Item*>& items) {
 template <class Item>
 std::vector<const Item*> all_in_sight(const std::vector<const Item*>& items,
                                       const SpatialIndex& index, std::span<const Vec2> eyes,
-                                      double range_m) {
+                                      const Visibility& visibility) {
   std::vector<const Item*> seen;
   for (const Vec2 eye : eyes) {
-    index.for_each_in(around(eye, range_m), [&](std::size_t i) {
-      if (in_sight(eye, seen_position(items[i]), range_m)) seen.push_back(items[i]);
+    index.for_each_in(around(eye, visibility.range_m), [&](std::size_t i) {
+      if (visibility.shows(eye, items[i])) seen.push_back(items[i]);
     });
   }
   std::ranges::sort(seen);  // they lie in one array, in order of id
@@ -48,7 +64,7 @@ std::vector<const Item*> all_in_sight(const std::vector<const Item*>& items,
 class Eyes {
  public:
   Eyes(const Outcome& outcome, const View& view, std::span<const CarId> eyes, double range_m)
-      : range_m_(range_m) {
+      : cars_(eyes), visibility_{range_m, view.smoke} {
     for (const CarId id : eyes) {
       const SeenCar* car = view.find(id);
       if (car == nullptr) continue;
@@ -61,9 +77,11 @@ class Eyes {
     }
   }
 
+  bool include(std::optional<CarId> car) const { return std::ranges::count(cars_, car) > 0; }
+
   bool saw(Vec2 point, std::size_t moment) const {
     return std::ranges::any_of(
-        places_, [&](const auto& places) { return in_sight(places[moment], point, range_m_); });
+        places_, [&](const auto& places) { return visibility_.shows(places[moment], point); });
   }
 
   bool saw_at_time(Vec2 point, double t) const {
@@ -72,7 +90,8 @@ class Eyes {
   }
 
  private:
-  double range_m_;
+  std::span<const CarId> cars_;
+  Visibility visibility_;
   std::vector<std::array<Vec2, slices_per_turn + 1>> places_;
 };
 
@@ -100,7 +119,15 @@ std::optional<Event> seen_part_of(Event event, const View& view, const Eyes& eye
   const auto unseen_place = [&](std::optional<Vec2> place) {
     return place && !eyes.saw_at_time(*place, event.t);
   };
-  if (unseen_place(event.at)) return std::nullopt;
+  // A driver feels what happens to its own car, however thick the smoke.
+  const bool is_felt = eyes.include(event.car) || eyes.include(event.other);
+  const bool is_at_a_car = event.type == EventType::impact ||
+                           (event.type == EventType::hit && eyes.include(event.other));
+  if (!(is_felt && is_at_a_car) && unseen_place(event.at)) return std::nullopt;
+  if (event.type == EventType::blast) {
+    if (unseen_car(event.car)) event.car.reset();
+    return event;
+  }
 
   // A hit is news of its victim, and an impact of either party. All else is news of `car`.
   if (event.type == EventType::hit) {
@@ -148,14 +175,16 @@ Sight::Sight(const World& world, const Rules& rules) : range_m_(rules.sight_m) {
   const auto cars =
       std::make_shared<const std::vector<SeenCar>>(world.cars.begin(), world.cars.end());
   everything_ = {.cars = addresses_of(*cars),
-                 .hazards = addresses_of(world.hazards),
+                 .objects = addresses_of(world.objects),
                  .trails = world.trails,
                  .storage = cars};
+  std::ranges::copy_if(everything_.objects, std::back_inserter(everything_.smoke),
+                       [](const Object* object) { return object->effects.obscures(); });
   constexpr std::size_t cars_worth_an_index = 500;
   if (fogged() || world.cars.size() >= cars_worth_an_index) {
     everything_.index = std::make_shared<const SpatialIndex>(index_for_sight(everything_.cars));
   }
-  if (fogged()) hazard_index_ = index_for_sight(everything_.hazards);
+  if (fogged()) object_index_ = index_for_sight(everything_.objects);
 }
 
 View Sight::from(std::span<const CarId> eyes) const {
@@ -164,8 +193,16 @@ View Sight::from(std::span<const CarId> eyes) const {
   for (const CarId id : eyes) {
     if (const SeenCar* car = everything_.find(id)) places.push_back(car->position());
   }
-  return {.cars = all_in_sight(everything_.cars, *everything_.index, places, *range_m_),
-          .hazards = all_in_sight(everything_.hazards, hazard_index_, places, *range_m_),
+  std::vector<const Object*> smoke;
+  std::ranges::copy_if(everything_.smoke, std::back_inserter(smoke), [&](const Object* cloud) {
+    return std::ranges::any_of(places, [&](Vec2 eye) {
+      return distance(eye, cloud->position) <= *range_m_ + cloud->radius_m;
+    });
+  });
+  const Visibility visibility{*range_m_, smoke};
+  return {.cars = all_in_sight(everything_.cars, *everything_.index, places, visibility),
+          .objects = all_in_sight(everything_.objects, object_index_, places, visibility),
+          .smoke = smoke,
           .storage = everything_.storage};
 }
 

@@ -11,12 +11,6 @@ constexpr double steer_beyond_grip = 1.3;
 constexpr double rolling_share = 0.2;
 constexpr double at_rest_speed = 0.1;
 
-// What is left of each ability when the part behind it is ruined.
-constexpr double ruined_engine_drive = 0.3;
-constexpr double ruined_engine_speed = 0.5;
-constexpr double ruined_tyres_grip = 0.55;
-constexpr double ruined_driver_steering = 0.7;
-
 double coasting_drag(const content::Chassis& chassis, double speed) {
   return chassis.drag * std::lerp(square(speed / chassis.top_speed), 1.0, rolling_share);
 }
@@ -25,18 +19,20 @@ double coasting_drag(const content::Chassis& chassis, double speed) {
 
 Vehicle vehicle_of(const Setting& setting, const SeenCar& car) {
   const content::Chassis& chassis = setting.catalogue.chassis[car.chassis];
+  const content::DamageFormula& damage = setting.catalogue.formulas.damage;
   const auto left = [](double ruined, double health) { return ruined + (1 - ruined) * health; };
   const double top_speed =
-      std::min(chassis.top_speed * left(ruined_engine_speed, car.health.engine),
+      std::min(chassis.top_speed * left(damage.ruined_engine_speed, car.health.engine),
                setting.rules.max_speed.value_or(infinity));
   return {
       .chassis = &chassis,
       .tyres = &setting.catalogue.tyres[car.tyres],
-      .grip = chassis.grip * left(ruined_tyres_grip, car.health.tyres),
-      .drive = car.drivable() ? chassis.drive * left(ruined_engine_drive, car.health.engine) : 0,
+      .grip = chassis.grip * left(damage.ruined_tyres_grip, car.health.tyres),
+      .drive =
+          car.drivable() ? chassis.drive * left(damage.ruined_engine_drive, car.health.engine) : 0,
       .top_speed = top_speed,
       .min_speed = car.drivable() ? setting.rules.min_speed : 0,
-      .steering = left(ruined_driver_steering, car.health.driver),
+      .steering = left(damage.ruined_driver_steering, car.health.driver),
   };
 }
 

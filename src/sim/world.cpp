@@ -16,6 +16,14 @@ Car& World::add(Car car) {
   return cars.emplace_back(std::move(car));
 }
 
+const Object* World::find_object(ObjectId id) const { return find_by_id(objects, id, &Object::id); }
+Object* World::find_object(ObjectId id) { return find_by_id(objects, id, &Object::id); }
+
+Object& World::add(Object object) {
+  object.id = ++last_object_id;
+  return objects.emplace_back(std::move(object));
+}
+
 const Track* Outcome::track_of(CarId car) const { return find_by_id(tracks, car, &Track::car); }
 
 Box body_of(const content::Chassis& chassis, const Pose& pose) {

@@ -149,7 +149,7 @@ TEST_CASE("hints, entries and meta reach the map as written") {
   CHECK((hints[0].tyres == "road" && hints[0].speed == 22 && hints[1].offset_m == 2));
   CHECK(map->spawns[0].pose.heading == Approx(pi / 2));
   CHECK(map->spawns[0].entry.team == "2");
-  CHECK(map->spawns[0].entry.loadout.weapons->at(0).mount == content::Side::rear);
+  CHECK(map->spawns[0].entry.loadout.weapons->at(0).mount == content::Mount::rear);
 }
 
 TEST_CASE("a map's cars are checked against the catalogue") {

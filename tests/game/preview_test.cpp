@@ -11,7 +11,7 @@ using game::Match;
 /// When the car first touches something in this turn.
 static std::optional<double> first_touch_in(const sim::Outcome& outcome) {
   for (const sim::Event& event : outcome.events) {
-    if (event.type == sim::EventType::impact || event.type == sim::EventType::kill || event.hazard)
+    if (event.type == sim::EventType::impact || event.type == sim::EventType::kill || event.object)
       return event.t;
   }
   return std::nullopt;
@@ -21,7 +21,6 @@ TEST_CASE("a preview says when a move touches a wall, a trail or a mine, and onl
   const game::Mode mode = GENERATE(game::Mode::arena, game::Mode::trails);
   const auto atlas = atlas_from(
       gauntlet::map_of(GENERATE(gauntlet::Country::forest, gauntlet::Country::narrow), 1));
-  const content::Index mines = atlas->catalogue().weapon_named("mines");
   Dice dice(1);
   int touches = 0;
   int wrong = 0;
@@ -33,12 +32,8 @@ TEST_CASE("a preview says when a move touches a wall, a trail or a mine, and onl
     for (int turn = 0; turn < 30 && match.takes_orders(1); ++turn, ++moves) {
       sim::World& world = match.state().world;
       if (mode == game::Mode::arena && turn % 5 == 0) {
-        world.hazards.push_back(
-            {.id = ++world.last_hazard_id,
-             .weapon = mines,
-             .position = world.cars[0].position() + direction(dice.uniform(-pi, pi)) * 7,
-             .radius_m = 0.6,
-             .turns_left = 30});
+        test::lay(match.atlas()->catalogue(), world, "mines",
+                  world.cars[0].position() + direction(dice.uniform(-pi, pi)) * 7);
       }
       const game::PlayerOrders orders{
           .car = 1, .move = sim::Move{dice.uniform(-1, 1), dice.uniform(-0.7, 1)}};
@@ -62,11 +57,7 @@ TEST_CASE("a preview names what would be touched, in order, up to the first soli
   sim::World& world = match.state().world;
   world.cars[0].motion = {{{-10, 0}, 0}, {30, 0}};
   world.cars[1].motion = {{{10, -15}, pi / 2}};
-  world.hazards.push_back({.id = 7,
-                           .weapon = match.atlas()->catalogue().weapon_named("mines"),
-                           .position = {0, 1},
-                           .radius_m = 0.6,
-                           .turns_left = 9});
+  test::lay(match.atlas()->catalogue(), world, "mines", {0, 1}).id = 7;
   const game::PlayerOrders coast{.car = 1, .move = sim::Move{}};
   auto contacts = match.preview(coast).contacts;
   REQUIRE(contacts.size() == 2);

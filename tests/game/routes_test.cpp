@@ -109,7 +109,7 @@ TEST_CASE("a player fires, and the server steers") {
   Match unarmed = match;
   play(match, 1, {{.car = 1, .fire = {{1}}}});
   play(unarmed, 1, {{.car = 1}});
-  CHECK(match.world().hazards.size() == 1);
+  CHECK(match.world().objects.size() == 1);
   CHECK(match.world().cars[0].position() == unarmed.world().cars[0].position());
 }
 

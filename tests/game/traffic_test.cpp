@@ -71,14 +71,14 @@ TEST_CASE("a car on a route goes round its own mine") {
       atlas_from(empty_square),
       {.cars = 1,
        .players = 1,
-       .entries = {{.loadout = {.chassis = chassis, .weapons = {{{"mines", sim::Side::rear}}}}}}},
+       .entries = {{.loadout = {.chassis = chassis, .weapons = {{{"mines", sim::Mount::rear}}}}}}},
       1);
   match.start();
   match.state().world.cars[0].motion = {};
   match.advance({.orders = {{.car = 1, .move = sim::Move{}, .fire = {{0}}}}});
   match.advance({.orders = {{.car = 1, .via = {{-8, aside_m}}}}});
   while (match.turn() < 30) match.advance({});
-  CHECK(match.world().hazards.size() == 1);
+  CHECK(match.world().objects.size() == 1);
   CHECK(distance(match.world().cars[0].position(), {-8, aside_m}) < 2.5);
 }
 
@@ -162,7 +162,7 @@ TEST_CASE("the last fighters on a crowded map fight it out") {
 
 TEST_CASE("a driver that would lose at the turn limit attacks, and one that would win need not") {
   const std::uint64_t seed = GENERATE(range(1, 5));
-  const content::Mounting gun{"light_gun", sim::Side::front};
+  const content::Mounting gun{"light_gun", sim::Mount::front};
   Match match = started("arena",
                         {.cars = 2,
                          .players = 1,

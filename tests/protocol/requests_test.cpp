@@ -80,7 +80,7 @@ TEST_CASE("create holds a whole setup") {
       .teams = 2,
       .drivers = {"ace", "rookie"},
       .chassis = {"light"},
-      .entries = {{.loadout = {.weapons = {{{"oil", content::Side::rear}}}}, .team = "red"}},
+      .entries = {{.loadout = {.weapons = {{{"oil", content::Mount::rear}}}}, .team = "red"}},
       .armed = false,
       .damage = false,
       .laps = 5,

@@ -37,18 +37,18 @@ TEST_CASE("a view gives the same cars in an area with an index as without") {
 
 TEST_CASE("a view holds what any of its eyes has in range") {
   FoggyScene scene;
-  scene.world.hazards = {{.id = 1, .position = {0, 99}}, {.id = 2, .position = {80, 80}}};
+  scene.world.objects = {{.id = 1, .position = {0, 99}}, {.id = 2, .position = {80, 80}}};
   const View alone = scene.view_of_first();
   CHECK(alone.cars.size() == 2);
   CHECK(alone.find(3) == nullptr);
-  REQUIRE(alone.hazards.size() == 1);
-  CHECK(alone.hazards[0]->id == 1);
+  REQUIRE(alone.objects.size() == 1);
+  CHECK(alone.objects[0]->id == 1);
 
   scene.eyes = {2, 1};
   const View together = scene.view_of_first();
   CHECK(together.cars.size() == 3);
   CHECK(std::ranges::is_sorted(together.cars, {}, &SeenCar::id));
-  CHECK(together.hazards.size() == 2);
+  CHECK(together.objects.size() == 2);
 }
 
 TEST_CASE("without fog everything is in view") {

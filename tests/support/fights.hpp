@@ -8,7 +8,7 @@
 // Short ways to arm cars and to read what happened to them.
 namespace wreckon::test {
 
-inline content::Loadout carrying(const std::string& weapon, sim::Side mount = sim::Side::front) {
+inline content::Loadout carrying(const std::string& weapon, sim::Mount mount = sim::Mount::front) {
   return {.weapons = {{{weapon, mount}}}};
 }
 

@@ -1,6 +1,7 @@
 #include "scene.hpp"
 
 #include "wreckon/content/load.hpp"
+#include "wreckon/sim/objects.hpp"
 #include "wreckon/sim/turn.hpp"
 
 namespace wreckon::test {
@@ -19,6 +20,14 @@ nav::AtlasPtr atlas_from(std::string_view map_json) {
 
 nav::AtlasPtr atlas_named(const std::string& map) {
   return with_shipped_catalogue(content::load_map(map));
+}
+
+sim::Object& lay(const content::Catalogue& catalogue, sim::World& world, std::string_view weapon,
+                 Vec2 position) {
+  sim::Object& object = world.add(sim::object_of(catalogue, catalogue.weapon_named(weapon)));
+  object.position = position;
+  object.turns_left.reset();
+  return object;
 }
 
 CarId Scene::add(Pose pose, double speed, const content::Loadout& loadout,

@@ -26,6 +26,10 @@ inline void play_out(game::Match& match) {
   while (match.phase() == game::Phase::running) match.advance({});
 }
 
+/// Puts down what the weapon drops, to lie there for good.
+sim::Object& lay(const content::Catalogue& catalogue, sim::World& world, std::string_view weapon,
+                 Vec2 position);
+
 /// A few cars on a map, with no mode.
 struct Scene {
   explicit Scene(std::string_view map_json = open_plain) : atlas(atlas_from(map_json)) {}

@@ -133,7 +133,7 @@ void chances(const Trial& trial) {
   const test::Watcher count = [&](const game::Match&, const sim::Outcome& outcome) {
     Decile* latest = nullptr;
     for (const sim::Event& event : outcome.events) {
-      if (event.type == sim::EventType::hit && !event.hazard) ++latest->hits;
+      if (event.type == sim::EventType::hit && !event.object && !event.reason) ++latest->hits;
       if (event.type != sim::EventType::shot) continue;
       latest = &deciles.at(static_cast<std::size_t>(*event.chance * 10));
       ++latest->shots;

@@ -13,7 +13,7 @@ BOOST_DEFINE_ENUM_CLASS(ContactKind, wall, trail, car, wreck, hazard)
 struct Contact {
   ContactKind kind = ContactKind::wall;
   std::optional<CarId> car;  ///< the car or wreck, or the car that laid the trail
-  const sim::Hazard* hazard = nullptr;
+  const sim::Object* hazard = nullptr;
   double t = 0;   ///< seconds from now
   Vec2 position;  ///< of the touching car's centre
   double closing_speed = 0;

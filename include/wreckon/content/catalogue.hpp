@@ -4,16 +4,23 @@
 #include <string>
 #include <vector>
 
+#include "wreckon/content/effects.hpp"
+#include "wreckon/content/formulas.hpp"
 #include "wreckon/content/loadout.hpp"
 #include "wreckon/content/surface.hpp"
+#include "wreckon/core/geometry.hpp"
 
 namespace wreckon::content {
 
 /// A position in one of the catalogue's lists. A match keeps its catalogue, so these stay good.
 using Index = std::uint16_t;
 
+inline constexpr int most_weapons = 16;  ///< on one car
+inline constexpr double most_price = 1e9;
+
 struct Chassis {
   std::string name;
+  double price = 0;
   double length_m = 0;
   double width_m = 0;
   double mass_kg = 0;
@@ -28,7 +35,8 @@ struct Chassis {
   double rear_grip = 1;        ///< the rear axle's grip over the front's; below 1 the car is loose
   double weight_transfer = 0;  ///< share of the weight that full braking moves to the front axle
   EnumArray<Side, double> armour;
-  double payload_kg = 0;  ///< the most that its weapons may weigh
+  double payload_kg = 0;         ///< the most that its weapons may weigh
+  EnumArray<Mount, int> mounts;  ///< how many weapons a player may put in each place
   std::string stock_tyres;
   std::vector<Mounting> stock_weapons;
 };
@@ -42,22 +50,56 @@ struct Traction {
 struct Tyres {
   std::string name;
   EnumArray<Surface, Traction> on;
+  double price = 0;
 };
 
-BOOST_DEFINE_ENUM_CLASS(WeaponKind, gun, mine, spikes, oil)
+/// The directions in which an aimed weapon can fire, centred on its mount.
+class Arc {
+ public:
+  explicit Arc(double width_deg = 90);
+
+  double width_deg() const { return width_deg_; }
+  /// `local` has x along the mount.
+  bool covers(Vec2 local) const {
+    return width_deg_ >= 360 || local.x * edge_.y >= std::abs(local.y) * edge_.x;
+  }
+
+ private:
+  double width_deg_;
+  Vec2 edge_;
+};
+
+BOOST_DEFINE_ENUM_CLASS(Delivery, aimed, dropped)
 
 struct Weapon {
   std::string name;
-  WeaponKind kind = WeaponKind::gun;
+  Delivery delivery = Delivery::aimed;
+  Effects effects;
+  std::vector<Mount> mounts;  ///< where it may sit
+  double price = 0;
   double mass_kg = 0;
-  double damage = 0;
   int ammo = 0;
   int reload_turns = 0;  ///< turns to wait after firing
-  double range_m = 0;    ///< guns
-  double accuracy = 0;   ///< guns: the chance to hit when nothing is against it
-  double radius_m = 0;   ///< dropped weapons
-  int lasts_turns = 0;   ///< dropped weapons
+
+  // If it is aimed.
+  double range_m = 0;
+  double accuracy = 0;  ///< the chance to hit when nothing is against it
+  Arc arc;
+
+  // Of the object that it leaves: if it is dropped, or hits with effects that cover an area.
+  double radius_m = 0;
+  int lasts_turns = 0;
+  bool slides = false;      ///< it starts with the velocity of the car's tail
+  bool single_use = false;  ///< it is gone at the first touch
+
+  bool is_aimed() const { return delivery == Delivery::aimed; }
 };
+
+/// A file's short way to give a simple weapon, and a client's rough guide to any.
+BOOST_DEFINE_ENUM_CLASS(WeaponKind, gun, mine, spikes, oil)
+
+/// For an object on the ground, so never `gun`.
+WeaponKind nearest_kind(const Effects& effects);
 
 /// How a driver fights: by scoring a few moves, or by looking ahead with the vehicle model.
 BOOST_DEFINE_ENUM_CLASS(Tactics, simple, planning)
@@ -79,6 +121,8 @@ struct Catalogue {
   std::vector<Tyres> tyres;
   std::vector<Weapon> weapons;
   std::vector<Driver> drivers;
+  Formulas formulas;
+  double budget = 0;  ///< for a match that names none: the price of the dearest stock car
   Index default_chassis = 0;
   Index default_driver = 0;
 
@@ -88,5 +132,8 @@ struct Catalogue {
   Index weapon_named(std::string_view name) const;
   Index driver_named(std::string_view name) const;
 };
+
+/// What clients are told: the file, with the defaults that they need filled in.
+Json description_of(const Catalogue& catalogue);
 
 }  // namespace wreckon::content

@@ -6,13 +6,20 @@
 namespace wreckon::sim {
 
 /// What a car of `mass_kg` takes on `side` in an impact. A wall's mass is infinite.
-double impact_damage(double closing_speed, double mass_kg, double other_mass_kg, Side side);
+double impact_damage(const content::Catalogue& catalogue, double closing_speed, double mass_kg,
+                     double other_mass_kg, Side side);
 
 /// Takes `points` off the armour of `side`, and what is left over off the parts behind it.
 void take_damage(const content::Catalogue& catalogue, Car& car, Side side, double points);
 
 /// Damage that goes under the armour, to the tyres alone.
 void puncture(const content::Catalogue& catalogue, Car& car, double points);
+
+/// Gives back `share` of the whole of each side and part. Any repair puts out a fire.
+void repair(const content::Catalogue& catalogue, Car& car, double share);
+
+/// Adds `share` of a full load to each weapon. A full load is `of_full` times the catalogue's.
+void rearm(const content::Catalogue& catalogue, Car& car, double share, double of_full = 1);
 
 inline bool beyond_repair(const Car& car) {
   return car.health.engine <= 0 || car.health.driver <= 0;

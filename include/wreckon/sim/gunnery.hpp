@@ -6,15 +6,14 @@
 namespace wreckon::sim {
 
 /// The unit vector along which a mount points, on a car that points along `facing`.
-constexpr Vec2 mount_facing(Vec2 facing, Side mount) {
-  const Vec2 axis = mount == Side::left || mount == Side::right ? left_of(facing) : facing;
-  return mount == Side::front || mount == Side::left ? axis : -axis;
+constexpr Vec2 mount_facing(Vec2 facing, Mount mount) {
+  const Vec2 axis = mount == Mount::left || mount == Mount::right ? left_of(facing) : facing;
+  return mount == Mount::rear || mount == Mount::right ? -axis : axis;
 }
 
-/// Whether something at `offset` from a car's centre lies in the 90° arc of `mount`.
-inline bool in_arc(Vec2 facing, Side mount, Vec2 offset) {
-  const Vec2 local = unrotate(offset, mount_facing(facing, mount));
-  return local.x >= std::abs(local.y);
+/// Whether something at `offset` from a car's centre lies in the `arc` of a weapon on `mount`.
+inline bool in_arc(Vec2 facing, Mount mount, const content::Arc& arc, Vec2 offset) {
+  return arc.covers(unrotate(offset, mount_facing(facing, mount)));
 }
 
 /// The share of its grip, from 0 to 1, that a car spends on turning: in the corner that it is in,

@@ -8,6 +8,9 @@
 
 namespace wreckon::sim {
 
+/// No car gets further in a turn: Box2D allows 2 m a step.
+inline constexpr double turn_reach_m = 2.0 * steps_per_turn;
+
 /// Two bodies meeting. A scrape or a shove that goes on counts once a turn, at its hardest.
 struct Impact {
   double t = 0;

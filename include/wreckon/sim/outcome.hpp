@@ -21,8 +21,9 @@ struct Track {
 // clang-format off
 BOOST_DEFINE_ENUM_CLASS(EventType,
     shot,         // `car` fired `weapon` from `at` toward `other` at `to`, with `chance`
-    hit,          // `car`'s `weapon`, fired or dropped, did `damage` to `side` of `other`, `at`
-    drop,         // `car` dropped `weapon` as `hazard`, `at`
+    hit,          // `car`'s `weapon` or `object` did `damage` to `side` of `other`, `at`; a `reason`
+                  // says that it was by "blast" or "burn"
+    drop,         // `car` dropped `weapon` as `object`, `at`
     impact,       // `car` struck `other`, or a wall, `at`, closing at `speed`; its `side` took `damage`
     kill,         // `car` was wrecked `at`, by `other` if anyone
     lap,          // `car` completed lap `number` in `seconds`
@@ -36,7 +37,9 @@ BOOST_DEFINE_ENUM_CLASS(EventType,
     route,        // `car`, `at`, has news of its via points, as `reason` says
     missed,       // `car` has gone past checkpoint `number`, which is `at`, and must go back
     wrong_way,    // `car` has begun to drive against the race, `at`
-    penalty)      // `car` gained by leaving the road, and has `seconds` added to its time
+    penalty,      // `car` gained by leaving the road, and has `seconds` added to its time
+    touch,        // `car` touched `object`, which is `at` and did it no harm
+    blast)        // `car`'s `weapon` exploded `at`, as far as `radius`
 // clang-format on
 
 /// Clients get the members that are set, under these names.
@@ -48,7 +51,7 @@ struct Event {
   std::optional<Vec2> at;
   std::optional<Vec2> to;
   std::optional<content::Index> weapon;  ///< in the catalogue
-  std::optional<HazardId> hazard;
+  std::optional<ObjectId> object;
   std::optional<content::Side> side;
   std::optional<double> chance;
   std::optional<double> damage;
@@ -57,10 +60,11 @@ struct Event {
   std::optional<double> seconds;
   std::optional<int> number;
   std::optional<std::string> reason;
+  std::optional<double> radius;
 };
 BOOST_DESCRIBE_STRUCT(Event, (),
-                      (type, t, car, other, at, to, weapon, hazard, side, chance, damage,
-                       other_damage, speed, seconds, number, reason))
+                      (type, t, car, other, at, to, weapon, object, side, chance, damage,
+                       other_damage, speed, seconds, number, reason, radius))
 
 /// What a turn leaves to be shown, besides the next state.
 struct Outcome {

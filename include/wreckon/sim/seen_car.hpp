@@ -8,7 +8,7 @@ namespace wreckon::sim {
 
 struct SeenWeapon {
   content::Index weapon = 0;
-  Side mount = Side::front;
+  Mount mount = Mount::front;
 };
 
 /// A car's weapons, less their ammunition, reload time and health, which only its driver knows.
@@ -37,6 +37,7 @@ struct SeenCar {
         armour(car.armour),
         health(car.health),
         weapons(car.weapons),
+        burning_turns(car.fire ? car.fire->turns_left : 0),
         queueing(car.queueing),
         dormant(car.dormant) {}
 
@@ -50,6 +51,7 @@ struct SeenCar {
   EnumArray<Side, double> armour;
   Health health;
   SeenWeapons weapons;
+  int burning_turns;
   bool queueing;
   bool dormant;
 

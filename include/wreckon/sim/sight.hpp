@@ -15,7 +15,8 @@ namespace wreckon::sim {
 /// changes.
 struct View {
   std::vector<const SeenCar*> cars;    ///< in order of id, the viewer's own included
-  std::vector<const Hazard*> hazards;  ///< in order of id
+  std::vector<const Object*> objects;  ///< in order of id
+  std::vector<const Object*> smoke;    ///< every cloud that could hide something within range
   std::span<const Trail> trails;
   std::shared_ptr<const SpatialIndex> index;  ///< of `cars` by position, if there are many
   std::shared_ptr<const std::vector<SeenCar>> storage;  ///< that `cars` point into
@@ -38,7 +39,7 @@ class Sight {
  private:
   std::optional<double> range_m_;
   View everything_;
-  SpatialIndex hazard_index_;
+  SpatialIndex object_index_;
 };
 
 /// What a viewer in fog may learn of a turn, given what `eyes` see at its end.

@@ -33,17 +33,23 @@ struct Vehicle {
 
 Vehicle vehicle_of(const Setting& setting, const SeenCar& car);
 
-/// What tyres roll on: the terrain's surfaces, and any oil.
+/// What tyres roll on: the terrain's surfaces, and any objects that change traction.
 class Ground {
  public:
   explicit Ground(const content::Terrain& terrain) : terrain_(&terrain) {}
-  /// Keeps only the oil.
-  void add(const Hazard& hazard);
+  /// Ignores an object that leaves traction as it is.
+  void add(const Object& object);
   content::Traction traction(const content::Tyres& tyres, Vec2 position) const;
 
  private:
+  struct Patch {
+    Vec2 position;
+    double radius_m = 0;
+    content::Traction left;
+  };
+
   const content::Terrain* terrain_;
-  std::vector<Hazard> slicks_;
+  std::vector<Patch> patches_;
 };
 
 /// A pose with its direction worked out, ready for rectangle tests.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "wreckon/content/catalogue.hpp"
@@ -9,6 +10,7 @@
 
 namespace wreckon::sim {
 
+using content::Mount;
 using content::Side;
 
 /// What the mode and the match's creator have settled about the simulation.
@@ -22,7 +24,7 @@ BOOST_DESCRIBE_STRUCT(Rules, (), (damage, min_speed, max_speed, sight_m))
 
 struct MountedWeapon {
   content::Index weapon = 0;
-  Side mount = Side::front;
+  Mount mount = Mount::front;
   int ammo = 0;
   int reload_turns = 0;  ///< still to wait
   double health = 1;
@@ -47,6 +49,15 @@ constexpr bool is_drivable(Status status) {
   return status == Status::active || status == Status::finished;
 }
 
+struct Fire {
+  double points = 0;  ///< in each turn
+  int turns_left = 0;
+  Side side = Side::front;
+  std::optional<CarId> by;
+  std::optional<content::Index> weapon;
+};
+BOOST_DESCRIBE_STRUCT(Fire, (), (points, turns_left, side, by, weapon))
+
 struct Car {
   CarId id = 0;
   TeamId team = 0;  ///< a car on its own has a team to itself
@@ -58,6 +69,7 @@ struct Car {
   EnumArray<Side, double> armour;
   Health health;
   std::vector<MountedWeapon> weapons;
+  std::optional<Fire> fire;
   bool queueing = false;  ///< two queueing cars pass through each other
   bool dormant = false;   ///< far from the action: the mode moves it, and the simulation ignores it
 
@@ -68,21 +80,26 @@ struct Car {
 };
 BOOST_DESCRIBE_STRUCT(Car, (),
                       (id, team, chassis, tyres, driver, status, motion, armour, health, weapons,
-                       queueing, dormant))
+                       fire, queueing, dormant))
 
-/// A dropped weapon, lying or still sliding.
-struct Hazard {
-  HazardId id = 0;
-  content::WeaponKind kind = content::WeaponKind::mine;
-  content::Index weapon = 0;
-  CarId owner = 0;
+/// Something on the ground, such as a mine, smoke or a flag. Only its effects say what it does.
+struct Object {
+  ObjectId id = 0;
+  std::string kind;                      ///< a label for clients and scripts
+  std::optional<content::Index> weapon;  ///< that left it; absent if the mode placed it
+  std::optional<CarId> owner;
+  std::optional<TeamId> team;
+  std::optional<CarId> carrier;  ///< it goes where this car goes, and no car touches it
   Vec2 position;
   Vec2 velocity;
   double radius_m = 0;
-  int turns_left = 0;
+  std::optional<int> turns_left;  ///< absent: it stays
+  bool single_use = false;        ///< it is gone at the first touch
+  content::Effects effects;
 };
-BOOST_DESCRIBE_STRUCT(Hazard, (),
-                      (id, kind, weapon, owner, position, velocity, radius_m, turns_left))
+BOOST_DESCRIBE_STRUCT(Object, (),
+                      (id, kind, weapon, owner, team, carrier, position, velocity, radius_m,
+                       turns_left, single_use, effects))
 
 /// The wall that a car has left behind it in a trails duel. It only ever grows at the end.
 struct Trail {
@@ -93,18 +110,22 @@ BOOST_DESCRIBE_STRUCT(Trail, (), (car, points))
 
 struct World {
   std::vector<Car> cars;        ///< in order of id
-  std::vector<Hazard> hazards;  ///< in order of id
+  std::vector<Object> objects;  ///< in order of id
   std::vector<Trail> trails;
   CarId last_car_id = 0;
-  HazardId last_hazard_id = 0;
+  ObjectId last_object_id = 0;
 
   /// Null if there is no such car.
   const Car* find(CarId id) const;
   Car* find(CarId id);
   /// Gives the car the next id. Pointers to other cars do not survive this.
   Car& add(Car car);
+  // The same for objects.
+  const Object* find_object(ObjectId id) const;
+  Object* find_object(ObjectId id);
+  Object& add(Object object);
 };
-BOOST_DESCRIBE_STRUCT(World, (), (cars, hazards, trails, last_car_id, last_hazard_id))
+BOOST_DESCRIBE_STRUCT(World, (), (cars, objects, trails, last_car_id, last_object_id))
 
 Box body_of(const content::Chassis& chassis, const Pose& pose);
 

@@ -1,6 +1,6 @@
 #include "forecast.hpp"
 
-#include "wreckon/sim/hazards.hpp"
+#include "wreckon/sim/objects.hpp"
 
 namespace wreckon::ai {
 namespace {

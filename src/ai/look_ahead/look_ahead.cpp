@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai {
@@ -86,7 +87,7 @@ std::optional<Contact> LookAhead::first_crash(const Sweep& sweep, const Margins&
 std::optional<Contact> LookAhead::first_harm(const Sweep& sweep, const Margins& margins) const {
   std::optional<Contact> first = first_crash(sweep, margins);
   for (const Contact& contact : objects_touched(sweep, margins)) {
-    if (damage_by(seen_, *contact.hazard) > 0) keep_earlier(first, contact);
+    if (contact.hazard->effects.harms()) keep_earlier(first, contact);
   }
   return first;
 }
@@ -121,13 +122,13 @@ void LookAhead::explain(std::span<const Placement> path) const {
 
 double harm_of(const Situation& seen, const Contact& contact) {
   constexpr double for_each_metre_a_second = 0.5;
-  if (contact.hazard != nullptr) return damage_by(seen, *contact.hazard);
+  if (contact.hazard != nullptr) return harm_of(contact.hazard->effects);
   const bool movable = contact.kind == ContactKind::car || contact.kind == ContactKind::wreck;
   const double other_kg =
       movable ? seen.setting.catalogue.chassis[seen.view.find(*contact.car)->chassis].mass_kg
               : infinity;
-  return sim::impact_damage(contact.severity(), seen.vehicle.chassis->mass_kg, other_kg,
-                            sim::Side::front) +
+  return sim::impact_damage(seen.setting.catalogue, contact.severity(),
+                            seen.vehicle.chassis->mass_kg, other_kg, sim::Side::front) +
          for_each_metre_a_second * contact.severity();
 }
 
@@ -149,7 +150,7 @@ std::string describe(const Contact& contact) {
     case ContactKind::trail:
       return fmt::format("car {}'s trail", *contact.car);
     case ContactKind::hazard:
-      return fmt::format("{} {}", name_of(contact.hazard->kind), contact.hazard->id);
+      return fmt::format("{} {}", contact.hazard->kind, contact.hazard->id);
     default:
       return fmt::format("{} {}", name_of(contact.kind), *contact.car);
   }

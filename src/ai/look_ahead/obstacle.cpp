@@ -2,7 +2,7 @@
 
 #include "forecast.hpp"
 #include "stopping.hpp"
-#include "wreckon/sim/hazards.hpp"
+#include "wreckon/sim/objects.hpp"
 
 namespace wreckon::ai {
 namespace {
@@ -82,11 +82,12 @@ std::vector<Obstacle> obstacles_near(const Situation& seen, std::size_t most_car
         {.car = car, .half_size = half_size_of(seen.setting.catalogue.chassis[car->chassis])});
     forecast_present_course(seen, obstacles.back());
   }
-  for (const sim::Hazard* object : seen.view.hazards) {
-    if (!matters(sim::position_after(*object, turns_planned), {})) continue;
+  for (const sim::Object* object : seen.view.objects) {
+    if (!sim::is_hazard(*object) || !matters(sim::position_after(*object, turns_planned), {}))
+      continue;
     obstacles.push_back({.object = object,
                          .half_size = {object->radius_m, object->radius_m},
-                         .shape = sim::is_slippery(*object) ? Shape::patch : Shape::trigger});
+                         .shape = object->effects.harms() ? Shape::trigger : Shape::patch});
     forecast_slide(obstacles.back());
   }
   return obstacles;
@@ -105,18 +106,15 @@ std::vector<Box> standing_near(const Situation& seen, Standing level, double ran
       bodies.push_back(sim::body_of(seen.setting.catalogue, *car));
     }
   }
-  for (const sim::Hazard* object : seen.view.hazards) {
+  for (const sim::Object* object : seen.view.objects) {
     const Vec2 rest = sim::position_after(*object, infinity);
-    if (level != Standing::wrecks && in_range(rest) && damage_by(seen, *object) > 0) {
+    if (level != Standing::wrecks && in_range(rest) && sim::is_hazard(*object) &&
+        object->effects.harms()) {
       const double half_m = object->radius_m + object_margin_m;
       bodies.push_back({rest, direction(seen.self.motion.pose.heading), half_m, half_m});
     }
   }
   return bodies;
-}
-
-double damage_by(const Situation& seen, const sim::Hazard& object) {
-  return sim::is_slippery(object) ? 0 : seen.setting.catalogue.weapons[object.weapon].damage;
 }
 
 }  // namespace wreckon::ai

@@ -25,7 +25,7 @@ inline Vec2 velocity_in(const Trajectory& trajectory, std::size_t slice) {
 
 struct Obstacle {
   const sim::SeenCar* car = nullptr;
-  const sim::Hazard* object = nullptr;
+  const sim::Object* object = nullptr;
   Vec2 half_size;
   Shape shape = Shape::box;
   Trajectory forecast;
@@ -54,8 +54,5 @@ enum class Standing { wrecks, harmful_objects, stopped_cars };
 
 /// The bodies of those things within `range_m`.
 std::vector<Box> standing_near(const Situation& seen, Standing level, double range_m);
-
-/// What the object does to a car that touches it, in points.
-double damage_by(const Situation& seen, const sim::Hazard& object);
 
 }  // namespace wreckon::ai

@@ -40,7 +40,7 @@ double base_cost(const Intent& intent, const Plan& plan) {
          skid_cost * std::max(0.0, plan.skid_speed - safe_skid_speed);
 }
 
-double cost_of(const Situation& seen, const Risks& risks, const Plan& plan) {
+double cost_of(const Risks& risks, const Plan& plan) {
   constexpr double doubling_speed = 25;
   double cost = contested_cost * risks.contested + baulking_cost * risks.baulking;
   if (risks.mirrors) cost += mirror_cost;
@@ -50,7 +50,7 @@ double cost_of(const Situation& seen, const Risks& risks, const Plan& plan) {
   } else if (risks.trap) {
     cost += trap_cost * (1 + risks.trap->closing_speed / doubling_speed);
   }
-  if (risks.object) cost += dread_of(seen, *risks.object->hazard) * std::abs(plan.progress_m);
+  if (risks.object) cost += dread_of(*risks.object->hazard) * std::abs(plan.progress_m);
   if (risks.graze) cost += graze_cost;
   return cost;
 }
@@ -91,7 +91,7 @@ void PlanChooser::consider(std::span<const Intent> wishes, Choice& best) const {
     // Trouble only adds to a cost, so a plan that would lose without any needs no check.
     if (cost >= best.cost) continue;
     const Risks risks = check_.risks_of(*intents[i].line, plans[i]);
-    cost += cost_of(seen_, risks, plans[i]);
+    cost += cost_of(risks, plans[i]);
     if (cost < best.cost) best = {intents[i], plans[i], risks, cost};
   }
 }

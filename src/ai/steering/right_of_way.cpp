@@ -86,7 +86,7 @@ bool is_obstructed(const LookAhead& look, const ReferenceLine& line) {
   constexpr double near_line_m = 6;
   return std::ranges::any_of(look.obstacles(), [&](const Obstacle& obstacle) {
     if (obstacle.car != nullptr ? obstacle.car->speed() > hard_crash_speed
-                                : damage_by(look.seen(), *obstacle.object) == 0)
+                                : !obstacle.object->effects.harms())
       return false;
     const LinePlace place = line.locate(obstacle.forecast[0].position, line.start().point);
     return place.distance_m > line.start().distance_m && std::abs(place.offset_m) < near_line_m;

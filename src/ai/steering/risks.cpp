@@ -1,6 +1,7 @@
 #include "risks.hpp"
 
 #include "look_ahead/stopping.hpp"
+#include "wreckon/ai/harm.hpp"
 #include "wreckon/nav/speed_limits.hpp"
 
 namespace wreckon::ai::steering {
@@ -200,7 +201,7 @@ class Inspection {
 
   void inspect_object(const Obstacle& obstacle) {
     const auto contact = LookAhead::contact_with(obstacle, sweep_, {.object_m = check_.margin_m()});
-    const auto dread = [&](const Contact& of) { return dread_of(seen_, *of.hazard); };
+    const auto dread = [](const Contact& of) { return dread_of(*of.hazard); };
     if (contact && (!found_.object || dread(*contact) > dread(*found_.object)))
       found_.object = contact;
   }
@@ -288,11 +289,11 @@ double RiskCheck::clear_m(const ReferenceLine& line) const {
   return clear_lines_.emplace_back(&line, metres).second;
 }
 
-double dread_of(const Situation& seen, const sim::Hazard& object) {
+double dread_of(const sim::Object& object) {
   constexpr double least = 0.3;
   constexpr double most = 0.8;
   constexpr double points_for_most = 30;
-  return std::lerp(least, most, std::min(1.0, damage_by(seen, object) / points_for_most));
+  return std::lerp(least, most, std::min(1.0, harm_of(object.effects) / points_for_most));
 }
 
 }  // namespace wreckon::ai::steering

@@ -58,6 +58,6 @@ class RiskCheck {
 
 /// The share of its progress that a driver gives up to miss an object. It is below one, so a road
 /// that is mined from wall to wall is crossed in the end.
-double dread_of(const Situation& seen, const sim::Hazard& object);
+double dread_of(const sim::Object& object);
 
 }  // namespace wreckon::ai::steering

@@ -79,11 +79,11 @@ std::int64_t memory_for_lists(const game::Setup& setup) {
 }
 
 Usage usage_of(const game::Match& match) {
-  constexpr std::int64_t hazard_bytes = 512;
+  constexpr std::int64_t object_bytes = 512;
   constexpr std::int64_t trail_point_bytes = 128;
   const sim::World& world = match.world();
   std::int64_t bytes = memory_for_cars(std::ssize(world.cars)) + memory_for_lists(match.setup()) +
-                       hazard_bytes * std::ssize(world.hazards);
+                       object_bytes * std::ssize(world.objects);
   for (const sim::Trail& trail : world.trails)
     bytes += trail_point_bytes * std::ssize(trail.points);
   return {.matches = match.phase() == game::Phase::finished ? 0 : 1, .match_bytes = bytes};

@@ -1,39 +1,22 @@
-#include <fmt/core.h>
-
+#include "wreckon/content/fitting.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/sim/weapons.hpp"
 
 namespace wreckon::sim {
 
 Car build_car(const content::Catalogue& catalogue, const content::Loadout& loadout) {
-  constexpr std::size_t most_weapons = 16;
-  Car car;
-  car.chassis =
-      loadout.chassis ? catalogue.chassis_named(*loadout.chassis) : catalogue.default_chassis;
-  const content::Chassis& chassis = catalogue.chassis[car.chassis];
-  car.tyres = catalogue.tyres_named(loadout.tyres.value_or(chassis.stock_tyres));
-  car.driver = catalogue.default_driver;
-  car.armour = chassis.armour;
-
-  const auto& mountings = loadout.weapons ? *loadout.weapons : chassis.stock_weapons;
-  if (mountings.size() > most_weapons) {
-    throw Refusal("bad_loadout", fmt::format("a car carries at most {} weapons", most_weapons));
+  const content::Loadout whole = content::completed(catalogue, loadout);
+  Car car{.chassis = catalogue.chassis_named(*whole.chassis),
+          .tyres = catalogue.tyres_named(*whole.tyres),
+          .driver = catalogue.default_driver};
+  if (const auto objection = content::objection_to_build(catalogue, whole)) {
+    throw Refusal("bad_loadout", *objection);
   }
-  double load_kg = 0;
-  for (const content::Mounting& mounting : mountings) {
-    const content::Index index = catalogue.weapon_named(mounting.weapon);
-    const content::Weapon& weapon = catalogue.weapons[index];
-    if (weapon.kind != content::WeaponKind::gun && mounting.mount != Side::rear) {
-      throw Refusal("bad_loadout",
-                    fmt::format(R"("{}" is dropped, so its mount must be "rear")", weapon.name));
-    }
-    load_kg += weapon.mass_kg;
-    car.weapons.push_back({.weapon = index, .mount = mounting.mount, .ammo = weapon.ammo});
-  }
-  if (load_kg > chassis.payload_kg) {
-    throw Refusal("bad_loadout",
-                  fmt::format(R"(the weapons weigh {} kg, and chassis "{}" carries at most {} kg)",
-                              load_kg, chassis.name, chassis.payload_kg));
+  car.armour = catalogue.chassis[car.chassis].armour;
+  for (const content::Mounting& mounting : *whole.weapons) {
+    const content::Index weapon = catalogue.weapon_named(mounting.weapon);
+    car.weapons.push_back(
+        {.weapon = weapon, .mount = mounting.mount, .ammo = catalogue.weapons[weapon].ammo});
   }
   return car;
 }

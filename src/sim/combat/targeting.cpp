@@ -4,6 +4,7 @@
 
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/sim/gunnery.hpp"
+#include "wreckon/sim/objects.hpp"
 #include "wreckon/sim/weapons.hpp"
 
 namespace wreckon::sim::combat {
@@ -18,18 +19,18 @@ bool stands_in(const content::Catalogue& catalogue, const SeenCar& car, const Se
 
 const char* objection_to_target(const Setting& setting, const Car& shooter,
                                 const MountedWeapon& gun, const SeenCar& target,
-                                std::span<const SeenCar* const> bystanders) {
+                                const Cover& cover) {
   if (target.team == shooter.team) return "the target is on your own team";
   if (!target.active() || target.dormant) return "the target is out of the fight";
   const Segment line{shooter.position(), target.position()};
-  if (distance(line.a, line.b) > setting.catalogue.weapons[gun.weapon].range_m) {
-    return "the target is out of range";
-  }
-  if (!in_arc(direction(shooter.motion.pose.heading), gun.mount, line.b - line.a)) {
+  const content::Weapon& type = setting.catalogue.weapons[gun.weapon];
+  if (distance(line.a, line.b) > type.range_m) return "the target is out of range";
+  if (!in_arc(direction(shooter.motion.pose.heading), gun.mount, type.arc, line.b - line.a)) {
     return "the target is outside its arc";
   }
   if (!setting.terrain.clear_between(line.a, line.b)) return "a wall blocks the line of sight";
-  const bool blocked = std::ranges::any_of(bystanders, [&](const SeenCar* car) {
+  if (is_obscured(cover.smoke, line)) return "smoke blocks the line of sight";
+  const bool blocked = std::ranges::any_of(cover.cars, [&](const SeenCar* car) {
     return car->id != shooter.id && car->id != target.id &&
            stands_in(setting.catalogue, *car, line);
   });
@@ -39,28 +40,27 @@ const char* objection_to_target(const Setting& setting, const Car& shooter,
 }  // namespace
 
 const char* objection_to(const Setting& setting, const Car& shooter, const Shot& shot,
-                         const SeenCar* target, std::span<const SeenCar* const> bystanders) {
+                         const SeenCar* target, const Cover& cover) {
   if (!shooter.active() || shooter.dormant) return "the car is out of the fight";
   if (shot.weapon >= shooter.weapons.size()) return "the car has no such weapon";
   const MountedWeapon& weapon = shooter.weapons[shot.weapon];
   if (weapon.health <= 0) return "it is destroyed";
   if (weapon.ammo <= 0) return "it is out of ammunition";
   if (weapon.reload_turns > 0) return "it is reloading";
-  if (setting.catalogue.weapons[weapon.weapon].kind != content::WeaponKind::gun) {
+  if (!setting.catalogue.weapons[weapon.weapon].is_aimed()) {
     return shot.target ? "it is dropped, and takes no target" : nullptr;
   }
   if (!shot.target) return "a gun needs a target";
   if (target == nullptr) return "there is no such target in sight";
-  return objection_to_target(setting, shooter, weapon, *target, bystanders);
+  return objection_to_target(setting, shooter, weapon, *target, cover);
 }
 
-std::vector<const SeenCar*> bystanders_in(const content::Catalogue& catalogue, const View& view,
-                                          const Aabb& area) {
+Cover cover_in(const content::Catalogue& catalogue, const View& view, const Aabb& area) {
   double largest_m = 0;
   for (const content::Chassis& chassis : catalogue.chassis) {
     largest_m = std::max(largest_m, chassis.length_m + chassis.width_m);
   }
-  return view.cars_in(area.grown(largest_m));
+  return {view.cars_in(area.grown(largest_m)), view.smoke};
 }
 
 double chance_of(const Setting& setting, const Car& shooter, Move move, const MountedWeapon& gun,
@@ -82,13 +82,13 @@ std::vector<ShotChance> possible_shots(const Setting& setting, const View& view,
     const MountedWeapon& weapon = shooter.weapons[i];
     if (!ready(weapon)) continue;
     const content::Weapon& type = setting.catalogue.weapons[weapon.weapon];
-    if (type.kind != content::WeaponKind::gun) {
+    if (!type.is_aimed()) {
       if (!combat::objection_to(setting, shooter, {i}, nullptr, {})) shots.push_back({{i}, 1});
       continue;
     }
     const Aabb reach = around(shooter.position(), type.range_m);
-    const std::vector<const SeenCar*> near = combat::bystanders_in(setting.catalogue, view, reach);
-    for (const SeenCar* target : near) {
+    const combat::Cover near = combat::cover_in(setting.catalogue, view, reach);
+    for (const SeenCar* target : near.cars) {
       if (!contains(reach, target->position())) continue;
       const Shot shot{i, target->id};
       if (combat::objection_to(setting, shooter, shot, target, near)) continue;
@@ -100,13 +100,13 @@ std::vector<ShotChance> possible_shots(const Setting& setting, const View& view,
 
 void check_shots(const Setting& setting, const View& view, const Car& shooter,
                  std::span<const Shot> shots) {
+  const combat::Cover cover{view.cars, view.smoke};
   for (std::size_t i = 0; i < shots.size(); ++i) {
     const Shot& shot = shots[i];
     const SeenCar* target = shot.target ? view.find(*shot.target) : nullptr;
     const bool repeated = std::ranges::count(shots.first(i), shot.weapon, &Shot::weapon) > 0;
-    const char* objection = repeated
-                                ? "it fires only once a turn"
-                                : combat::objection_to(setting, shooter, shot, target, view.cars);
+    const char* objection = repeated ? "it fires only once a turn"
+                                     : combat::objection_to(setting, shooter, shot, target, cover);
     if (objection != nullptr) {
       throw Refusal("bad_order", fmt::format("weapon {} cannot fire: {}", shot.weapon, objection));
     }

@@ -9,14 +9,19 @@
 // Which shots the rules allow.
 namespace wreckon::sim::combat {
 
-/// Why the shot cannot be taken, or null if it can. `target` is the car that it names, if there is
-/// one, and `bystanders` holds at least every car that could be in the way.
-const char* objection_to(const Setting& setting, const Car& shooter, const Shot& shot,
-                         const SeenCar* target, std::span<const SeenCar* const> bystanders);
+/// What could be in a line of fire, besides walls.
+struct Cover {
+  std::vector<const SeenCar*> cars;
+  std::span<const Object* const> smoke;
+};
 
-/// The cars that could be in a line of fire within `area`.
-std::vector<const SeenCar*> bystanders_in(const content::Catalogue& catalogue, const View& view,
-                                          const Aabb& area);
+/// For lines within `area`. It points into `view`.
+Cover cover_in(const content::Catalogue& catalogue, const View& view, const Aabb& area);
+
+/// Why the shot cannot be taken, or null if it can. `target` is the car that it names, if there is
+/// one.
+const char* objection_to(const Setting& setting, const Car& shooter, const Shot& shot,
+                         const SeenCar* target, const Cover& cover);
 
 /// The chance of a shot that can be taken.
 double chance_of(const Setting& setting, const Car& shooter, Move move, const MountedWeapon& gun,

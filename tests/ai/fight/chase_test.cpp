@@ -96,7 +96,8 @@ TEST_CASE("a fighter does not count on a gun that will be reloading") {
 TEST_CASE("a fighter turns its damaged side away from the enemy's gun") {
   const Side stripped = GENERATE(Side::left, Side::right);
   Scene scene;
-  scene.add({}, 8, {.weapons = {{{"light_gun", Side::left}, {"light_gun", Side::right}}}});
+  scene.add({}, 8,
+            {.weapons = {{{"light_gun", sim::Mount::left}, {"light_gun", sim::Mount::right}}}});
   scene.add({{40, 0}, pi});
   scene.car(1).armour[stripped] = 0;
   int turns_exposed = 0;
@@ -115,15 +116,7 @@ TEST_CASE("a chaser goes round a team-mate and a mine, and brakes for a wall") {
   scene.add({{-30, 50}, 0}, 20, {.chassis = "heavy"}, GENERATE("ace", "rookie"));
   scene.add({{70, 50}, pi / 2}, 0, unarmed("light"));
   SECTION("team-mate") { scene.car(scene.add({{10, 50}, 0})).team = 1; }
-  SECTION("mine") {
-    const content::Index mines = scene.atlas->catalogue().weapon_named("mines");
-    scene.world.hazards.push_back({.id = 1,
-                                   .weapon = mines,
-                                   .owner = 2,
-                                   .position = {10, 50},
-                                   .radius_m = 0.6,
-                                   .turns_left = 9});
-  }
+  SECTION("mine") { lay(scene.atlas->catalogue(), scene.world, "mines", {10, 50}).owner = 2; }
   SECTION("wall") { scene.car(1).motion.pose.position.y = scene.car(2).motion.pose.position.y = 0; }
   CHECK(attack_for(scene, 3).events.empty());
 }

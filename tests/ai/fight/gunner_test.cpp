@@ -56,7 +56,7 @@ TEST_CASE("each gun finds its own target") {
 
 TEST_CASE("a gunner drops a mine only for an enemy close behind, and not in a hard corner") {
   Scene scene;
-  scene.add({}, 20, carrying("mines", sim::Side::rear), GENERATE("ace", "rookie"));
+  scene.add({}, 20, carrying("mines", sim::Mount::rear), GENERATE("ace", "rookie"));
   scene.add({{-18, 0}, 0}, 20);
   sim::Move move;
   REQUIRE(ai::choose_shots(scene.seen_by(1), move).size() == 1);

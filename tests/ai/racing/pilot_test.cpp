@@ -43,17 +43,6 @@ ErrandLog run_errands(test::Scene& scene, const std::vector<Errand>& errands, in
   return log;
 }
 
-void lay_hazard(test::Scene& scene, const char* weapon_name, Vec2 position) {
-  const content::Index weapon = scene.atlas->catalogue().weapon_named(weapon_name);
-  const content::Weapon& spec = scene.atlas->catalogue().weapons[weapon];
-  scene.world.hazards.push_back({.id = ++scene.world.last_hazard_id,
-                                 .kind = spec.kind,
-                                 .weapon = weapon,
-                                 .position = position,
-                                 .radius_m = spec.radius_m,
-                                 .turns_left = 99});
-}
-
 }  // namespace
 
 TEST_CASE("a car reaches a point in any direction, from rest or at speed") {
@@ -116,7 +105,7 @@ TEST_CASE("a car steers round mines, spikes and oil") {
   const char* weapon = GENERATE("mines", "spikes", "oil");
   test::Scene scene;
   const CarId car = scene.add({}, 25);
-  lay_hazard(scene, weapon, {90, 0});
+  test::lay(scene.atlas->catalogue(), scene.world, weapon, {90, 0});
   double nearest_m = infinity;
   for (int turn = 0; turn < 6; ++turn) {
     const sim::Outcome outcome =
@@ -124,15 +113,15 @@ TEST_CASE("a car steers round mines, spikes and oil") {
     for (const Pose& pose : outcome.track_of(car)->poses)
       nearest_m = std::min(nearest_m, distance(pose.position, {90, 0}));
   }
-  REQUIRE(scene.world.hazards.size() == 1);
-  CHECK(nearest_m > scene.world.hazards.front().radius_m);
+  REQUIRE(scene.world.objects.size() == 1);
+  CHECK(nearest_m > scene.world.objects.front().radius_m);
   CHECK(scene.car(car).position().x > 130);
 }
 
 TEST_CASE("a car crosses oil that lies from wall to wall, rather than wait for ever") {
   test::Scene scene(R"({"format": 1, "bounds": [-50, -3, 900, 3]})");
   const CarId car = scene.add({}, 10);
-  lay_hazard(scene, "oil", {50, 0});
+  test::lay(scene.atlas->catalogue(), scene.world, "oil", {50, 0});
   CHECK(run_errands(scene, {{car, {800, 0}}}, 12).impacts == 0);
   CHECK(scene.car(car).position().x > 80);
 }

@@ -6,6 +6,7 @@
 namespace wreckon::test::guns {
 
 using sim::EventType;
+using sim::Mount;
 using sim::Side;
 
 static std::vector<sim::ShotChance> shots_of(Scene& scene, CarId car, sim::Move move = {}) {
@@ -36,7 +37,7 @@ static Scene gun_and_target(const std::string& gun = "light_gun") {
 }
 
 TEST_CASE("each mount covers its own quarter of the compass") {
-  for (const Side mount : {Side::front, Side::left, Side::rear, Side::right}) {
+  for (const Mount mount : {Mount::front, Mount::left, Mount::rear, Mount::right}) {
     for (const double off_axis : {-46.0, -44.0, 0.0, 44.0, 46.0, 180.0}) {
       Scene scene;
       scene.add({{}, 0.7}, 0, carrying("light_gun", mount));
@@ -172,9 +173,9 @@ TEST_CASE("a target in the fog is refused in the same words as one that does not
 TEST_CASE("a loadout is checked against the catalogue") {
   const Scene scene;
   const content::Catalogue& catalogue = scene.atlas->catalogue();
-  const sim::Car car = sim::build_car(catalogue, carrying("rocket", Side::left));
+  const sim::Car car = sim::build_car(catalogue, carrying("rocket", Mount::left));
   REQUIRE(car.weapons.size() == 1);
-  CHECK(car.weapons[0].mount == Side::left);
+  CHECK(car.weapons[0].mount == Mount::left);
   CHECK(car.weapons[0].ammo == catalogue.weapons[catalogue.weapon_named("rocket")].ammo);
 
   content::Loadout overloaded = carrying("rocket");

@@ -156,18 +156,11 @@ class Run {
     }
     for (int i = 0; trial_.trouble == Trouble::objects && i < 6; ++i) {
       const content::Catalogue& catalogue = match_.atlas()->catalogue();
-      const content::Index weapon =
-          catalogue.weapon_named(std::array{"mines", "spikes", "oil"}[i % 3]);
+      const char* weapon = std::array{"mines", "spikes", "oil"}[i % 3];
       sim::World& world = match_.state().world;
       const Pose pose = pose_on_the_road(0);
       if (!is_free({}, pose, 12)) continue;
-      world.hazards.push_back({.id = ++world.last_hazard_id,
-                               .kind = catalogue.weapons[weapon].kind,
-                               .weapon = weapon,
-                               .owner = 1,
-                               .position = pose.position,
-                               .radius_m = catalogue.weapons[weapon].radius_m,
-                               .turns_left = *match_.setup().turns});
+      lay(catalogue, world, weapon, pose.position).owner = 1;
     }
     game::State& state = match_.state();
     std::visit([&](auto& mode) { mode.adopt(state.table(*match_.atlas())); }, state.mode);
@@ -229,7 +222,7 @@ class Run {
 
   void judge(const sim::Event& event) {
     const int turn = played_.back().before.turn();
-    if (event.type == sim::EventType::hit && event.hazard && trial_.subject != Subject::fighter)
+    if (event.type == sim::EventType::hit && event.object && trial_.subject != Subject::fighter)
       ++found_.objects_hit;
     if (event.type == sim::EventType::shot) stood_.erase(*event.car);
     if (event.type == sim::EventType::route && match_.via(*event.car).size() == 1 &&

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "wreckon/ai/harm.hpp"
 #include "wreckon/ai/situation.hpp"
 #include "wreckon/sim/gunnery.hpp"
 
 namespace wreckon::ai::fight {
 
 inline bool is_usable_gun(const content::Catalogue& catalogue, const sim::MountedWeapon& weapon) {
-  return sim::serviceable(weapon) &&
-         catalogue.weapons[weapon.weapon].kind == content::WeaponKind::gun;
+  return sim::serviceable(weapon) && is_gun(catalogue.weapons[weapon.weapon]);
 }
 
 /// Of the guns that the driver's own car can still use; 0 if it has none.

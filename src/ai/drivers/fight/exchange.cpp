@@ -25,7 +25,8 @@ Fighter::Fighter(const Situation& seen, const sim::SeenCar& car)
   for (const sim::MountedWeapon& mounted : weapons) {
     if (!is_usable_gun(catalogue, mounted)) continue;
     const content::Weapon& type = catalogue.weapons[mounted.weapon];
-    guns_.push_back({mounted, &type, mounted.reload_turns, 1.0 / (1 + type.reload_turns)});
+    guns_.push_back(
+        {mounted, &type, harm_of_a_hit(type), mounted.reload_turns, 1.0 / (1 + type.reload_turns)});
   }
 }
 
@@ -37,7 +38,7 @@ void Fighter::expect_shots_at(const sim::SeenCar& target) {
   const Vec2 offset = target.position() - car_.position();
   const Vec2 facing = direction(car_.motion.pose.heading);
   for (Gun& gun : guns_) {
-    if (gun.reloaded_in == 0 && sim::in_arc(facing, gun.mounted.mount, offset) &&
+    if (gun.reloaded_in == 0 && sim::in_arc(facing, gun.mounted.mount, gun.type->arc, offset) &&
         length(offset) < gun.type->range_m) {
       gun.reloaded_in = 1 + gun.type->reload_turns;
     }
@@ -47,7 +48,7 @@ void Fighter::expect_shots_at(const sim::SeenCar& target) {
 }
 
 double Fighter::loss_in_impact(double closing_speed, sim::Side side, double other_mass_kg) const {
-  return loss(sim::impact_damage(closing_speed, mass_kg(), other_mass_kg, side), side);
+  return loss(sim::impact_damage(catalogue_, closing_speed, mass_kg(), other_mass_kg, side), side);
 }
 
 double Fighter::fire(const Posture& own, const Fighter& target, const Posture& theirs,
@@ -55,13 +56,14 @@ double Fighter::fire(const Posture& own, const Fighter& target, const Posture& t
   double kills = 0;
   for (const Gun& gun : guns_) {
     if ((turns == 0 ? gun.mounted.reload_turns : gun.reloaded_in) > turns ||
-        !sim::in_arc(own.body.facing, gun.mounted.mount, theirs.body.centre - own.body.centre)) {
+        !sim::in_arc(own.body.facing, gun.mounted.mount, gun.type->arc,
+                     theirs.body.centre - own.body.centre)) {
       continue;
     }
     const sim::Aim aim =
         sim::aim_at({{own.body.centre}, own.velocity}, own.cornering, theirs.body, theirs.velocity);
     kills += sim::hit_chance(catalogue_, car_, gun.mounted, target.car_.id, aim) *
-             target.loss(gun.type->damage, sim::side_facing(theirs.body, own.body.centre));
+             target.loss(gun.points, sim::side_facing(theirs.body, own.body.centre));
   }
   return kills;
 }
@@ -80,8 +82,11 @@ double Fighter::gun_promise(const Posture& own, const Fighter& target,
     const content::Weapon& type = *gun.type;
     const double off_axis =
         rough_angle(dot(sim::mount_facing(own.body.facing, gun.mounted.mount), offset) / range_m);
-    const double still_to_turn = std::max(0.0, off_axis - time_to_turn_s * own.turn_rate);
-    kills += target.loss(type.damage, side) * gun.shots_a_turn *
+    // The weights were found for a quarter circle, so only the difference from that counts.
+    const double wider_by = (type.arc.width_deg() - 90) * pi / 360;
+    const double still_to_turn =
+        std::max(0.0, off_axis - wider_by - time_to_turn_s * own.turn_rate);
+    kills += target.loss(gun.points, side) * gun.shots_a_turn *
              fading(still_to_turn, halving_angle) *
              fading(range_m, halving_share_of_range * type.range_m);
   }

@@ -48,6 +48,7 @@ class Fighter {
   struct Gun {
     sim::MountedWeapon mounted;
     const content::Weapon* type = nullptr;
+    double points = 0;    ///< what a hit is worth
     int reloaded_in = 0;  ///< turns until it can fire again, after any shot in this one
     double shots_a_turn = 0;
   };

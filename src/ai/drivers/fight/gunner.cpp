@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 #include "wreckon/sim/gunnery.hpp"
 #include "wreckon/sim/weapons.hpp"
@@ -30,7 +31,7 @@ double worth_of(const Situation& seen, const sim::MountedWeapon& gun, const sim:
   const sim::SeenCar& target = *seen.view.find(*shot.shot.target);
   const sim::Side side = sim::side_facing(sim::body_of(catalogue, target), seen.self.position());
   const double to_wreck = sim::points_to_wreck(catalogue, target, side);
-  return shot.chance * std::min(1.0, catalogue.weapons[gun.weapon].damage / to_wreck);
+  return shot.chance * std::min(1.0, harm_of_a_hit(catalogue.weapons[gun.weapon]) / to_wreck);
 }
 
 bool worth_dropping(const Situation& seen, sim::Move move) {
@@ -47,7 +48,7 @@ bool worth_dropping(const Situation& seen, sim::Move move) {
   for (const sim::SeenCar* car : seen.view.cars_in(around(motion.pose.position, drop_range_m))) {
     const Vec2 offset = car->position() - motion.pose.position;
     if (length_squared(offset) < nearest_m2 && car->id != seen.self.id && car->active() &&
-        !car->dormant && sim::in_arc(facing, sim::Side::rear, offset) &&
+        !car->dormant && sim::in_arc(facing, sim::Mount::rear, content::Arc(), offset) &&
         seen.setting.terrain.clear_between(motion.pose.position, car->position())) {
       follower = car;
       nearest_m2 = length_squared(offset);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fighters_view.hpp"
+#include "wreckon/ai/harm.hpp"
 
 namespace wreckon::ai::fight {
 namespace {
@@ -194,7 +195,7 @@ class Planner {
           slips.uniform(0, least_slip + (1 - seen_.driver.skill) * slip_without_skill);
       if (ours_.crashes[m]) charge(m, *ours_.crashes[m], ours_.prospects[m].crash_loss);
       for (const Contact& object : look_.objects_touched(ours_.candidates[m].sweep(), margins)) {
-        charge(m, object, duel_.us().loss(damage_by(seen_, *object.hazard), sim::Side::front));
+        charge(m, object, duel_.us().loss(harm_of(object.hazard->effects), sim::Side::front));
       }
     }
   }

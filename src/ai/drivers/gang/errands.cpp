@@ -1,4 +1,5 @@
 #include "errands.hpp"
+#include "wreckon/ai/harm.hpp"
 
 namespace wreckon::ai::gang {
 namespace {
@@ -77,7 +78,7 @@ double need_of(const content::Catalogue& catalogue, const sim::Car& car, Service
   } else if (service == Service::ammunition) {
     for (const sim::MountedWeapon& mounted : car.weapons) {
       const content::Weapon& weapon = catalogue.weapons[mounted.weapon];
-      if (weapon.kind == content::WeaponKind::gun && weapon.ammo > 0) {
+      if (is_gun(weapon)) {
         least = std::min(least, static_cast<double>(mounted.ammo) / weapon.ammo);
       }
     }

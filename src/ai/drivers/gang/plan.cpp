@@ -1,5 +1,6 @@
 #include "errands.hpp"
 #include "formation.hpp"
+#include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 #include "wreckon/sim/gunnery.hpp"
 
@@ -216,8 +217,8 @@ static double strength_with(const content::Catalogue& catalogue, const sim::Seen
   double damage = ramming_damage_per_kg * catalogue.chassis[car.chassis].mass_kg;
   for (const sim::MountedWeapon& mounted : weapons) {
     const content::Weapon& weapon = catalogue.weapons[mounted.weapon];
-    if (weapon.kind == content::WeaponKind::gun && sim::serviceable(mounted)) {
-      damage += weapon.damage * weapon.accuracy / (weapon.reload_turns + 1);
+    if (is_gun(weapon) && sim::serviceable(mounted)) {
+      damage += harm_of_a_hit(weapon) * weapon.accuracy / (weapon.reload_turns + 1);
     }
   }
   return std::sqrt(toughness * damage * (1 + driver.skill) / 2);

@@ -1,9 +1,10 @@
 #include "support/catch.hpp"
 #include "support/fights.hpp"
 
-namespace wreckon::test::hazards {
+namespace wreckon::test::objects {
 
 using sim::EventType;
+using sim::Mount;
 using sim::Side;
 
 constexpr sim::Shot drop{0};
@@ -11,7 +12,7 @@ constexpr sim::Shot drop{0};
 /// Car 1 has dropped the weapon near the origin, and gone.
 static Scene with_dropped(const std::string& weapon) {
   Scene scene;
-  scene.add({{3, 0}, 0}, 0, carrying(weapon, Side::rear));
+  scene.add({{3, 0}, 0}, 0, carrying(weapon, Mount::rear));
   CHECK(events_of(scene.play({{{}, {drop}}}), EventType::drop).size() == 1);
   scene.car(1).motion.pose.position = {0, 500};
   return scene;
@@ -20,11 +21,11 @@ static Scene with_dropped(const std::string& weapon) {
 TEST_CASE("a mine stays on a straight line, and slides off the line in a hard corner") {
   const auto miss_m = [](double steer) {
     Scene scene;
-    scene.add({}, 25, carrying("mines", Side::rear));
+    scene.add({}, 25, carrying("mines", Mount::rear));
     scene.play({{{steer, 0.2}}});
     const sim::Track line = scene.play({{{steer, 0.2}, {drop}}}).tracks.at(0);
     scene.play({{{steer, 0.2}}});
-    const sim::Hazard& mine = scene.world.hazards.at(0);
+    const sim::Object& mine = scene.world.objects.at(0);
     CHECK(mine.velocity == Vec2{});
     CHECK(distance(mine.position, line.start.position) > 8);
     double nearest_m = infinity;
@@ -47,7 +48,7 @@ TEST_CASE("no speed carries a car over a mine unharmed") {
     CHECK(hits[0].car == 1);
     CHECK(hits[0].t == Approx((17 + 0.3 * step) / 50).margin(0.02));
     CHECK(scene.car(2).armour[Side::front] == armour - *hits[0].damage);
-    CHECK(scene.world.hazards.empty());
+    CHECK(scene.world.objects.empty());
   }
 }
 
@@ -64,14 +65,14 @@ TEST_CASE("a mine that is passed by lies there until its time is up") {
   Scene scene = with_dropped("mines");
   scene.add({{-20, 2}, 0}, 40);
   CHECK(scene.play().events.empty());
-  const int turns_left = scene.world.hazards.at(0).turns_left;
+  const int turns_left = scene.world.objects.at(0).turns_left.value();
   for (int turn = 0; turn < turns_left; ++turn) scene.play();
-  CHECK(scene.world.hazards.empty());
+  CHECK(scene.world.objects.empty());
 }
 
 TEST_CASE("a mine spares its own car only in the turn of the drop") {
   Scene scene;
-  scene.add({}, 0, carrying("mines", Side::rear));
+  scene.add({}, 0, carrying("mines", Mount::rear));
   CHECK(events_of(scene.play({{{0, -1}, {drop}}}), EventType::hit).empty());
   CHECK(events_of(scene.play({{{0, -1}}}), EventType::hit).size() == 1);
 }
@@ -89,7 +90,7 @@ TEST_CASE("oil does no damage, takes away grip and stays") {
     Scene scene = with_dropped("oil");
     scene.add({{-5, y}, 0}, 8);
     CHECK(scene.play({{}, {{0, -1}}}).events.empty());
-    CHECK(scene.world.hazards.size() == 1);
+    CHECK(scene.world.objects.size() == 1);
     return scene.car(2).speed();
   };
   CHECK(speed_after_braking(0) > speed_after_braking(20) + 1);
@@ -97,10 +98,10 @@ TEST_CASE("oil does no damage, takes away grip and stays") {
 
 TEST_CASE("a wall stops a sliding mine") {
   Scene scene(square_with_a_wall);
-  scene.add({{12, 0}, 0}, 30, carrying("mines", Side::rear));
+  scene.add({{12, 0}, 0}, 30, carrying("mines", Mount::rear));
   scene.play({{{}, {drop}}});
-  CHECK(scene.world.hazards.at(0).position.x == Approx(19).margin(0.1));
-  CHECK(scene.world.hazards.at(0).velocity == Vec2{});
+  CHECK(scene.world.objects.at(0).position.x == Approx(19).margin(0.1));
+  CHECK(scene.world.objects.at(0).velocity == Vec2{});
 }
 
-}  // namespace wreckon::test::hazards
+}  // namespace wreckon::test::objects

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "catalogue/parts.hpp"
 #include "entry_checks.hpp"
 #include "limits.hpp"
+#include "wreckon/content/fitting.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/core/digest.hpp"
@@ -39,30 +41,13 @@ std::vector<Item> read_named(const Field& object, Read read_item) {
 }
 
 Tyres read_tyres(const Field& field) {
-  Tyres tyres;
+  Tyres tyres{.price = read_price(field)};
   for (std::size_t i = 0; i < count_of<Surface>; ++i) {
     const auto surface = static_cast<Surface>(i);
     const Field traction = field[name_of(surface)];
     tyres.on[surface] = {traction["grip"].number(0.05, 2), traction["speed"].number(0.05, 1)};
   }
   return tyres;
-}
-
-Weapon read_weapon(const Field& field) {
-  Weapon weapon;
-  weapon.kind = field["kind"].choice<WeaponKind>();
-  weapon.mass_kg = field["mass_kg"].number(0, 10'000);
-  weapon.damage = field["damage"].number(0, 10'000);
-  weapon.ammo = field["ammo"].integer(1, 10'000);
-  weapon.reload_turns = field["reload_turns"].integer_or(0, 0, 1000);
-  if (weapon.kind == WeaponKind::gun) {
-    weapon.range_m = field["range_m"].number(1, 1000);
-    weapon.accuracy = field["accuracy"].number(0, 1);
-  } else {
-    weapon.radius_m = field["radius_m"].number(0.1, 20);
-    weapon.lasts_turns = field["lasts_turns"].integer(1, 10'000);
-  }
-  return weapon;
 }
 
 Driver read_driver(const Field& field) {
@@ -75,12 +60,22 @@ Driver read_driver(const Field& field) {
   return driver;
 }
 
+/// A chassis that lists no mounts takes weapons anywhere.
+EnumArray<Mount, int> read_mount_counts(const Field& field) {
+  EnumArray<Mount, int> counts;
+  for (std::size_t i = 0; i < count_of<Mount>; ++i) {
+    const auto mount = static_cast<Mount>(i);
+    counts[mount] = field ? field[name_of(mount)].integer_or(0, 0, most_weapons) : most_weapons;
+  }
+  return counts;
+}
+
 Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
   // Box2D moves a body at most 2 m in a step of 1/60 s.
   constexpr double fastest = 110;
   constexpr double longest_m = 25;
   constexpr double heaviest_kg = 100'000;
-  Chassis chassis;
+  Chassis chassis{.price = read_price(field)};
   chassis.length_m = field["length_m"].number(1, longest_m);
   chassis.width_m = field["width_m"].number(0.5, 6);
   chassis.mass_kg = field["mass_kg"].number(50, heaviest_kg);
@@ -100,11 +95,16 @@ Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
     chassis.armour[side] = field["armour"][name_of(side)].number(0, 100'000);
   }
   chassis.payload_kg = field["payload_kg"].number(0, heaviest_kg);
+  chassis.mounts = read_mount_counts(field["mounts"]);
   chassis.stock_tyres = field["stock_tyres"].text();
   field["stock_tyres"].one_of(names_in(catalogue.tyres));
   chassis.stock_weapons = read_mountings(field["stock_weapons"]);
   check_weapons(field["stock_weapons"], catalogue,
                 field["payload_kg"].number_or(heaviest_kg, 0, heaviest_kg));
+  if (const auto objection = objection_to_count(chassis, chassis.stock_weapons);
+      objection && field["mounts"]) {
+    field["stock_weapons"].complain(*objection);
+  }
   return chassis;
 }
 
@@ -138,6 +138,7 @@ std::shared_ptr<const Catalogue> read_catalogue(std::string_view text,
   read_format(reader);
   const Field root = reader.root();
   auto catalogue = std::make_shared<Catalogue>();
+  catalogue->formulas = read_formulas(root["formulas"]);
   catalogue->tyres = read_named<Tyres>(root["tyres"], read_tyres);
   catalogue->weapons = read_named<Weapon>(root["weapons"], read_weapon);
   catalogue->drivers = read_named<Driver>(root["drivers"], read_driver);
@@ -152,6 +153,7 @@ std::shared_ptr<const Catalogue> read_catalogue(std::string_view text,
   catalogue->default_chassis = read_default(root["default_chassis"], catalogue->chassis);
   catalogue->default_driver = read_default(root["default_driver"], catalogue->drivers);
   reader.finish();
+  catalogue->budget = default_budget(*catalogue);
   catalogue->source = readable_json(root.value());
   catalogue->version = digest(catalogue->source);
   return catalogue;
