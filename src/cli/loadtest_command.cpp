@@ -110,8 +110,7 @@ void add_loadtest(CLI::App& app) {
   add_number("--warm-up", plan.warm_up_turns, 0, game::most_turns, "Turns before measuring");
   add_number("--pace-ms", plan.pace_ms, 0, most_seconds * 1000, "Time per turn; 0 for flat out");
   command.add_option("--map", options->map, "A map that the server has [arena]");
-  command.add_option("--mode", options->mode, "Unless the map's own")
-      ->check(CLI::IsMember(names_of<game::Mode>()));
+  command.add_option("--mode", options->mode, "Unless the map's own");
   command.add_option("--cars", options->cars, "With more than --players, the rest are AI")
       ->check(CLI::Range(1, game::most_cars));
   command.add_flag("--unarmed", options->unarmed, "Cars carry no weapons");

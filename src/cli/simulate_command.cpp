@@ -68,7 +68,7 @@ simulate::Job job_of(const SimulateOptions& options) {
       content::read_map_for(*catalogue, content::read_file(file), file), catalogue);
   job.seed = options.seed.value_or(create.seed.value_or(job.seed));
   game::Setup& setup = job.setup = create.setup;
-  if (options.mode) setup.mode = from_name<game::Mode>(*options.mode);
+  if (options.mode) setup.mode = game::Mode::named(*options.mode);
   if (options.cars) setup.cars = options.cars;
   if (options.teams) setup.teams = options.teams;
   if (options.laps) setup.laps = *options.laps;
@@ -99,7 +99,7 @@ void add_simulate(CLI::App& app) {
   command.add_option("MAP", options->map,
                      "A map file in any supported format, or a shipped map's name");
   command.add_option("--mode", options->mode, "By default, the map's own")
-      ->check(CLI::IsMember(names_of<game::Mode>()));
+      ->check(CLI::IsMember(game::Mode::built_in_names()));
   command.add_option("--cars", options->cars, "How many cars")->check(up_to(game::most_cars));
   command.add_option("--teams", options->teams, "Deal the cars round this many teams")
       ->check(up_to(game::most_cars));

@@ -12,6 +12,7 @@ constexpr SurfaceColours ground_colours{
 constexpr SurfaceColours surface_colours{
     {"#3d434d", "#66513b", "#35522f", "#7d7047", "#453325", "#5e8594"}};
 constexpr const char* wall_colour = "#c3c9d4";
+constexpr const char* zone_colour = "#8fd6c0";
 constexpr const char* station_colour = "#e6b84f";
 
 }  // namespace
@@ -87,11 +88,15 @@ void Svg::road(const content::Path& path) {
 }
 
 void Svg::landmarks(const content::Map& map) {
-  if (map.circuit && map.mode == content::Mode::race) {
+  if (map.is_raced()) {
     const content::Path& circuit = map.paths[*map.circuit];
     const content::PathPoint start = circuit.at(circuit.length_m);
     polyline(std::array{start.beside(start.left_m), start.beside(-start.right_m)},
              {.stroke = "#ffffff", .width_px = 3});
+  }
+  for (const content::Zone& zone : map.zones) {
+    polygon(zone.polygon, {.stroke = zone_colour, .opacity = 0.8, .dashed = true});
+    label(zone.centre, zone.name, zone_colour);
   }
   for (const content::Station& station : map.stations) {
     circle(station.stop, station.radius_m, {.stroke = station_colour, .opacity = 0.8});

@@ -13,6 +13,7 @@ inline constexpr std::size_t most_vertices = 20'000;         ///< in one polygon
 inline constexpr std::size_t most_drawn_points = 300'000;    ///< in all polygons together
 inline constexpr std::size_t most_cross_sections = 500'000;  ///< in all centre lines together
 inline constexpr std::size_t most_checkpoints = 1'000;       ///< that a designer places
+inline constexpr std::size_t most_zones = 1'000;
 inline constexpr std::size_t most_linked_files = 1'000;
 inline constexpr std::size_t most_walls = 1'000'000;
 inline constexpr int most_cells_a_side = 2'048;

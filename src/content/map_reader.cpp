@@ -70,6 +70,13 @@ std::optional<Polygon> read_shape(const Field& field) {
   return std::nullopt;
 }
 
+/// `shape` is what `field` has been read as.
+Zone zone_of(const Field& field, Polygon shape) {
+  if (!field["circle"]) return Zone::of_polygon(std::move(shape));
+  const std::vector<Json>& numbers = field["circle"].value().children;
+  return Zone::of_circle({numbers[0].number, numbers[1].number}, numbers[2].number);
+}
+
 void read_areas(const Field& root, DraftMap& draft) {
   std::size_t points = 0;
   const auto read_within_limit = [&](const Field& field) -> std::optional<Polygon> {
@@ -88,6 +95,17 @@ void read_areas(const Field& root, DraftMap& draft) {
       draft.origins.obstacles.push_back(field);
     }
   }
+  for (const Field& field : root["zones"].members(most_zones)) {
+    std::string meta = field["meta"].meta();
+    auto shape = read_within_limit(field);
+    if (field.key().empty() || field.key().size() > most_name_bytes)
+      field.complain(fmt::format("a zone's name must have 1 to {} bytes", most_name_bytes));
+    if (!shape) continue;
+    Zone& zone = draft.map.zones.emplace_back(zone_of(field, std::move(*shape)));
+    zone.name = field.key();
+    zone.meta = std::move(meta);
+  }
+  std::ranges::stable_sort(draft.map.zones, {}, &Zone::name);
   for (const Field& field : root["surfaces"].items()) {
     SurfaceArea area{{{}, field["surface"].choice<Surface>()},
                      field["meta"].meta(),
@@ -190,8 +208,8 @@ std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Pa
   return found ? std::optional<std::size_t>(best - paths.begin()) : std::nullopt;
 }
 
-Mode read_mode(const Field& root, const Map& map) {
-  if (const Field given = root["mode"]) return given.choice<Mode>();
+Mode mode_of(const Field& root, const Map& map) {
+  if (const Field given = root["mode"]) return read_mode(given);
   if (root["repeat"] || root["wilderness"]) return Mode::wilderness;
   if (!map.circuit) return Mode::arena;
   if (root["circuit"] || !map.checkpoints.empty()) return Mode::race;
@@ -206,7 +224,7 @@ Mode read_mode(const Field& root, const Map& map) {
 void check_playable(const Map& map, const Field& root) {
   if (map.extent.low.x > map.extent.high.x) {
     root.complain(R"(there is nothing to drive on; add "paths" or "bounds")");
-  } else if (map.mode == Mode::race && !map.circuit) {
+  } else if (map.mode.traits().races && !map.circuit) {
     root["mode"].complain("a race needs a path that is not closed");
   } else if (map.source.size() > most_file_bytes) {
     root.complain(fmt::format("as a native file, the map is over {} MB", most_file_bytes >> 20U));
@@ -214,6 +232,13 @@ void check_playable(const Map& map, const Field& root) {
 }
 
 }  // namespace
+
+Mode read_mode(const Field& field) {
+  const auto mode = Mode::named(field.text());
+  if (!mode && field.is(Json::Kind::string))
+    field.complain(fmt::format(R"(a mode's name is {}, with no ".lua")", Mode::naming_rule));
+  return mode.value_or(Mode());
+}
 
 DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps) {
   read_format(reader);
@@ -230,7 +255,7 @@ DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps) {
   map.wilderness = read_wilderness(root["wilderness"]);
   map.checkpoints = read_checkpoints(root["checkpoints"]);
   map.circuit = read_circuit(root["circuit"], map.paths);
-  map.mode = read_mode(root, map);
+  map.mode = mode_of(root, map);
   build_landscape(map, read_surroundings(root, map.cells), root);
   map.source = readable_json(root.value());
   map.version = digest(map.source);

@@ -4,6 +4,7 @@
 #include "placement.hpp"
 #include "seats.hpp"
 #include "state.hpp"
+#include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 
 // Making a match, and seating its players.
@@ -17,7 +18,8 @@ void require_within(std::string_view name, std::optional<int> value, int least, 
   }
 }
 
-Setup completed(const content::Map& map, Setup setup) {
+Setup completed(const nav::Atlas& atlas, Setup setup) {
+  const content::Map& map = atlas.map();
   require_within("cars", setup.cars, 1, most_cars);
   require_within("players", setup.players, 0, most_cars);
   require_within("cars_per_player", setup.cars_per_player, 1, most_cars);
@@ -26,6 +28,10 @@ Setup completed(const content::Map& map, Setup setup) {
   require_within("turns", setup.turns, 1, most_turns);
 
   setup.mode = setup.mode.value_or(map.mode);
+  if (setup.mode->traits().is_scripted) {
+    throw Refusal("bad_setup",
+                  content::unknown_name("mode", name_of(*setup.mode), Mode::built_in_names()));
+  }
   const int spoken_for = cars_spoken_for(setup);
   const auto require_cars = [spoken_for](int cars) {
     if (spoken_for <= cars) return;
@@ -36,12 +42,12 @@ Setup completed(const content::Map& map, Setup setup) {
   require_cars(setup.cars.value_or(most_cars));
 
   return with_mode_type(*setup.mode, [&]<class M>(std::type_identity<M>) {
-    if (const auto objection = M::objection_to(map)) {
+    if (const auto objection = M::objection_to(atlas)) {
       throw Refusal("bad_setup", fmt::format("map \"{}\" cannot host {} mode: {}", map.name,
                                              name_of(*setup.mode), *objection));
     }
-    if (!setup.cars && M::complete(map, setup).cars < spoken_for) setup.cars = spoken_for;
-    Setup whole = M::complete(map, setup);
+    if (!setup.cars && M::complete(atlas, setup).cars < spoken_for) setup.cars = spoken_for;
+    Setup whole = M::complete(atlas, setup);
     require_cars(whole.cars.value());
     whole.turns = std::min(whole.turns.value(), most_turns);
     return whole;
@@ -76,7 +82,7 @@ void build_cars(const nav::Atlas& atlas, State& state) {
 }  // namespace
 
 Match Match::create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed) {
-  State state{.setup = completed(atlas->map(), setup), .seed = seed};
+  State state{.setup = completed(*atlas, setup), .seed = seed};
   state.rules.damage = state.setup.damage;
   state.seats = seats_for(state.setup);
   build_cars(*atlas, state);
@@ -105,7 +111,11 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;
     car.weapons = std::move(fitted.weapons);
-    if (next.setup.mode == Mode::race) Race::ready_weapons(atlas_->catalogue(), car);
+    std::visit(
+        [&]<class M>(const M& mode) {
+          if constexpr (ReadiesWeapons<M>) mode.ready_weapons(atlas_->catalogue(), car);
+        },
+        next.mode);
 
     const auto pose = free_pose_near(next.table(*atlas_), car, car.motion.pose);
     if (!pose) throw Refusal("bad_loadout", "there is no room at the start for that chassis");

@@ -60,8 +60,16 @@ bool Match::awaits(CarId car) const {
          find_by_id(state_->records, car, &CarRecord::car)->route.needs_its_player();
 }
 
-std::optional<std::string> Match::objection_to(const content::Map& map) const {
-  return state_->objection_to(map, atlas_->catalogue());
+std::optional<std::string> Match::objection_to(const nav::Atlas& atlas) const {
+  return std::visit(
+      [&]<class M>(const M& mode) {
+        auto objection = M::objection_to(atlas);
+        if constexpr (ObjectsToChanges<M>) {
+          if (!objection) objection = mode.objection_to_change(atlas, setup());
+        }
+        return objection;
+      },
+      state_->mode);
 }
 
 void Match::start(std::span<const std::size_t> empty_seats) {

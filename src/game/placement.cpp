@@ -120,7 +120,7 @@ bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, Footi
   constexpr double leaning_m = 0.05;
   const content::Map& map = table.map();
   const Box body = sim::body_of(table.catalogue().chassis[car.chassis], pose);
-  const bool walled_in = roads_are_walled_in(map) || (table.setup.mode == Mode::race &&
+  const bool walled_in = roads_are_walled_in(map) || (table.setup.mode->traits().races &&
                                                       map.circuit && map.paths[*map.circuit].walls);
   return !map.terrain.blocks(body.grown(footing == Footing::standing ? -leaning_m : leaning_m)) &&
          (!walled_in || on_a_road(map, pose.position));

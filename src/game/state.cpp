@@ -7,16 +7,6 @@
 
 namespace wreckon::game {
 
-std::optional<std::string> State::objection_to(const content::Map& map,
-                                               const content::Catalogue& catalogue) const {
-  auto objection =
-      std::visit([&](const auto& rules_of) { return rules_of.objection_to(map); }, mode);
-  if (const Race* race = std::get_if<Race>(&mode); race != nullptr && !objection)
-    return race->objection_to_change(map);
-  if (objection || setup.mode != Mode::wilderness) return objection;
-  return wild::objection_to_waves(map, catalogue, setup);
-}
-
 void State::sync_records() {
   if (std::ranges::equal(records, world.cars, {}, &CarRecord::car, &sim::Car::id)) return;
   std::erase_if(records,
@@ -47,7 +37,11 @@ Match& Match::operator=(Match other) noexcept {
 Match Match::restore(nav::AtlasPtr atlas, std::string_view saved) {
   auto state = decode<State>(saved);
   migrate_hazards(atlas->catalogue(), saved, state.world);
-  if (Race* race = std::get_if<Race>(&state.mode)) race->resume(state.table(*atlas));
+  std::visit(
+      [&]<class M>(M& mode) {
+        if constexpr (Resumes<M>) mode.resume(state.table(*atlas));
+      },
+      state.mode);
   return {std::move(atlas), std::move(state)};
 }
 

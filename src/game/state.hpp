@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "arena/arena.hpp"
+#include "game_mode.hpp"
 #include "race/race.hpp"
 #include "route.hpp"
 #include "trails/trails.hpp"
@@ -16,11 +17,10 @@ static_assert(GameMode<Race> && GameMode<Arena> && GameMode<Wilderness> && GameM
 
 /// Calls `use` with a std::type_identity of the mode's type.
 template <class Use>
-auto with_mode_type(Mode mode, Use&& use) {
-  return boost::mp11::mp_with_index<std::variant_size_v<ModeState>>(
-      static_cast<std::size_t>(mode), [&](auto index) {
-        return use(std::type_identity<std::variant_alternative_t<index, ModeState>>{});
-      });
+auto with_mode_type(const Mode& mode, Use&& use) {
+  return boost::mp11::mp_with_index<std::variant_size_v<ModeState>>(mode.index(), [&](auto index) {
+    return use(std::type_identity<std::variant_alternative_t<index, ModeState>>{});
+  });
 }
 
 /// Drivers get dice of their own, so that they cannot know how a shot will fall.
@@ -52,9 +52,6 @@ struct State {
   Table table(const nav::Atlas& atlas) {
     return {atlas, setup, seats, rules, world, team_names, seed, turn};
   }
-  /// Why the match could not go on with `map`, if it could not.
-  std::optional<std::string> objection_to(const content::Map& map,
-                                          const content::Catalogue& catalogue) const;
   /// Adds and removes records to match the world's cars.
   void sync_records();
   /// The seat that drives the car, or null if the AI does.

@@ -150,7 +150,7 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
       state.mode);
   state.sync_records();
 
-  if (inputs.new_atlas && !objection_to(inputs.new_atlas->map())) {
+  if (inputs.new_atlas && !objection_to(*inputs.new_atlas)) {
     atlas_ = inputs.new_atlas;
     adopt_map(*atlas_, state, outcome);
   }

@@ -7,7 +7,7 @@ namespace wreckon::nav {
 
 void Atlas::warm_up() const {
   course();
-  if (map().mode == content::Mode::race) course().warm_up();
+  if (map().is_raced()) course().warm_up();
   fields();
   roads().choke_points();
 }

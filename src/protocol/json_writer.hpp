@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "wire.hpp"
+#include "wreckon/content/mode.hpp"
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/names.hpp"
 #include "wreckon/protocol/requests.hpp"
@@ -70,7 +71,7 @@ class JsonWriter {
       const auto bits = static_cast<std::uint64_t>(item);
       append_digits(std::cmp_less(item, 0) ? -bits : bits);
       append(',');
-    } else if constexpr (std::is_enum_v<T>) {
+    } else if constexpr (std::is_enum_v<T> || std::is_same_v<T, content::Mode>) {
       string(name_of(item));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       string(item);

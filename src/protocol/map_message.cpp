@@ -74,6 +74,14 @@ struct Station {
 };
 BOOST_DESCRIBE_STRUCT(Station, (), (name, stop, radius, turns, offers, meta))
 
+struct Zone {
+  std::string_view name;
+  Points polygon;
+  Point centre;
+  Meta meta;
+};
+BOOST_DESCRIBE_STRUCT(Zone, (), (name, polygon, centre, meta))
+
 struct Destination {
   Point at;
   Hundredths radius;
@@ -85,7 +93,7 @@ struct Map {
   int format = recording_format;
   std::string_view name;
   std::string_view version;
-  game::Mode mode = game::Mode::arena;
+  game::Mode mode;
   Meta meta;
   Rectangle extent;
   std::optional<Rectangle> bounds;
@@ -99,11 +107,12 @@ struct Map {
   std::vector<Checkpoint> checkpoints;
   std::vector<Spawn> spawns;
   std::vector<Station> stations;
+  std::vector<Zone> zones;
   std::optional<Destination> destination;
 };
 BOOST_DESCRIBE_STRUCT(Map, (),
                       (format, name, version, mode, meta, extent, bounds, repeat, ground, roads,
-                       surfaces, obstacles, walls, finish, checkpoints, spawns, stations,
+                       surfaces, obstacles, walls, finish, checkpoints, spawns, stations, zones,
                        destination))
 
 namespace {
@@ -164,6 +173,10 @@ Station station_of(const content::Station& station) {
   return shown;
 }
 
+Zone zone_of(const content::Zone& zone) {
+  return {zone.name, wire::points(zone.polygon), wire::point(zone.centre), meta_of(zone.meta)};
+}
+
 Gate gate_of(const nav::Gate& gate) {
   return {wire::point(gate.centre), wire::point(gate.line.a), wire::point(gate.line.b)};
 }
@@ -187,7 +200,8 @@ Map map_of(const nav::Atlas& atlas) {
             .walls = wire::each(map.road_walls, wire::points),
             .checkpoints = wire::each(atlas.course().checkpoints(), checkpoint_of),
             .spawns = wire::each(map.spawns, spawn_of),
-            .stations = wire::each(map.stations, station_of)};
+            .stations = wire::each(map.stations, station_of),
+            .zones = wire::each(map.zones, zone_of)};
   if (terrain.bounds) shown.bounds = rectangle_of(*terrain.bounds);
   if (terrain.repeat) shown.repeat = wire::point(*terrain.repeat);
   if (map.circuit) shown.roads[*map.circuit].circuit = true;

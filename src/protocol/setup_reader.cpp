@@ -69,7 +69,7 @@ std::string meta_in(const Field& field) {
 game::Setup setup_in(const Field& body) {
   const game::Setup usual;
   const Field mode = body["mode"];
-  return {.mode = mode ? std::optional(mode.choice<game::Mode>()) : std::nullopt,
+  return {.mode = mode ? std::optional(content::read_mode(mode)) : std::nullopt,
           .cars = integer_if_given(body["cars"], 1, game::most_cars),
           .players = body["players"].integer_or(usual.players, 0, game::most_cars),
           .cars_per_player =

@@ -171,7 +171,7 @@ TEST_CASE("a stage is one run from its first waypoint to its last, whatever lies
   CHECK(watched.count_of(sim::EventType::finish) == 12);
   CHECK(watched.count_of(sim::EventType::kill) == 0);
   CHECK(match.turn() < 100);
-  CHECK(match.objection_to(test::atlas_named("oval")->map()));
+  CHECK(match.objection_to(*test::atlas_named("oval")));
 }
 
 TEST_CASE("cutting a corner never pays, however little of it is cut") {

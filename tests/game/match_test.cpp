@@ -174,7 +174,7 @@ TEST_CASE("a race keeps its map when the new one has no circuit") {
   const nav::AtlasPtr oval = test::atlas_named("oval");
   const nav::AtlasPtr square = test::atlas_from(test::empty_square);
   Match match = Match::create(oval, {}, 1);
-  CHECK(match.objection_to(square->map()).has_value());
+  CHECK(match.objection_to(*square).has_value());
   match.advance({.new_atlas = square});
   CHECK(match.atlas() == oval);
 }

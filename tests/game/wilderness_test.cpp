@@ -358,14 +358,14 @@ TEST_CASE("gangs find their way on a changed map") {
   CHECK(std::ranges::count_if(match.world().cars, [&](const sim::Car& car) {
           return distance(graph.at(graph.locate(car.position())).position, car.position()) < 15;
         }) >= 22);
-  CHECK(match.objection_to(test::atlas_from(test::empty_square)->map()));
+  CHECK(match.objection_to(*test::atlas_from(test::empty_square)));
 }
 
 TEST_CASE("waves that cannot be built refuse a new match, and a running one keeps its map") {
   const auto bad = highway(R"("waves": {"rest_turns": 2, "chassis": "hovercraft"})");
   CHECK_THROWS_AS(with_one_player(bad), Refusal);
   Match match = with_one_player(highway(R"("waves": {"rest_turns": 2})"));
-  CHECK(match.objection_to(bad->map()).value_or("").find("hovercraft") != std::string::npos);
+  CHECK(match.objection_to(*bad).value_or("").find("hovercraft") != std::string::npos);
   match.advance({.new_atlas = bad});
   CHECK(match.atlas() != bad);
   CHECK(play_until(match, 3, happens(sim::EventType::spawn)));

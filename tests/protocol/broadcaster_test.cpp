@@ -118,7 +118,7 @@ bool seat_sees(const game::Match& match, std::size_t seat, CarId id) {
 }  // namespace
 
 TEST_CASE("a snapshot and its patches equal a fresh snapshot, for every viewer at every moment") {
-  using enum game::Mode;
+  using enum game::Mode::BuiltIn;
   const game::Mode mode = GENERATE(race, arena, wilderness, trails);
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(name_of(mode), seed);

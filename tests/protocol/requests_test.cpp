@@ -173,7 +173,7 @@ TEST_CASE("a refusal names its cause") {
       {orders_with(R"("fire":[{"weapon":0,"target":2}])"), "bad_order: fire[0].target: must be"},
       {R"({"type":"create"})", "bad_setup: \"map\" is missing"},
       {R"({"type":"create","map":"a","cars":0})", "bad_setup: cars: "},
-      {R"({"type":"create","map":"a","mode":"rase"})", "bad_setup: mode: "},
+      {R"({"type":"create","map":"a","mode":"../race"})", "bad_setup: mode: "},
       {R"({"type":"join","match":"a","loadout":{"chasis":"light"}})", "bad_request: loadout"},
   }));
   CHECK_THAT(refusal_of(line), Catch::Matchers::StartsWith(expected));

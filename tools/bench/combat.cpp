@@ -115,7 +115,7 @@ void duels_by_class(const Trial& trial) {
   contest(trial, Mode::arena, "regular v rookie", {"regular"}, {"rookie"});
 }
 
-template <Mode Played>
+template <Mode::BuiltIn Played>
 void mirror(const Trial& trial) {
   for (const char* driver : {"rookie", "ace"}) {
     contest(trial, Played, fmt::format("{} {} mirror", name_of(Played), driver), {driver},

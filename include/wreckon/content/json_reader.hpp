@@ -9,6 +9,7 @@
 
 #include "wreckon/content/json.hpp"
 #include "wreckon/content/loadout.hpp"
+#include "wreckon/content/mode.hpp"
 #include "wreckon/content/problem.hpp"
 #include "wreckon/core/geometry.hpp"
 
@@ -138,6 +139,7 @@ std::string unknown_name(std::string_view what, std::string_view name,
 /// Reads a file's `format`, which must be 1. Throws BadContent at once if it is a later one.
 void read_format(JsonReader& reader);
 
+Mode read_mode(const Field& field);
 /// `[{"weapon": "rocket", "mount": "front"}]`
 std::vector<Mounting> read_mountings(const Field& list);
 /// The keys `chassis`, `tyres` and `weapons` of `object`, which may have others or be absent.

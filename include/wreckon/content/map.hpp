@@ -4,14 +4,15 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "wreckon/content/loadout.hpp"
+#include "wreckon/content/mode.hpp"
 #include "wreckon/content/path.hpp"
 #include "wreckon/content/terrain.hpp"
 #include "wreckon/content/wilderness.hpp"
+#include "wreckon/content/zone.hpp"
 
 namespace wreckon::content {
-
-BOOST_DEFINE_ENUM_CLASS(Mode, race, arena, wilderness, trails)
 
 struct Obstacle {
   Polygon polygon;
@@ -61,7 +62,7 @@ struct Map {
   std::string name;
   std::string source;   ///< a native path file that reads back as this map, whatever it came from
   std::string version;  ///< the digest of `source`
-  Mode mode = Mode::arena;            ///< the one it is played in unless another is asked for
+  Mode mode;            ///< the one it is played in unless another is asked for
   std::optional<FileUnit> file_unit;  ///< `source` is in metres, and does not keep this
   std::string meta;
   Aabb extent;  ///< holds everything; one tile of a repeating map
@@ -74,13 +75,21 @@ struct Map {
   std::vector<std::vector<Vec2>> road_walls;  ///< polylines, open where roads meet or cross
   std::vector<Spawn> spawns;  ///< as written; a match derives any more that it needs
   std::vector<Station> stations;
+  std::vector<Zone> zones;  ///< in order of name
   Wilderness wilderness;
   std::optional<Cells> cells;
   Terrain terrain;
 
   /// Any road will do for a stage if a match asks for one, but most are not meant for that.
   bool is_drawn_for_racing() const {
-    return circuit && (mode == Mode::race || paths[*circuit].loop);
+    return circuit && (mode.traits().races || paths[*circuit].loop);
+  }
+  /// Whether its own mode is a race, and it has a path for one.
+  bool is_raced() const { return circuit && mode.traits().races; }
+  /// Null if there is none.
+  const Zone* zone_named(std::string_view wanted) const {
+    const auto found = std::ranges::lower_bound(zones, wanted, {}, &Zone::name);
+    return found != zones.end() && found->name == wanted ? &*found : nullptr;
   }
 };
 

@@ -38,6 +38,10 @@ inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 template <class T>
 concept Sequence = requires(T& items) { items.begin(); };
 
+/// A class that says for itself which of its values are stored, in order.
+template <class T>
+concept StoresItself = requires(T& value) { T::visit_stored(value, [](auto&) {}); };
+
 using Tag = std::uint16_t;
 template <class Member>
 inline constexpr Tag tag_of = static_cast<Tag>(name_hash(Member::name));
@@ -73,6 +77,8 @@ class Writer {
     } else if constexpr (Sequence<T>) {
       write(value.size());
       for (const auto& item : value) write(item);
+    } else if constexpr (StoresItself<T>) {
+      T::visit_stored(value, [this](const auto& part) { this->write(part); });
     } else {
       write_members(value);
     }
@@ -151,6 +157,8 @@ class Reader {
     } else if constexpr (Sequence<T>) {
       const std::size_t count = read_at_most(value.size());
       for (std::size_t i = 0; i < count; ++i) read(value[i]);
+    } else if constexpr (StoresItself<T>) {
+      T::visit_stored(value, [this](auto& part) { this->read(part); });
     } else {
       read_members(value);
     }

@@ -79,6 +79,7 @@ class Match {
   const nav::AtlasPtr& atlas() const { return atlas_; }
   /// With mode, cars and turns filled in.
   const Setup& setup() const;
+  const Mode& mode() const { return *setup().mode; }
   std::uint64_t seed() const;
   const sim::Rules& rules() const;
   Phase phase() const;
@@ -113,8 +114,8 @@ class Match {
   void check(const PlayerOrders& orders) const;
   /// Checks the move as `check` does, and shows only what the car's player can see.
   Preview preview(const PlayerOrders& orders) const;
-  /// Why this match could not go on with `map`, if it could not.
-  std::optional<std::string> objection_to(const content::Map& map) const;
+  /// Why this match could not go on with `atlas`, if it could not.
+  std::optional<std::string> objection_to(const nav::Atlas& atlas) const;
 
   /// Plays the open turn of a running match. A new map to which it objects is not adopted.
   /// `explanations`, if given, gets one for each car that the AI drove.

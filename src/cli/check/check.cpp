@@ -19,8 +19,7 @@ std::string summary_of(const content::Map& map) {
   for (const content::Path& path : map.paths) road_m += path.length_m;
   const std::string road =
       road_m >= 1000 ? fmt::format("{:.1f} km", road_m / 1000) : fmt::format("{:.0f} m", road_m);
-  const bool stage =
-      map.mode == content::Mode::race && map.circuit && !map.paths[*map.circuit].loop;
+  const bool stage = map.is_raced() && !map.paths[*map.circuit].loop;
   return fmt::format("{} map{}, {:.0f} x {:.0f} m, {} of road", name_of(map.mode),
                      stage ? ", a stage" : "", map.extent.size().x, map.extent.size().y, road);
 }

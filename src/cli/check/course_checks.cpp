@@ -9,9 +9,7 @@
 namespace wreckon::cli::check {
 namespace {
 
-bool is_a_race(const Inspection& inspection) {
-  return inspection.map().mode == content::Mode::race && inspection.map().circuit;
-}
+bool is_a_race(const Inspection& inspection) { return inspection.map().is_raced(); }
 
 /// The chassis that must fit, and its tyres.
 std::pair<content::Index, content::Index> car_of(const Inspection& inspection) {

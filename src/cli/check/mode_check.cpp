@@ -5,25 +5,25 @@
 namespace wreckon::cli::check {
 
 void find_ignored_keys(Inspection& inspection) {
-  using content::Mode;
-  const Mode mode = inspection.map().mode;
+  const content::Mode& mode = inspection.map().mode;
   const content::Field& root = inspection.root;
   const auto report = [&](const content::Field& key, std::string_view why) {
     if (!key || inspection.full()) return;
     inspection.findings.push_back(
         {"ignored_key", key.problem(fmt::format("{} mode ignores this: {}", name_of(mode), why))});
   };
-  if (mode != Mode::wilderness) {
+  if (!mode.traits().reads_wilderness) {
     report(root["wilderness"], "it is for wilderness mode");
     for (const content::Field& station : root["stations"].items())
       report(station["offers"]["trade"], "cars carry cargo only in wilderness mode");
   }
-  if (mode == Mode::trails) {
+  if (!mode.traits().has_damage) {
     report(root["stations"], "its cars have no damage to repair, and no weapons");
     for (const content::Field& spawn : inspection.origins.spawns)
       report(spawn["weapons"], "its cars have no weapons");
   }
-  if (mode == Mode::race) return;
+  if (!mode.traits().is_scripted) report(root["zones"], "they are for scripts");
+  if (mode.traits().races) return;
   constexpr std::string_view for_races = "it is for races";
   report(root["circuit"], for_races);
   report(root["checkpoints"], for_races);

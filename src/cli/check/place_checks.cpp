@@ -16,8 +16,7 @@ Box body_at_spawn(const Inspection& inspection, const content::Spawn& spawn) {
 }
 
 bool shut_out_of_the_race(const content::Map& map, Vec2 point) {
-  if (map.mode != content::Mode::race || !map.circuit || !map.paths[*map.circuit].walls)
-    return false;
+  if (!map.is_raced() || !map.paths[*map.circuit].walls) return false;
   return std::ranges::none_of(map.paths, [&](const content::Path& path) {
     const content::PathPlace place = path.locate(point);
     const content::PathPoint road = path.at(place.distance_m);
@@ -33,7 +32,7 @@ content::PathPoint start_on_course(const nav::Atlas& atlas, const Pose& pose) {
 
 bool faces_against_the_race(const nav::Atlas& atlas, const Pose& pose) {
   constexpr double most_angle = 0.75 * pi;
-  if (atlas.map().mode != content::Mode::race || !atlas.map().circuit) return false;
+  if (!atlas.map().is_raced()) return false;
   return dot(direction(pose.heading), start_on_course(atlas, pose).tangent) < std::cos(most_angle);
 }
 
@@ -85,7 +84,7 @@ void find_cut_off_spawns(Inspection& inspection) {
   // Each failed search covers all the ground that can be reached.
   constexpr int most_reported = 8;
   const content::Map& map = inspection.map();
-  const bool race = map.mode == content::Mode::race && map.circuit;
+  const bool race = map.is_raced();
   std::optional<std::size_t> first;
   int reported = 0;
   for (std::size_t i = 0; i < map.spawns.size() && reported < most_reported; ++i) {

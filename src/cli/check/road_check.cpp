@@ -43,15 +43,14 @@ void find_unconnected_roads(Inspection& inspection) {
   if (map.paths.size() < 2) return;
   const std::vector<Network> networks = networks_of(inspection.atlas->roads());
   const auto main = std::ranges::max_element(networks, {}, [&](const Network& network) {
-    const bool raced = map.mode == content::Mode::race && map.circuit &&
-                       network.paths.contains(map.paths[*map.circuit].name);
+    const bool raced = map.is_raced() && network.paths.contains(map.paths[*map.circuit].name);
     return std::pair(raced, network.length_m);
   });
   for (auto network = networks.begin(); network != networks.end(); ++network) {
     const auto path = std::ranges::find(map.paths, *network->paths.begin(), &content::Path::name);
     const bool alone = network->paths.size() == 1;
     // An arena's patrol routes need not meet, since cars cross the open ground between them.
-    const bool patrol = map.mode == content::Mode::arena && (path->loop || !alone) && !path->walls;
+    const bool patrol = map.mode.traits().open_ground && (path->loop || !alone) && !path->walls;
     if (network == main || patrol || main->paths.contains(path->name)) continue;
     inspection.report(
         "unconnected_road", inspection.origins.paths[path - map.paths.begin()],

@@ -18,8 +18,8 @@ game::Setup test_drive_setup(const Inspection& inspection) {
   const content::Map& map = inspection.map();
   game::Setup setup{.chassis = {inspection.car.name}, .armed = false, .damage = false, .laps = 2};
   setup.turns = roaming_turns;
-  if (map.mode == game::Mode::arena) setup.cars = 2;
-  if (map.mode == game::Mode::race) {
+  if (map.mode.traits().open_ground) setup.cars = 2;
+  if (map.is_raced()) {
     setup.cars = racers;
     *setup.turns += static_cast<int>(setup.laps * map.paths[*map.circuit].length_m / crawl);
   }
@@ -29,7 +29,7 @@ game::Setup test_drive_setup(const Inspection& inspection) {
 /// Fighters take risks that the map did not force on them.
 bool in_a_fight(const game::Match& match, const sim::Car& car) {
   constexpr double fighting_m = 90;
-  return match.setup().mode != game::Mode::race &&
+  return !match.mode().traits().races &&
          std::ranges::any_of(match.world().cars, [&](const sim::Car& other) {
            return other.team != car.team && other.active() &&
                   distance(other.position(), car.position()) < fighting_m;
@@ -46,7 +46,7 @@ class Marshal {
     }
     for (const sim::Event& event : outcome.events) watch_event(match, event);
     // Elsewhere a car has reasons to stand still, and one that is stuck retires.
-    if (match.setup().mode != game::Mode::race) return;
+    if (!match.mode().traits().races) return;
     for (const sim::Car& car : match.world().cars) {
       if (car.active()) watch_progress(match, car);
     }
@@ -108,11 +108,11 @@ class Marshal {
 void test_drive(Inspection& inspection) {
   try {
     game::Match match = game::Match::create(inspection.atlas, test_drive_setup(inspection), 1);
-    // Every trails duel ends in a crash.
-    if (match.setup().mode == game::Mode::trails) return;
+    // Cars that cannot stop always end in a crash.
+    if (match.rules().min_speed > 0) return;
     Marshal marshal(inspection);
     while (match.phase() == game::Phase::running) marshal.watch_turn(match, match.advance({}));
-    if (match.setup().mode != game::Mode::race) return;
+    if (!match.mode().traits().races) return;
     const auto& cars = match.world().cars;
     if (std::ranges::count(cars, sim::Status::finished, &sim::Car::status) == 0) {
       marshal.report_once("stall", cars.front().position(),

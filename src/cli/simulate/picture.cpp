@@ -87,7 +87,7 @@ std::string Picture::svg(const game::Match& match) const {
   Svg svg(view);
   svg.map(map);
   draw_traces(svg, match);
-  if (match.setup().mode == game::Mode::race) {
+  if (match.mode().traits().races) {
     draw_checkpoints(svg, match.atlas()->course());
     draw_racing_line(svg, *match.atlas(), match.world().cars.front());
   }

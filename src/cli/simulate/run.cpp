@@ -42,7 +42,7 @@ class Onlooker {
  public:
   Onlooker(const Job& job, const game::Match& match) : job_(job) {
     if (job.explained_car && match.world().find(*job.explained_car) == nullptr &&
-        match.setup().mode != game::Mode::wilderness) {
+        !match.mode().traits().cars_come_and_go) {
       throw std::runtime_error(fmt::format("there is no car {} to explain: the cars are 1 to {}",
                                            *job.explained_car, match.world().cars.size()));
     }
@@ -103,7 +103,7 @@ PlayedMatch play_match(const Job& job, int index, ProgressReport& progress) {
   Onlooker onlooker(index == 0 ? job : unwatched, match);
   Roll roll;
   while (match.phase() == game::Phase::running) {
-    if (match.setup().mode == game::Mode::wilderness) call_roll(match, roll);
+    if (match.mode().traits().cars_come_and_go) call_roll(match, roll);
     onlooker.advance(match);
     progress.note(index, match);
   }

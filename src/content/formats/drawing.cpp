@@ -50,6 +50,21 @@ Json area_from(DrawnObject& object) {
   return area;
 }
 
+/// A shape with no inside, such as a point, is a circle round its middle.
+Json zone_from(DrawnObject& object) {
+  constexpr double usual_radius_m = 5;
+  const int line = object.origin.line();
+  Json zone = Json::object(line);
+  if (object.shape.points.size() >= 3 && signed_area(object.shape.points) != 0) {
+    Json& polygon = zone.add("polygon", Json::array(line));
+    for (const Vec2 point : object.shape.points) polygon.add(point_as_pair(point, line));
+  } else {
+    zone.add("circle", point_as_pair(object.shape.centre(), line))
+        .add(object.properties.take("radius").value_or(Json::of_number(usual_radius_m, line)));
+  }
+  return zone;
+}
+
 Json spawn_from(DrawnObject& object) {
   const int line = object.origin.line();
   Json spawn = point_as_object(object.shape.centre(), line);
@@ -90,8 +105,8 @@ std::size_t least_bytes_in(const Json& value) {
 }  // namespace
 
 std::span<const std::string> Drawing::classes() {
-  static const std::array<std::string, 6> names{"path",  "obstacle", "surface",
-                                                "spawn", "station",  "checkpoint"};
+  static const std::array<std::string, 7> names{"path",    "obstacle",   "surface", "spawn",
+                                                "station", "checkpoint", "zone"};
   return names;
 }
 
@@ -106,6 +121,7 @@ void Drawing::add(DrawnObject object) {
   Json native = kind == "path"         ? path_from(object)
                 : kind == "spawn"      ? spawn_from(object)
                 : kind == "station"    ? station_from(object)
+                : kind == "zone"       ? zone_from(object)
                 : kind == "checkpoint" ? point_as_object(object.shape.centre(), line)
                                        : area_from(object);
   object.properties.move_rest_to_meta(native);
@@ -126,10 +142,11 @@ void Drawing::add(DrawnObject object) {
     return;
   }
   const std::string section = kind + "s";
+  const bool by_name = kind == "path" || kind == "zone";
   if (document_.find(section) == nullptr) {
-    document_.add(section, kind == "path" ? Json::object(line) : Json::array(line));
+    document_.add(section, by_name ? Json::object(line) : Json::array(line));
   }
-  document_.find(section)->add(kind == "path" ? unique_path_name(object) : "", std::move(native));
+  document_.find(section)->add(by_name ? unique_name(object) : "", std::move(native));
 }
 
 Json Drawing::finish() && {
@@ -141,12 +158,13 @@ Json Drawing::finish() && {
 }
 
 /// Editors let objects share a name, or have none.
-std::string Drawing::unique_path_name(const DrawnObject& object) {
+std::string Drawing::unique_name(const DrawnObject& object) {
+  std::set<std::string>& taken = names_by_class_[object.kind];
   std::string name = object.name;
-  const int id = object.id.value_or(static_cast<int>(path_names_.size()) + 1);
-  if (name.empty()) name = fmt::format("path-{}", id);
-  while (path_names_.contains(name)) name += fmt::format("-{}", id);
-  path_names_.insert(name);
+  const int id = object.id.value_or(static_cast<int>(taken.size()) + 1);
+  if (name.empty()) name = fmt::format("{}-{}", object.kind, id);
+  while (taken.contains(name)) name += fmt::format("-{}", id);
+  taken.insert(name);
   return name;
 }
 

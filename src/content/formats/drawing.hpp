@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 
+#include <map>
 #include "formats/formats.hpp"
 #include "formats/properties.hpp"
 
@@ -53,11 +54,11 @@ class Drawing {
   Json finish() &&;
 
  private:
-  std::string unique_path_name(const DrawnObject& object);
+  std::string unique_name(const DrawnObject& object);
 
   Json document_ = empty_document();
   std::vector<std::pair<double, Json>> checkpoints_;  ///< each with its `order`
-  std::set<std::string> path_names_;
+  std::map<std::string, std::set<std::string>> names_by_class_;
   Aabb extent_;
   std::size_t points_ = 0;
   std::size_t bytes_ = 0;

@@ -4,9 +4,10 @@
 
 namespace wreckon::game {
 
-std::optional<std::string> Arena::objection_to(const content::Map& /*map*/) { return std::nullopt; }
+std::optional<std::string> Arena::objection_to(const nav::Atlas& /*atlas*/) { return std::nullopt; }
 
-Setup Arena::complete(const content::Map& map, Setup setup) {
+Setup Arena::complete(const nav::Atlas& atlas, Setup setup) {
+  const content::Map& map = atlas.map();
   constexpr int usual_cars = 8;
   constexpr int usual_turns = 300;
   if (!setup.cars) {

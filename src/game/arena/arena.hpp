@@ -14,8 +14,8 @@ struct Arena {
   double urgency = 0;  ///< from 0 to 1, for the drivers who would not win at the turn limit
   std::optional<TeamId> leading_team;
 
-  static std::optional<std::string> objection_to(const content::Map& map);
-  static Setup complete(const content::Map& map, Setup setup);
+  static std::optional<std::string> objection_to(const nav::Atlas& atlas);
+  static Setup complete(const nav::Atlas& atlas, Setup setup);
   static Arena open(const Table& table);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);

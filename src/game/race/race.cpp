@@ -49,17 +49,20 @@ static void note_headway(const nav::CourseGraph& graph, const sim::Car& car, Rac
 
 }  // namespace race
 
-std::optional<std::string> Race::objection_to(const content::Map& map) {
-  if (map.circuit) return std::nullopt;
+std::optional<std::string> Race::objection_to(const nav::Atlas& atlas) {
+  if (atlas.map().circuit) return std::nullopt;
   return "it has no path to race on";
 }
 
-std::optional<std::string> Race::objection_to_change(const content::Map& map) const {
+std::optional<std::string> Race::objection_to_change(const nav::Atlas& atlas,
+                                                     const Setup& /*setup*/) const {
+  const content::Map& map = atlas.map();
   if (map.paths[*map.circuit].loop != stage) return std::nullopt;
   return stage ? "its stage has become a loop" : R"(it has no circuit (a path with "loop": true))";
 }
 
-Setup Race::complete(const content::Map& map, Setup setup) {
+Setup Race::complete(const nav::Atlas& atlas, Setup setup) {
+  const content::Map& map = atlas.map();
   constexpr int usual_cars = 8;
   // The limit lets a car finish that averages this, after some trouble at the start.
   constexpr double slowest_speed = 5;

@@ -35,10 +35,10 @@ struct Race {
   std::vector<race::Standstill> standstills;
   StationVisits visits;
 
-  static std::optional<std::string> objection_to(const content::Map& map);
+  static std::optional<std::string> objection_to(const nav::Atlas& atlas);
   /// A race of laps cannot become a stage, nor a stage a race of laps.
-  std::optional<std::string> objection_to_change(const content::Map& map) const;
-  static Setup complete(const content::Map& map, Setup setup);
+  std::optional<std::string> objection_to_change(const nav::Atlas& atlas, const Setup& setup) const;
+  static Setup complete(const nav::Atlas& atlas, Setup setup);
   static Race open(const Table& table);
   /// Gives a new car's weapons their race load, and keeps them cold until the field has spread out.
   static void ready_weapons(const content::Catalogue& catalogue, sim::Car& car);

@@ -6,11 +6,12 @@
 
 namespace wreckon::game {
 
-std::optional<std::string> Trails::objection_to(const content::Map& /*map*/) {
+std::optional<std::string> Trails::objection_to(const nav::Atlas& /*atlas*/) {
   return std::nullopt;
 }
 
-Setup Trails::complete(const content::Map& map, Setup setup) {
+Setup Trails::complete(const nav::Atlas& atlas, Setup setup) {
+  const content::Map& map = atlas.map();
   constexpr int usual_turns = 2000;
   const bool made_for_trails = map.mode == Mode::trails && map.spawns.size() > 1;
   setup.cars = setup.cars.value_or(made_for_trails ? static_cast<int>(map.spawns.size()) : 2);

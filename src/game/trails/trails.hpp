@@ -11,8 +11,8 @@ struct Trails {
   std::vector<std::vector<sim::Move>> plans;  ///< for each car
   StationVisits visits;
 
-  static std::optional<std::string> objection_to(const content::Map& map);
-  static Setup complete(const content::Map& map, Setup setup);
+  static std::optional<std::string> objection_to(const nav::Atlas& atlas);
+  static Setup complete(const nav::Atlas& atlas, Setup setup);
   static Trails open(const Table& table);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);

@@ -47,12 +47,18 @@ void greet_arrivals(const Table& table, Wilderness& mode, sim::Outcome& outcome)
 }  // namespace
 }  // namespace wild
 
-std::optional<std::string> Wilderness::objection_to(const content::Map& map) {
-  if (map.paths.empty()) return "it has no paths to serve as roads";
+std::optional<std::string> Wilderness::objection_to(const nav::Atlas& atlas) {
+  if (atlas.map().paths.empty()) return "it has no paths to serve as roads";
   return std::nullopt;
 }
 
-Setup Wilderness::complete(const content::Map& map, Setup setup) {
+std::optional<std::string> Wilderness::objection_to_change(const nav::Atlas& atlas,
+                                                           const Setup& setup) {
+  return wild::objection_to_waves(atlas.map(), atlas.catalogue(), setup);
+}
+
+Setup Wilderness::complete(const nav::Atlas& atlas, Setup setup) {
+  const content::Map& map = atlas.map();
   constexpr int least_turns = 1000;
   constexpr double slow_progress = 4;
   if (!setup.cars) setup.cars = wild::usual_cars(map, setup);

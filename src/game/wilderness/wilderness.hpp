@@ -13,8 +13,10 @@ struct Wilderness {
   std::vector<CarId> arrivals;  ///< at the destination, first first
   std::optional<Vec2> destination;
 
-  static std::optional<std::string> objection_to(const content::Map& map);
-  static Setup complete(const content::Map& map, Setup setup);
+  static std::optional<std::string> objection_to(const nav::Atlas& atlas);
+  static std::optional<std::string> objection_to_change(const nav::Atlas& atlas,
+                                                        const Setup& setup);
+  static Setup complete(const nav::Atlas& atlas, Setup setup);
   static Wilderness open(const Table& table);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);

@@ -16,7 +16,7 @@ class FaultReport {
 
  private:
   nav::AtlasPtr atlas_;
-  game::Mode mode_{};
+  game::Mode mode_;
   int cars_ = 0;
   std::uint64_t seed_ = 0;
   int turn_ = 0;

@@ -15,7 +15,7 @@ std::vector<NextMap::Notice> NextMap::offer(const std::string& id, const game::M
   if (match.phase() == game::Phase::finished || map.version == match.atlas()->map().version) {
     return notices;
   }
-  if (const auto objection = match.objection_to(map)) {
+  if (const auto objection = match.objection_to(*saved)) {
     log::warn("match {} stays on the old version of {}: {}", id, map.name, *objection);
     notices.push_back(
         {"map_refused", "this match stays on the old version: " + *objection, {}, map.name});

@@ -17,7 +17,8 @@ std::string demo_map(const Services& services) {
   std::vector<protocol::MapSummary> maps = map_summaries(services);
   std::erase_if(maps, [](const protocol::MapSummary& map) { return !map.version; });
   if (maps.empty()) throw std::runtime_error("no map has loaded");
-  const auto circuit = std::ranges::find(maps, game::Mode::race, &protocol::MapSummary::mode);
+  const auto circuit = std::ranges::find_if(
+      maps, [](const protocol::MapSummary& map) { return map.mode->traits().races; });
   return (circuit == maps.end() ? maps.front() : *circuit).name;
 }
 
