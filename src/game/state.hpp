@@ -48,9 +48,10 @@ struct State {
   std::vector<std::string> team_names;  ///< of teams 1, 2 and so on, as far as they have names
   ModeState mode;
   std::optional<Result> result;
+  std::vector<CarId> resigned;
 
   Table table(const nav::Atlas& atlas) {
-    return {atlas, setup, seats, rules, world, team_names, seed, turn};
+    return {atlas, setup, seats, rules, world, team_names, seed, turn, resigned};
   }
   /// Adds and removes records to match the world's cars.
   void sync_records();
@@ -59,6 +60,6 @@ struct State {
 };
 BOOST_DESCRIBE_STRUCT(State, (),
                       (setup, seed, phase, turn, rules, world, records, seats, team_names, mode,
-                       result))
+                       result, resigned))
 
 }  // namespace wreckon::game

@@ -18,6 +18,7 @@ struct Table {
   std::vector<std::string>& team_names;
   std::uint64_t seed = 0;
   int turn = 0;
+  std::span<const CarId> resigned;  ///< these never come back into play
 
   const content::Map& map() const { return atlas.map(); }
   const content::Catalogue& catalogue() const { return atlas.catalogue(); }

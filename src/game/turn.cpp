@@ -17,6 +17,22 @@ struct GatheredOrders {
       on_routes;  ///< each such car, and the points that it dropped
 };
 
+std::vector<sim::Event> accept_resignations(State& state, std::span<const PlayerOrders> orders) {
+  std::vector<sim::Event> events;
+  for (const PlayerOrders& order : orders) {
+    sim::Car* car = order.resign ? state.world.find(order.car) : nullptr;
+    if (car == nullptr || std::ranges::count(state.resigned, car->id) > 0) continue;
+    state.resigned.push_back(car->id);
+    if (!car->active()) continue;
+    car->status = sim::Status::retired;
+    events.push_back({.type = sim::EventType::retire,
+                      .car = car->id,
+                      .at = car->position(),
+                      .reason = "resigned"});
+  }
+  return events;
+}
+
 GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
                              std::span<const PlayerOrders> from_players,
                              std::vector<ai::Explanation>* explanations) {
@@ -131,11 +147,13 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
   State& state = *state_;
   if (state.phase != Phase::running) throw std::logic_error("the match is not running");
   state.sync_records();
+  const std::vector<sim::Event> resignations = accept_resignations(state, inputs.orders);
   const Table table = state.table(*atlas_);
 
   const auto [orders, on_routes] = gather_orders(*atlas_, state, inputs.orders, explanations);
   sim::Outcome outcome =
       sim::play_turn(table.setting(), state.world, orders, state.seed, state.turn);
+  outcome.events.insert(outcome.events.begin(), resignations.begin(), resignations.end());
   show_shots_to_targets(table, state.records, outcome.events);
   for (const auto& [i, dropped] : on_routes) {
     review_route(state.world, state.world.cars[i], dropped, state.records[i].navigator,

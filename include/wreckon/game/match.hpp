@@ -40,8 +40,9 @@ struct PlayerOrders {
   std::vector<sim::Shot> fire;
   bool append = false;  ///< `via` comes after the points that the car has
   std::optional<std::vector<Wait>> wait;
+  bool resign = false;  ///< the car retires for good, even if it is out of play or has gone
 };
-BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire, append, wait))
+BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire, append, wait, resign))
 
 /// All that comes into a turn from outside.
 struct Inputs {
