@@ -21,6 +21,7 @@ import socket
 import ssl
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -28,9 +29,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import wreckon
-
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "clients/python"))
+import wreckon  # noqa: E402
+
 PROGRAM = os.environ.get("TESTED_PROGRAM", str(ROOT / "build/release/wreckon"))
 TIME_OUT_S = 60.0
 ADMIN_KEY = "the operator's key"
