@@ -32,6 +32,8 @@ void declare_serving(OptionGroup group, ServeOptions& options) {
       ->type_name("DIR");
   group.add("catalogue", settings.catalogue, "In place of the shipped catalogue")
       ->type_name("FILE");
+  group.add("quick-play", settings.quick_play, "The setups for quick play, which it watches")
+      ->type_name("FILE");
   group.number("threads", settings.threads, 1, "Threads that play matches", 1024);
   group.flag("demo", settings.demo, "Keep a race to watch, and one with an open seat");
   group.number("deadline-ms", settings.deadline_ms, 0, "For matches that set none",
@@ -81,6 +83,8 @@ void declare_limits(OptionGroup group, server::Limits& limits) {
   group.number("max-line-bytes", limits.line_bytes, 256, "The longest request", 1 << 20);
   group.number("max-queue-bytes", limits.queue_bytes, 1024, "What may wait for a slow reader");
   group.number("max-rate", limits.requests_per_s, 1, "Requests a second on one connection");
+  group.number("max-chat-per-minute", limits.chat_per_minute, 0,
+               "Lines from one seat; 0 for no chat");
   group.number("max-connections", limits.connections, 1, "In all");
   group.number("max-connections-per-address", limits.connections_per_address, 1, "Except loopback");
   group.number("max-guests-per-address", limits.guests_per_address, 1,
@@ -106,6 +110,7 @@ void declare_time_outs(OptionGroup group, server::TimeOuts& time_outs) {
   group.number("dead-timeout-ms", time_outs.dead_ms, 1000, "For a peer that takes no packets",
                3'600'000);
   group.number("abandoned-timeout-ms", time_outs.abandoned_ms, 1, "For a match with nobody in it");
+  group.number("vanished-timeout-ms", time_outs.vanished_ms, 1, "For a player to connect again");
   group.number("finished-timeout-ms", time_outs.finished_ms, 1, "For a finished match to be seen");
 }
 

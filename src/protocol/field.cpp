@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <utility>
 
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
@@ -50,6 +51,7 @@ Field Field::refused_as(const char* code) const {
 void Field::allow_only(std::initializer_list<std::string_view> keys) const {
   std::bitset<64> seen;
   for (const auto member : object()) {
+    if (member.value.is_null()) continue;
     const auto* known = std::ranges::find(keys, member.key);
     if (known == keys.end()) {
       refuse(content::unknown_name("key", member.key,
@@ -100,10 +102,26 @@ std::uint64_t Field::whole(std::uint64_t least, std::uint64_t most) const {
   return number;
 }
 
-std::string_view Field::view() const {
+std::string_view Field::view() const { return string(most_text_bytes); }
+
+std::string Field::line(std::size_t most_characters) const {
+  const std::string_view text = string(most_characters);
+  const auto is_control = [](unsigned char c) { return std::iscntrl(c) != 0; };
+  if (text.empty() || std::ranges::any_of(text, is_control)) {
+    refuse(fmt::format("must be 1 to {} characters, with no control characters", most_characters));
+  }
+  return std::string(text);
+}
+
+std::string_view Field::string(std::size_t most_characters) const {
   std::string_view text;
   if (value_.get(text) != simdjson::SUCCESS) refuse("must be a string");
-  if (text.size() > most_text_bytes) refuse(fmt::format("is over {} bytes long", most_text_bytes));
+  // As JSON Schema counts them. The parser has checked that the text is UTF-8.
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
+  if (text.size() > most_characters &&
+      std::cmp_greater(std::ranges::count_if(text, starts_character), most_characters)) {
+    refuse(fmt::format("is over {} characters long", most_characters));
+  }
   return text;
 }
 

@@ -50,6 +50,8 @@ class Field {
   std::uint64_t whole(std::uint64_t least, std::uint64_t most) const;
   std::string_view view() const;
   std::string text() const { return std::string(view()); }
+  /// Text for others to read: not empty, and on one line.
+  std::string line(std::size_t most_characters) const;
   std::string json() const { return simdjson::minify(value_); }
   /// As the reader of maps takes it.
   content::Json tree() const;
@@ -60,6 +62,7 @@ class Field {
   Field(const Field& parent, simdjson::dom::element value, std::string_view key, std::size_t index)
       : value_(value), code_(parent.code_), parent_(&parent), key_(key), index_(index) {}
 
+  std::string_view string(std::size_t most_characters) const;
   simdjson::dom::object object() const;
   simdjson::dom::array array(std::size_t most) const;
   std::string path() const;

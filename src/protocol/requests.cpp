@@ -46,13 +46,14 @@ Aabb rectangle(const Field& field) {
   return merge(around({corners[0], corners[1]}), around({corners[2], corners[3]}));
 }
 
-std::string player_name(const Field& field) {
-  std::string name = field.text();
-  const auto is_control = [](unsigned char c) { return std::iscntrl(c) != 0; };
-  if (name.empty() || name.size() > most_name_bytes || std::ranges::any_of(name, is_control)) {
-    field.refuse(fmt::format("must be 1 to {} bytes, with no control characters", most_name_bytes));
-  }
-  return name;
+std::string player_name(const Field& field) { return field.line(most_name_characters); }
+
+/// The position of the field's string among `names`.
+std::size_t choice(const Field& field, std::string_view what,
+                   const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, field.view());
+  if (found == names.end()) field.refuse(content::unknown_name(what, field.view(), names));
+  return found - names.begin();
 }
 
 sim::Move move(const Field& field) {
@@ -68,9 +69,7 @@ sim::Shot shot(const Field& field) {
 }
 
 game::Wait wait(const Field& field) {
-  const auto cause = from_name<game::Wait>(field.text());
-  if (!cause) field.refuse(content::unknown_name("cause", field.view(), names_of<game::Wait>()));
-  return *cause;
+  return static_cast<game::Wait>(choice(field, "cause", names_of<game::Wait>()));
 }
 
 game::PlayerOrders player_orders(const Field& body) {
@@ -91,19 +90,60 @@ request::Hello hello(const Field& body) {
     asked->refused_as("bad_protocol")
         .refuse(fmt::format("this server speaks {}", protocol_version));
   }
-  return {body.if_given("name", player_name), body.if_given("token", &Field::text),
-          body.if_given("key", &Field::text)};
+  request::Hello hello{body.if_given("name", player_name), body.if_given("token", &Field::text),
+                       body.if_given("key", &Field::text)};
+  if (const auto field = body.find("pushes")) {
+    // A client may ask for pushes that only a later server has.
+    constexpr std::size_t most_pushes = 16;
+    const std::vector<std::string> pushes = field->list(most_pushes, &Field::text);
+    hello.wants_chat = std::ranges::count(pushes, "chat") > 0;
+    hello.wants_awaited = std::ranges::count(pushes, "awaited") > 0;
+  }
+  return hello;
 }
 
 request::Create create(const Field& body) { return read_create(body.tree()); }
 
-request::Join join(const Field& body) { return read_join(body.tree()); }
+std::optional<content::Loadout> loadout_in(const Field& body) {
+  const auto loadout = body.find("loadout");
+  if (!loadout) return std::nullopt;
+  content::Json join = content::Json::object();
+  join.add("match", content::Json::of_string(""));
+  join.add("loadout", loadout->tree());
+  return read_join(std::move(join)).loadout;
+}
 
-request::List list(const Field& body) {
-  request::List page{.after = body.if_given("after", &Field::text).value_or("")};
+request::Join join(const Field& body) {
+  body.allow_only({"type", "id", "match", "invite", "loadout", "name", "team"});
+  return {body["match"].text(), body.if_given("invite", &Field::text), loadout_in(body),
+          body.if_given("name", player_name), body.if_given("team", &Field::text)};
+}
+
+request::QuickPlay quick_play(const Field& body) {
+  body.allow_only({"type", "id", "setup", "loadout", "name"});
+  return {body["setup"].text(), loadout_in(body), body.if_given("name", player_name)};
+}
+
+request::Chat chat(const Field& body) {
+  // A slip in "to" must not tell everyone what was meant for the team.
+  body.allow_only({"type", "id", "text", "to"});
+  const auto to = body.find("to");
+  return {body["text"].line(most_chat_characters),
+          to && choice(*to, "audience", {"all", "team"}) == 1};
+}
+
+request::Page page_in(const Field& body) {
+  request::Page page{.after = body.if_given("after", &Field::text).value_or("")};
   if (const auto limit = body.find("limit")) page.limit = limit->whole(1, most_per_page);
   return page;
 }
+
+request::List list(const Field& body) {
+  return {page_in(body), body.if_given("match", &Field::text),
+          body.if_given("invite", &Field::text)};
+}
+
+request::Matches matches(const Field& body) { return {page_in(body)}; }
 
 request::Watch watch(const Field& body) {
   return {body["match"].text(), body.if_given("invite", &Field::text)};
@@ -158,6 +198,16 @@ constexpr std::array kinds{
     kind<overlay>("overlay"),
     kind<plain<request::Ping>>("ping"),
     kind<plain<request::Leave>>("leave"),
+    kind<quick_play>("quick_play"),
+    kind<chat>("chat"),
+    kind<plain<request::Resign>>("resign"),
+    kind<plain<request::Rematch>>("rematch"),
+    kind<plain<request::StepOut>>("step_out"),
+    kind<matches>("matches"),
+    kind<plain<request::Missed>>("missed"),
+    kind<plain<request::Pause>>("pause"),
+    kind<plain<request::Resume>>("resume"),
+    kind<plain<request::Step>>("step"),
 };
 
 static_assert(std::ranges::all_of(std::views::iota(std::size_t{0}, std::variant_size_v<Request>),

@@ -6,6 +6,7 @@
 #include "content/content_texts.hpp"
 #include "fairness/connection_counts.hpp"
 #include "matches/worker.hpp"
+#include "quick_play/matchmaker.hpp"
 #include "sessions/players.hpp"
 #include "sessions/website.hpp"
 #include "wreckon/server/library.hpp"
@@ -44,6 +45,8 @@ struct Services : MatchServices {
   Players players;
   SharedContentTexts texts;
   std::deque<Worker> workers;
+  QuickPlaySetups quick_play_setups;
+  Matchmaker matchmaker{*this};
 };
 
 }  // namespace wreckon::server

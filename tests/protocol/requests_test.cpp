@@ -154,7 +154,7 @@ TEST_CASE("a refusal names its cause") {
       {R"({"type":"pnig"})", R"(unknown_type: unknown request "pnig" (did you mean "ping"?))"},
       {R"({"type":"ping","id":")" + std::string(300, 'x') + "\"}", "bad_request: id: is over 256"},
       {R"({"type":"hello","protocol":2})", "bad_protocol: protocol: this server speaks 1"},
-      {R"({"type":"hello","name":"a\nb"})", "bad_request: name: must be 1 to 64 bytes"},
+      {R"({"type":"hello","name":"a\nb"})", "bad_request: name: must be 1 to 64 characters"},
       {R"({"type":"list","limit":0})", "bad_request: limit: must be a whole number from 1 to"},
       {R"({"type":"orders","turn":1.5})", "bad_request: turn: must be a whole number"},
       {R"({"type":"orders","turn":true})", "bad_request: turn: must be a whole number"},

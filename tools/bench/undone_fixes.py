@@ -15,17 +15,17 @@ MOST_RUNS = 5000
 FAULTS = [
     ("out of order", "sessions/session.cpp", {
         # While the journal is paused, a reply that tells of no match does not wait its turn.
-        "  outbox_.add(std::move(letter));":
+        "  if (!backlog_.add(":
         "  if (!letter.after && !services_.health.is_ready()) return send(letter.tail);\n"
-        "  outbox_.add(std::move(letter));"}),
+        "  if (!backlog_.add("}),
     ("abandoned early", "matches/expiry.cpp", {
         # A long deadline counts only while a turn is open.
         "has_player || phase == game::Phase::waiting":
         "has_player && phase == game::Phase::running"}),
     ("stalled", "matches/room.cpp", {
         # The last order waits for its turn's write, and after a pause the clock waits for it.
-        "has_come(writer_.orders_due())": "has_come(orders_due(book_, writer_))",
-        "{turn_due(), writer_.orders_due(),": "{turn_due(), orders_due(book_, writer_),",
+        "has_come(writer_.orders_due(),": "has_come(orders_due(seats_.book(), writer_),",
+        "{turn_due(), writer_.orders_due(),": "{turn_due(), orders_due(seats_.book(), writer_),",
         "Room::~Room()":
         "static auto orders_due(const OrderBook& book, const MatchWriter& writer) {\n"
         "  return book.wait() == OrderBook::Wait::for_nothing ? std::nullopt"

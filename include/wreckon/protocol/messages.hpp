@@ -38,9 +38,45 @@ struct MatchSummary {
   int players = 0;  ///< seats
   int open_seats = 0;
   bool spectators = true;  ///< whether it may be watched
+  int deadline_ms = 0;
+  std::optional<std::string> quick_play;          ///< the setup that it was made from
+  std::optional<std::vector<std::string>> teams;  ///< those that have an open seat
 };
 BOOST_DESCRIBE_STRUCT(MatchSummary, (),
-                      (match, map, mode, phase, turn, cars, players, open_seats, spectators))
+                      (match, map, mode, phase, turn, cars, players, open_seats, spectators,
+                       deadline_ms, quick_play, teams))
+
+struct AwaitedSeat {
+  std::string seat;
+  std::string player;
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(AwaitedSeat, (), (seat, player, name))
+
+/// What a player is to a match. A creator who has a seat counts as seated, or as having left.
+BOOST_DEFINE_ENUM_CLASS(Role, seated, left, creator)
+
+/// A match as one of its own players is told of it.
+struct OwnMatch {
+  MatchSummary summary;
+  Role role = Role::seated;
+  bool is_private = false;
+  std::optional<std::string> invite;
+  std::optional<std::vector<AwaitedSeat>> awaited;
+  std::optional<int> remaining_ms;
+};
+
+struct QuickPlaySummary {
+  std::string setup;
+  std::optional<std::string> title;
+  std::string map;
+  std::optional<game::Mode> mode;
+  int players = 0;
+  int wait_ms = 0;
+};
+BOOST_DESCRIBE_STRUCT(QuickPlaySummary, (), (setup, title, map, mode, players, wait_ms))
+
+BOOST_DEFINE_ENUM_CLASS(Audience, all, team, spectators)
 
 namespace message {
 
@@ -59,8 +95,9 @@ struct List {
   std::vector<MapSummary> maps;
   std::vector<MatchSummary> matches;
   std::optional<std::string> next;  ///< the `after` that gives the next page, if there is one
+  std::vector<QuickPlaySummary> quick_play;
 };
-BOOST_DESCRIBE_STRUCT(List, (), (maps, matches, next))
+BOOST_DESCRIBE_STRUCT(List, (), (maps, matches, next, quick_play))
 
 struct Created {
   static constexpr std::string_view type = "created";
@@ -90,6 +127,28 @@ struct Left {
 };
 BOOST_DESCRIBE_STRUCT(Left, (), ())
 
+struct Done {
+  static constexpr std::string_view type = "done";
+};
+BOOST_DESCRIBE_STRUCT(Done, (), ())
+
+struct Chat {
+  static constexpr std::string_view type = "chat";
+  std::string player;
+  std::string name;
+  std::optional<std::string> seat;
+  Audience to = Audience::all;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(Chat, (), (player, name, seat, to, text))
+
+struct Awaited {
+  static constexpr std::string_view type = "awaited";
+  int turn = 0;
+  std::vector<std::string> seats;
+};
+BOOST_DESCRIBE_STRUCT(Awaited, (), (turn, seats))
+
 struct Error {
   static constexpr std::string_view type = "error";
   std::string code;
@@ -118,9 +177,16 @@ BOOST_DESCRIBE_STRUCT(Redirect, (), (address, url))
 
 using Message =
     std::variant<message::Welcome, message::List, message::Created, message::Started, message::Ack,
-                 message::Pong, message::Left, message::Error, message::Notice, message::Redirect>;
+                 message::Pong, message::Left, message::Error, message::Notice, message::Redirect,
+                 message::Done, message::Chat, message::Awaited>;
 
 std::string write_message(const Message& message, const RequestId& id = {});
+
+std::string write_matches(std::span<const OwnMatch> matches, const std::optional<std::string>& next,
+                          const RequestId& id = {});
+/// Both lists are of messages that have been written already.
+std::string write_missed(std::span<const std::string_view> messages,
+                         std::span<const std::string_view> chat, const RequestId& id = {});
 
 std::string write_map(const nav::Atlas& atlas, const RequestId& id = {});
 std::string write_catalogue(const content::Catalogue& catalogue, const RequestId& id = {});

@@ -14,7 +14,10 @@ namespace wreckon::protocol {
 
 inline constexpr int protocol_version = 1;
 inline constexpr std::size_t most_depth = 16;
-inline constexpr std::size_t most_name_bytes = 64;
+inline constexpr std::size_t most_name_bytes = 64;  ///< of a player's id
+inline constexpr std::size_t most_name_characters = 64;
+inline constexpr std::size_t most_chat_characters = 256;
+inline constexpr std::size_t most_previewed_moves = 128;
 inline constexpr std::size_t most_text_bytes = 256;  ///< ids, tokens, keys and all other strings
 inline constexpr int most_wait_ms = 7 * 24 * 3600 * 1000;
 inline constexpr std::size_t most_meta_bytes = 16 << 10;
@@ -31,11 +34,24 @@ struct Hello {
   std::optional<std::string> name;  ///< never empty, and free of control characters
   std::optional<std::string> token;
   std::optional<std::string> key;
+  bool wants_chat = false;
+  bool wants_awaited = false;
+};
+
+struct Page {
+  std::string after;  ///< the `next` of the page before
+  std::size_t limit = 100;
 };
 
 struct List {
-  std::string after;  ///< the `next` of the page before
-  std::size_t limit = 100;
+  Page page;
+  std::optional<std::string> match;  ///< in place of a page
+  std::optional<std::string> invite;
+};
+
+/// The player's own.
+struct Matches {
+  Page page;
 };
 
 struct Create {
@@ -54,6 +70,19 @@ struct Join {
   std::string match;
   std::optional<std::string> invite;
   std::optional<content::Loadout> loadout;
+  std::optional<std::string> name;
+  std::optional<std::string> team;
+};
+
+struct QuickPlay {
+  std::string setup;
+  std::optional<content::Loadout> loadout;
+  std::optional<std::string> name;
+};
+
+struct Chat {
+  std::string text;  ///< never empty, and free of control characters
+  bool to_team = false;
 };
 
 struct Watch {
@@ -87,13 +116,23 @@ struct Start {};
 struct Catalogue {};
 struct Ping {};
 struct Leave {};
+struct StepOut {};
+struct Resign {};
+struct Rematch {};
+struct Missed {};
+struct Pause {};
+struct Resume {};
+struct Step {};
 
 }  // namespace request
 
 using Request =
     std::variant<request::Hello, request::List, request::Create, request::Join, request::Watch,
                  request::Sync, request::Start, request::Map, request::Catalogue, request::Orders,
-                 request::Preview, request::Overlay, request::Ping, request::Leave>;
+                 request::Preview, request::Overlay, request::Ping, request::Leave,
+                 request::QuickPlay, request::Chat, request::Resign, request::Rematch,
+                 request::StepOut, request::Matches, request::Missed, request::Pause,
+                 request::Resume, request::Step>;
 
 /// Sets `id` as soon as it is known, so that a refusal can echo it too. Throws a Refusal
 /// ("bad_json", "bad_request", "unknown_type", "bad_protocol", "bad_order", "bad_setup",

@@ -11,6 +11,11 @@
 // What the server keeps in the journal about a match, each in the stored form of core/codec.hpp.
 namespace wreckon::server {
 
+// The creators of matches that no player made. No player's id has a bracket.
+inline constexpr std::string_view demo_creator = "(demo)";
+inline constexpr std::string_view backend_creator = "(backend)";
+inline constexpr std::string_view quick_play_creator = "(quick play)";
+
 /// What was settled when the match was created.
 struct Header {
   std::string creator;
@@ -19,22 +24,41 @@ struct Header {
   bool spectators = true;
   int deadline_ms = 0;
   int pace_ms = 0;
-  std::string owner;            ///< who is charged for it
-  std::int64_t created_us = 0;  ///< Unix time
-  std::string origin;           ///< the node whose folder its map came from
+  std::string owner;                  ///< who is charged for it
+  std::int64_t created_us = 0;        ///< Unix time
+  std::string origin;                 ///< the node whose folder its map came from
+  std::string quick_play;             ///< the name of the setup, if quick play made it
+  std::optional<int> start_after_ms;  ///< from its creation; then the AI takes what is empty
+
+  bool has_player_as_creator() const { return !creator.starts_with('('); }
+  bool is_quick_play() const { return !quick_play.empty(); }
+  /// Its players are expected to be away between turns, and before the first.
+  bool is_slow() const {
+    constexpr int minute_ms = 60'000;
+    return deadline_ms > minute_ms;
+  }
 };
 BOOST_DESCRIBE_STRUCT(Header, (),
                       (creator, invitation, seed_is_public, spectators, deadline_ms, pace_ms, owner,
-                       created_us, origin))
+                       created_us, origin, quick_play, start_after_ms))
 
 struct SeatHolder {
   std::string player;  ///< empty while the seat is free
   std::string name;
-  bool left = false;  ///< the AI drives, and no turn waits, until the player joins again
+  /// The AI drives, and no turn waits, until the player joins. Before the start: they have yet to.
+  bool left = false;
+  bool reserved = false;  ///< nobody else may ever take it
+  bool resigned = false;
+  bool stepped_out = false;  ///< turns wait, and are kept for them, as in a slow match
+  bool has_chosen_name = false;
+  std::optional<content::Loadout> loadout;  ///< that they have chosen
 
-  bool is_playing() const { return !player.empty() && !left; }
+  bool is_free() const { return player.empty() && !reserved; }
+  bool is_playing() const { return !player.empty() && !left && !resigned; }
 };
-BOOST_DESCRIBE_STRUCT(SeatHolder, (), (player, name, left))
+BOOST_DESCRIBE_STRUCT(SeatHolder, (),
+                      (player, name, left, reserved, resigned, stepped_out, has_chosen_name,
+                       loadout))
 
 /// A map and a catalogue, whose `source` the journal holds under these versions.
 struct ContentVersions {
@@ -51,8 +75,24 @@ using OpenOrders = std::vector<game::PlayerOrders>;
 struct SavedClock {
   std::int64_t started_us = 0;  ///< Unix time; 0 if it has not started
   bool was_extended = false;    ///< to give players time to come back
+  bool is_stopped = false;      ///< by its creator
 };
-BOOST_DESCRIBE_STRUCT(SavedClock, (), (started_us, was_extended))
+BOOST_DESCRIBE_STRUCT(SavedClock, (), (started_us, was_extended, is_stopped))
+
+/// A turn as a seat was told of it, and the snapshot that it follows.
+struct MissedTurn {
+  std::size_t seat = 0;
+  std::string snapshot;
+  std::string turn;
+};
+BOOST_DESCRIBE_STRUCT(MissedTurn, (), (seat, snapshot, turn))
+
+struct ChatLine {
+  std::string message;
+  std::optional<std::vector<std::size_t>> seats;  ///< that it is for, in order, if not all
+  bool for_spectators = false;
+};
+BOOST_DESCRIBE_STRUCT(ChatLine, (), (message, seats, for_spectators))
 
 /// The `state` of a checkpoint.
 struct SavedMatch {
@@ -62,8 +102,10 @@ struct SavedMatch {
   std::vector<SeatHolder> seats;
   OpenOrders orders;
   SavedClock clock;
+  std::vector<MissedTurn> missed;
+  std::vector<ChatLine> chat;
 };
-BOOST_DESCRIBE_STRUCT(SavedMatch, (), (header, content, state, seats, orders, clock))
+BOOST_DESCRIBE_STRUCT(SavedMatch, (), (header, content, state, seats, orders, clock, missed, chat))
 
 /// The first entry of a match's history, made when it starts to run.
 struct Opening {

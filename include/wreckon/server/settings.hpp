@@ -32,6 +32,7 @@ struct Limits {
   std::size_t line_bytes = 64 << 10;
   std::size_t queue_bytes = 4 << 20;
   int requests_per_s = 1000;
+  int chat_per_minute = 30;  ///< lines, for each seat; 0 for no chat
   int connections = 50'000;
   int connections_per_address = 1000;  ///< loopback has no such limit
   int guests_per_address = 1000;       ///< new ones, an hour; nor has it this one
@@ -55,6 +56,7 @@ struct TimeOuts {
   int idle_ms = 1'800'000;  ///< for a silent connection that is in no match
   int dead_ms = 60'000;     ///< for a peer whose machine stops answering
   int abandoned_ms = 600'000;
+  int vanished_ms = 30'000;  ///< for a player who has lost their connection to a match
   int finished_ms = 120'000;
 };
 
@@ -64,8 +66,9 @@ struct Settings {
   std::string admin;                    ///< empty for none
   std::string advertise;
   std::string advertise_url;
-  std::filesystem::path paths;      ///< empty for the shipped maps
-  std::filesystem::path catalogue;  ///< empty for the shipped one
+  std::filesystem::path paths;       ///< empty for the shipped maps
+  std::filesystem::path catalogue;   ///< empty for the shipped one
+  std::filesystem::path quick_play;  ///< empty for the shipped one, with the shipped maps
   int threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
   bool demo = false;
   int deadline_ms = 30'000;

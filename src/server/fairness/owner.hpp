@@ -22,6 +22,10 @@ inline Owner owner_of_guest(const std::string& player, const net::Peer& peer) {
   return peer.is_local() ? "local:" + player : owner_of_address(peer);
 }
 
+/// Whose time a quick-play match takes. It is apart from the owner's other work, so that they
+/// cannot slow the match for the strangers who were put into it.
+inline Owner quick_play_share(const Owner& owner) { return "quick_play:" + owner; }
+
 inline bool is_owner(const std::string& text) {
   return text.starts_with("account:") || text.starts_with("address:") || text.starts_with("local:");
 }

@@ -19,17 +19,12 @@ RestoredMatch restore(Services& services, const store::AdoptedMatch& stored) {
   const nav::AtlasPtr atlas =
       services.atlases.get(*services.library, saved.content, stored.content);
   LiveMatch live(game::Match::restore(atlas, saved.state), seating.occupants(),
-                 saved.header.seed_is_public, services.is_durable());
+                 saved.header.seed_is_public, services.is_durable(), std::move(saved.missed));
   Charge charge = services.quotas.charge(saved.header.owner);
   charge.set(usage_of(live.match()));
-  return {stored.lease,
-          std::move(saved.header),
-          std::move(live),
-          std::move(seating),
-          std::move(saved.orders),
-          saved.clock,
-          std::move(charge),
-          stored.is_new};
+  return {stored.lease,       std::move(saved.header), std::move(live),
+          std::move(seating), std::move(saved.orders), saved.clock,
+          std::move(charge),  stored.is_new,           std::move(saved.chat)};
 }
 
 }  // namespace

@@ -6,8 +6,8 @@ namespace wreckon::server {
 namespace {
 
 struct Obey {
-  void operator()(EndMatch /*end*/) const { room.end("ended"); }
-  void operator()(const KickPlayer& kick) const { room.expel(kick.player); }
+  void operator()(EndMatch /*end*/) const { room.seats().end("ended"); }
+  void operator()(const KickPlayer& kick) const { room.seats().expel(kick.player); }
 
   Room& room;
 };

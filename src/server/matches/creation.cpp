@@ -42,30 +42,46 @@ game::Match make_match_within(const Limits& limits, const nav::AtlasPtr& atlas, 
   return game::Match::create(atlas, setup, seed);
 }
 
+void seat_holders(game::Match& match, std::vector<SeatHolder>& holders) {
+  holders.resize(match.seats().size());
+  for (std::size_t seat = 0; seat < holders.size(); ++seat) {
+    if (const std::string& player = match.seats()[seat].reserved_for; !player.empty()) {
+      holders[seat] = {.player = player, .name = player, .left = true, .reserved = true};
+    }
+    try {
+      if (holders[seat].loadout) match.equip(seat, *holders[seat].loadout);
+    } catch (const Refusal&) {
+      holders[seat].loadout.reset();  // the catalogue or the map has changed since it was chosen
+    }
+  }
+}
+
 }  // namespace
 
 Draft::Draft(Services& services, std::string id, std::string creator, const Owner& owner,
-             protocol::request::Create wish)
+             protocol::request::Create wish, Arrangement arrangement)
     : services_(services),
       id_(std::move(id)),
       wish_(std::move(wish)),
+      holders_(std::move(arrangement.holders)),
       atlas_(atlas_named(services, wish_.map)),
       seed_(wish_.seed ? *wish_.seed : services.system.random()) {
   const Settings& settings = services.settings;
   require_within(settings.limits, wish_);
-  require_room_for_player(services, creator);
   reservation_ = services.quotas.reserve_match(
       owner, memory_for_cars(cars_asked_for(wish_.setup)) + memory_for_lists(wish_.setup));
   held_here_ = reservation_->total();
   header_ = {
       .creator = std::move(creator),
-      .invitation = wish_.is_private ? new_secret(services.system) : "",
+      .invitation = wish_.is_private ? new_secret(services.system) : arrangement.invitation,
       .seed_is_public = wish_.seed.has_value(),
       .deadline_ms = wish_.deadline_ms.value_or(settings.deadline_ms),
       .pace_ms = wish_.pace_ms.value_or(std::max(settings.pace_ms, settings.limits.least_pace_ms)),
       .owner = owner,
       .created_us = services.system.unix_time_us(),
-      .origin = services.address.tcp};
+      .origin = services.address.tcp,
+      .quick_play = std::move(arrangement.quick_play),
+      .start_after_ms = arrangement.start_after_ms};
 }
 
 void Draft::require_room_in_fleet(const std::vector<Row>& rows) const {
@@ -80,8 +96,8 @@ void Draft::require_room_in_fleet(const std::vector<Row>& rows) const {
 }
 
 void Draft::build() {
-  const game::Match match =
-      make_match_within(services_.settings.limits, atlas_, wish_.setup, seed_);
+  game::Match match = make_match_within(services_.settings.limits, atlas_, wish_.setup, seed_);
+  seat_holders(match, holders_);
   reservation_->set(usage_of(match));
   // A spectator sees through fog, and could tell a player.
   const bool hides_things = match.rules().sight_m && !match.seats().empty();
@@ -89,7 +105,7 @@ void Draft::build() {
   const SavedMatch saved{.header = header_,
                          .content = versions_of(*atlas_),
                          .state = match.save(),
-                         .seats = std::vector<SeatHolder>(match.seats().size()),
+                         .seats = std::move(holders_),
                          .clock = {header_.created_us}};
   first_ = {.state = encode(saved),
             .listing = listing_of(row_of(id_, header_, match, saved.seats)),

@@ -8,12 +8,20 @@
 
 namespace wreckon::server {
 
+/// What the server settles for a match that it makes for several players at once.
+struct Arrangement {
+  std::vector<SeatHolder> holders;  ///< of the first seats
+  std::string invitation;           ///< makes it private
+  std::string quick_play;
+  std::optional<int> start_after_ms;
+};
+
 /// A match on its way from a request to the journal.
 class Draft : public std::enable_shared_from_this<Draft> {
  public:
   /// Makes every check that needs no match, and holds room for one. Throws a Refusal.
   Draft(Services& services, std::string id, std::string creator, const Owner& owner,
-        protocol::request::Create wish);
+        protocol::request::Create wish, Arrangement arrangement = {});
 
   const std::string& id() const { return id_; }
   const std::string& invitation() const { return header_.invitation; }
@@ -29,6 +37,7 @@ class Draft : public std::enable_shared_from_this<Draft> {
   Services& services_;
   std::string id_;
   protocol::request::Create wish_;
+  std::vector<SeatHolder> holders_;
   nav::AtlasPtr atlas_;
   Header header_;
   std::uint64_t seed_;

@@ -10,12 +10,22 @@ bool Row::seats(const std::string& player) const {
   return std::ranges::find(seated, player) != seated.end();
 }
 
+bool Row::was_left_by(const std::string& player) const {
+  return std::ranges::find(left, player) != left.end();
+}
+
 std::vector<std::string> Row::names() const {
   std::set<std::string> all(seated.begin(), seated.end());
   all.insert(left.begin(), left.end());
   all.insert({creator, owner});
+  if (summary.quick_play && summary.open_seats > 0)
+    all.insert(quick_play_name(*summary.quick_play));
   all.erase("");
   return {all.begin(), all.end()};
+}
+
+std::string team_of_seat(const game::Match& match, std::size_t seat) {
+  return match.team_name(match.world().find(match.seats()[seat].cars.front())->team);
 }
 
 Row row_of(const std::string& id, const Header& header, const game::Match& match,
@@ -27,15 +37,27 @@ Row row_of(const std::string& id, const Header& header, const game::Match& match
                       .turn = match.turn(),
                       .cars = *match.setup().cars,
                       .players = static_cast<int>(seats.size()),
-                      .spectators = header.spectators},
+                      .spectators = header.spectators,
+                      .deadline_ms = header.deadline_ms},
           .creator = header.creator,
           .invitation = header.invitation,
           .owner = header.owner,
           .created_us = header.created_us};
-  for (const SeatHolder& seat : seats) {
-    if (!seat.player.empty()) (seat.left ? row.left : row.seated).push_back(seat.player);
-    if (seat.player.empty() && match.phase() == game::Phase::waiting) ++row.summary.open_seats;
+  if (header.is_quick_play()) row.summary.quick_play = header.quick_play;
+  const bool is_waiting = match.phase() == game::Phase::waiting;
+  std::set<std::string> open_teams;
+  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+    const SeatHolder& holder = seats[seat];
+    const bool is_seated = holder.is_playing() || (is_waiting && holder.reserved);
+    if (!holder.player.empty()) (is_seated ? row.seated : row.left).push_back(holder.player);
+    if (!is_waiting || !holder.is_free()) continue;
+    ++row.summary.open_seats;
+    open_teams.insert(team_of_seat(match, seat));
   }
+  // With more, it is each for themselves, and there is nothing to choose.
+  constexpr std::size_t most_teams_listed = 16;
+  if (!open_teams.empty() && open_teams.size() <= most_teams_listed)
+    row.summary.teams.emplace(open_teams.begin(), open_teams.end());
   return row;
 }
 
@@ -57,21 +79,17 @@ Directory::Entry* Directory::find(const store::Lease& lease) {
 
 void Directory::index(const Row& row, int change) {
   counts_[row.summary.phase] += change;
-  const auto note = [&](const std::string& name, bool counts) {
+  for (const std::string& name : row.names()) {
     Involvement& involvement = by_name_[name];
-    if (counts && !row.is_finished()) involvement.unfinished += change;
-    if (change > 0) return void(involvement.matches.insert(row.summary.match));
-    involvement.matches.erase(row.summary.match);
-    if (involvement.matches.empty()) by_name_.erase(name);
-  };
-  for (const std::string& player : row.seated) {
-    if (player != row.creator) note(player, true);
+    if (!row.is_finished() && (name == row.creator || row.seats(name)))
+      involvement.unfinished += change;
+    if (change > 0) {
+      involvement.matches.insert(row.id());
+    } else {
+      involvement.matches.erase(row.id());
+      if (involvement.matches.empty()) by_name_.erase(name);
+    }
   }
-  for (const std::string& player : row.left) {
-    if (player != row.creator) note(player, false);
-  }
-  note(row.creator, true);
-  note(row.owner, false);
 }
 
 void Directory::add(const store::Lease& lease, Row row, std::size_t worker) {
@@ -79,7 +97,7 @@ void Directory::add(const store::Lease& lease, Row row, std::size_t worker) {
   const auto [entry, is_new] = entries_.try_emplace(lease.match);
   if (!is_new) index(entry->second.row, -1);
   index(row, 1);
-  protocol::MatchSummary confirmed = row.summary;
+  Row confirmed = row;
   entry->second = {std::move(row), std::move(confirmed), lease.tenure, worker};
 }
 
@@ -92,13 +110,12 @@ void Directory::update(const store::Lease& lease, Row row) {
   index(entry->row, 1);
 }
 
-void Directory::confirm(const store::Lease& lease, int turn,
-                        const std::optional<protocol::MatchSummary>& summary) {
+void Directory::confirm(const store::Lease& lease, int turn, const std::optional<Row>& row) {
   const std::scoped_lock lock(mutex_);
   Entry* const entry = find(lease);
   if (entry == nullptr) return;
-  if (summary) entry->confirmed = *summary;
-  entry->confirmed.turn = turn;
+  if (row) entry->confirmed = *row;
+  entry->confirmed.summary.turn = turn;
 }
 
 void Directory::erase(const store::Lease& lease) {
@@ -121,7 +138,7 @@ std::vector<Row> Directory::page(const std::string& after, std::size_t most,
   std::vector<Row> rows;
   for (auto at = entries_.upper_bound(after); at != entries_.end() && rows.size() < most; ++at) {
     if (!with_private && !at->second.row.invitation.empty()) continue;
-    rows.emplace_back(at->second.row).summary = at->second.confirmed;
+    rows.emplace_back(at->second.row).summary = at->second.confirmed.summary;
   }
   return rows;
 }
@@ -133,6 +150,21 @@ std::vector<Row> Directory::named(const std::string& name) const {
     for (const std::string& id : found->second.matches) rows.push_back(entries_.at(id).row);
   }
   return rows;
+}
+
+std::vector<Row> Directory::confirmed_named(const std::string& name) const {
+  std::vector<Row> rows;
+  for (const Row& row : named(name)) {
+    std::optional<Row> durable = confirmed(row.id());
+    if (durable) rows.push_back(std::move(*durable));
+  }
+  return rows;
+}
+
+std::optional<Row> Directory::confirmed(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? std::nullopt : std::optional(found->second.confirmed);
 }
 
 int Directory::unfinished_of_player(const std::string& player) const {

@@ -20,17 +20,31 @@ struct Row {
   std::string creator;
   std::string invitation;
   std::vector<std::string> seated;  ///< players who hold a seat and have not left
-  std::vector<std::string> left;    ///< players who have left, and may take their seat again
+  std::vector<std::string> left;    ///< players who have left or resigned, or have yet to come
   std::string owner;
   std::int64_t created_us = 0;
+  /// Absent unless the match is running, and is slow or has a player away.
+  std::optional<std::vector<protocol::AwaitedSeat>> awaited;
+  std::int64_t opened_us = 0;  ///< Unix time at which the turn that awaits them opened
 
   const std::string& id() const { return summary.match; }
   bool is_finished() const { return summary.phase == game::Phase::finished; }
   bool seats(const std::string& player) const;
-  /// The names that it is found by: its creator, its owner, and all who hold a seat.
+  bool was_left_by(const std::string& player) const;
+  bool is_found_by(const std::string& player) const {
+    return player == creator || seats(player) || was_left_by(player);
+  }
+  /// The names that it is found by: its creator, its owner, all who hold a seat, and its
+  /// `quick_play_name` while quick play may fill it.
   std::vector<std::string> names() const;
 };
-BOOST_DESCRIBE_STRUCT(Row, (), (summary, creator, invitation, seated, left, owner, created_us))
+BOOST_DESCRIBE_STRUCT(Row, (),
+                      (summary, creator, invitation, seated, left, owner, created_us, awaited,
+                       opened_us))
+
+inline std::string quick_play_name(const std::string& setup) { return "quick_play:" + setup; }
+/// For a waiting match.
+std::string team_of_seat(const game::Match& match, std::size_t seat);
 
 Row row_of(const std::string& id, const Header& header, const game::Match& match,
            const std::vector<SeatHolder>& seats);
@@ -45,9 +59,8 @@ class Directory {
   void add(const store::Lease& lease, Row row, std::size_t worker);
   /// Takes effect at once for the server's own use. Lists show it after `confirm`.
   void update(const store::Lease& lease, Row row);
-  /// The match is durable as far as this turn, and with this summary if that has changed.
-  void confirm(const store::Lease& lease, int turn,
-               const std::optional<protocol::MatchSummary>& summary);
+  /// The match is durable as far as this turn, and with this row if that has changed.
+  void confirm(const store::Lease& lease, int turn, const std::optional<Row>& row);
   void erase(const store::Lease& lease);
 
   std::optional<std::size_t> worker_of(const std::string& id) const;
@@ -55,6 +68,10 @@ class Directory {
   std::vector<Row> page(const std::string& after, std::size_t most, bool with_private) const;
   /// Those that have a player or an owner among their `names`.
   std::vector<Row> named(const std::string& name) const;
+  /// The same as far as they are durable, to tell a client.
+  std::vector<Row> confirmed_named(const std::string& name) const;
+  /// Nothing if it is not on this node.
+  std::optional<Row> confirmed(const std::string& id) const;
   /// Those that the player created or is seated in.
   int unfinished_of_player(const std::string& player) const;
   EnumArray<game::Phase, int> counts() const;
@@ -66,7 +83,7 @@ class Directory {
  private:
   struct Entry {
     Row row;
-    protocol::MatchSummary confirmed;
+    Row confirmed;
     std::uint32_t tenure = 0;
     std::size_t worker = 0;
   };

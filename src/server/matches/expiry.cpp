@@ -6,26 +6,27 @@
 
 namespace wreckon::server {
 
-std::optional<net::Time> Expiry::due(game::Phase phase, const Seating& seating,
-                                     const Charge& charge) const {
+Due Expiry::due(const Seats& seats, const Charge& charge) const {
   using std::chrono::milliseconds;
-  constexpr int long_deadline_ms = 60'000;
+  const game::Phase phase = seats.phase();
+  const Seating& seating = seats.seating();
   const bool is_empty = seating.members().empty();
   if (phase == game::Phase::finished) {
     // It must not keep its owner from making another.
     const bool is_in_the_way =
         is_empty && charge.total().match_bytes > settings_.limits.match_bytes_per_owner() / 2;
     if (is_hurried_ || is_in_the_way) return since_;
-    return since_ + milliseconds(settings_.time_outs.finished_ms);
+    return since_ + milliseconds(settings_.time_outs.finished_ms) +
+           milliseconds(expects_return_ ? 2 * header_.deadline_ms : 0);
   }
-  if (!is_empty) return std::nullopt;
+  if (!is_empty || (phase == game::Phase::waiting && header_.start_after_ms)) return std::nullopt;
   if (header_.creator == demo_creator && seating.free_seats().size() == seating.holders().size()) {
     return std::nullopt;
   }
   // With a long deadline, players are expected to be away between turns, and before the first.
   const bool has_player = std::ranges::any_of(seating.holders(), &SeatHolder::is_playing);
   const bool awaits_someone = has_player || phase == game::Phase::waiting;
-  const bool is_slow = header_.deadline_ms > long_deadline_ms && awaits_someone;
+  const bool is_slow = header_.is_slow() && awaits_someone;
   return since_ + milliseconds(settings_.time_outs.abandoned_ms) +
          milliseconds(is_slow ? 2 * header_.deadline_ms : 0);
 }

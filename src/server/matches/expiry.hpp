@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fairness/quotas.hpp"
-#include "matches/seating.hpp"
+#include "matches/seats.hpp"
 #include "wreckon/server/settings.hpp"
 
 namespace wreckon::server {
@@ -16,15 +16,23 @@ class Expiry {
   void restart(net::Time now) { since_ = now; }
   /// Once it is finished, it is not kept.
   void hurry() { is_hurried_ = true; }
+  /// Whether a player has yet to read the turns that they missed.
+  void expect_return(bool has_unread_turns) {
+    expects_return_ = has_unread_turns && header_.is_slow();
+  }
 
-  std::optional<net::Time> due(game::Phase phase, const Seating& seating,
-                               const Charge& charge) const;
+  /// For a finished match: whether nobody would miss it.
+  bool is_unused(const Seating& seating) const {
+    return seating.members().empty() && !expects_return_;
+  }
+  Due due(const Seats& seats, const Charge& charge) const;
 
  private:
   const Settings& settings_;
   const Header& header_;
   net::Time since_;
   bool is_hurried_ = false;
+  bool expects_return_ = false;
 };
 
 }  // namespace wreckon::server

@@ -5,9 +5,10 @@
 namespace wreckon::server {
 
 LiveMatch::LiveMatch(game::Match match, std::span<const protocol::Occupant> occupants,
-                     bool seed_is_public, bool is_stored)
+                     bool seed_is_public, bool is_stored, std::vector<MissedTurn> missed)
     : match_(std::make_shared<game::Match>(std::move(match))),
-      broadcaster_(*match_, occupants, seed_is_public) {
+      broadcaster_(*match_, occupants, seed_is_public),
+      missed_(std::move(missed)) {
   if (is_stored) history_.emplace();
 }
 
@@ -19,6 +20,16 @@ game::Match& LiveMatch::edit() {
 std::string LiveMatch::snapshot(protocol::Viewer viewer, const protocol::SnapshotHeader& header,
                                 const protocol::RequestId& id) const {
   return broadcaster_.snapshot(viewer, header, id);
+}
+
+std::vector<MissedTurn> LiveMatch::prepare_missed(const std::string& id,
+                                                  const Occasion& occasion) const {
+  std::vector<MissedTurn> missed;
+  if (!MissedTurns::fit(occasion.missed_by.size(), match_->world().cars.size())) return missed;
+  for (const std::size_t seat : occasion.missed_by) {
+    missed.push_back({seat, snapshot(seat, {.match = id, .orders = occasion.turn->orders}, {})});
+  }
+  return missed;
 }
 
 LiveMatch::Publication LiveMatch::publish(const std::string& id, Occasion& occasion,
@@ -33,7 +44,9 @@ LiveMatch::Publication LiveMatch::publish(const std::string& id, Occasion& occas
 
   std::optional<sim::Outcome> outcome;
   std::vector<ai::Explanation> explanations;
+  std::vector<MissedTurn> missed;
   if (occasion.turn) {
+    missed = prepare_missed(id, occasion);
     if (history_ && turn == 1)
       history_->open_history(match, snapshot(protocol::spectator, {id}, {}));
     outcome = match.advance(*occasion.turn, occasion.with_decisions ? &explanations : nullptr);
@@ -41,22 +54,25 @@ LiveMatch::Publication LiveMatch::publish(const std::string& id, Occasion& occas
   }
   finished(TurnPhase::simulate);
 
-  const bool awaits_players = match.phase() == game::Phase::running && !match.seats().empty();
-  const protocol::Room room{occasion.occupants,
-                            awaits_players ? occasion.remaining_ms : std::nullopt,
-                            history_ || occasion.is_watched};
+  const bool is_over = match.phase() == game::Phase::finished;
+  const protocol::Room room{occasion.occupants, is_over ? std::nullopt : occasion.remaining_ms,
+                            history_ || occasion.is_watched, occasion.status};
   result.broadcast =
       outcome ? broadcaster_.turn(match, *outcome, room) : broadcaster_.update(match, room);
   if (outcome && occasion.with_decisions) {
     result.decisions = std::make_shared<std::string>(protocol::write_decisions(turn, explanations));
   }
+  for (MissedTurn& kept : missed) kept.turn = result.broadcast.seats[kept.seat].text();
+  if (outcome) missed_.add(std::move(missed));
   finished(TurnPhase::encode);
 
   if (history_) {
     if (outcome) history_->add_turn(turn, *occasion.turn);
     history_->add_message(match, result.broadcast.spectators);
-    if (occasion.to_save)
+    if (occasion.to_save) {
+      occasion.to_save->missed = missed_.all();
       result.checkpoint = history_->checkpoint(match, std::move(*occasion.to_save));
+    }
   }
   finished(TurnPhase::save);
   return result;

@@ -5,6 +5,7 @@
 
 #include "fairness/quotas.hpp"
 #include "matches/history_writer.hpp"
+#include "matches/missed_turns.hpp"
 #include "net/loop.hpp"
 #include "status/metrics.hpp"
 
@@ -19,6 +20,8 @@ class LiveMatch {
     std::optional<game::Inputs> turn;  ///< to play first; absent for a change between turns
     std::span<const protocol::Occupant> occupants;
     std::optional<int> remaining_ms;
+    protocol::RoomStatus status;
+    std::vector<std::size_t> missed_by;  ///< the seats that keep the turn for later
     bool is_watched = false;
     bool with_decisions = false;
     std::optional<SavedMatch> to_save;  ///< asks for a checkpoint, with all but the match itself
@@ -32,13 +35,15 @@ class LiveMatch {
   };
 
   LiveMatch(game::Match match, std::span<const protocol::Occupant> occupants, bool seed_is_public,
-            bool is_stored);
+            bool is_stored, std::vector<MissedTurn> missed = {});
 
   const game::Match& match() const { return *match_; }
   /// The match as it is now, for another thread to read.
   std::shared_ptr<const game::Match> share() const { return match_; }
   /// Copies the match first, if it is shared. Call it before a turn is published, too.
   game::Match& edit();
+
+  MissedTurns& missed() { return missed_; }
 
   /// As of the last `publish`.
   std::string snapshot(protocol::Viewer viewer, const protocol::SnapshotHeader& header,
@@ -48,8 +53,12 @@ class LiveMatch {
   bool is_history_overdue() const { return history_ && history_->is_overdue(); }
 
  private:
+  /// Call it before the turn. Each has only its snapshot.
+  std::vector<MissedTurn> prepare_missed(const std::string& id, const Occasion& occasion) const;
+
   std::shared_ptr<game::Match> match_;
   protocol::Broadcaster broadcaster_;
+  MissedTurns missed_;
   std::optional<HistoryWriter> history_;  ///< absent where nothing is stored
 };
 

@@ -44,6 +44,10 @@ class Member {
   bool has_snapshot = false;  ///< and so is sent each change
   bool wants_decisions = false;
 
+  // The pushes that it has asked for, in any match.
+  bool wants_chat = false;
+  bool wants_awaited = false;
+
  protected:
   ~Member() = default;
 };

@@ -5,23 +5,23 @@
 
 namespace wreckon::server {
 
-void OrderBook::expect(const game::Match& match, const std::vector<SeatHolder>& seats) {
+void OrderBook::expect_nobody() {
   awaited_.clear();
   cruising_.clear();
   has_living_player_ = false;
-  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
-    if (!seats[seat].is_playing()) continue;
-    for (const CarId car : match.seats()[seat].cars) {
-      if (!match.takes_orders(car)) continue;
-      has_living_player_ = true;
-      if (has_orders_for(car)) continue;
-      (match.awaits(car) ? awaited_ : cruising_).push_back(car);
-    }
+}
+
+void OrderBook::expect(const game::Match& match, std::size_t seat) {
+  for (const CarId car : match.seats()[seat].cars) {
+    if (!match.takes_orders(car)) continue;
+    has_living_player_ = true;
+    if (has_orders_for(car)) continue;
+    match.awaits(car) ? awaited_.push_back({car, seat}) : cruising_.push_back(car);
   }
 }
 
 bool OrderBook::accept(game::PlayerOrders orders) {
-  std::erase(awaited_, orders.car);
+  std::erase_if(awaited_, [&](const Awaited& awaited) { return awaited.car == orders.car; });
   std::erase(cruising_, orders.car);
   const auto place = std::ranges::lower_bound(orders_, orders.car, {}, &game::PlayerOrders::car);
   if (place != orders_.end() && place->car == orders.car) {
@@ -39,6 +39,14 @@ bool OrderBook::has_orders_for(CarId car) const {
 OrderBook::Wait OrderBook::wait() const {
   if (!awaited_.empty()) return Wait::for_players;
   return has_living_player_ && cruising_.empty() ? Wait::for_nothing : Wait::for_pace;
+}
+
+std::vector<std::size_t> OrderBook::awaited_seats() const {
+  std::vector<std::size_t> seats;
+  for (const Awaited& awaited : awaited_) {
+    if (seats.empty() || seats.back() != awaited.seat) seats.push_back(awaited.seat);
+  }
+  return seats;
 }
 
 OpenOrders OrderBook::take() { return std::exchange(orders_, {}); }

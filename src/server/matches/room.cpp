@@ -19,6 +19,7 @@ struct Room::Publishing {
   LiveMatch::Publication result;
   FaultReport if_it_fails;
   net::Time due;
+  SavedClock clock;
   bool writes_checkpoint = false;
 };
 
@@ -30,22 +31,32 @@ Room::Room(MatchServices& services, net::Loop& loop, Scheduler& scheduler, Obser
       lease_(std::move(restored.lease)),
       header_(std::move(restored.header)),
       live_(std::move(restored.live)),
-      seating_(std::move(restored.seating)),
+      seats_(services, loop, *this, header_, live_, std::move(restored.seating),
+             std::move(restored.orders)),
+      chat_(services.settings.limits.chat_per_minute, std::move(restored.chat)),
       clock_(header_, services.settings.limits.least_pace_ms),
       expiry_(services.settings, header_, loop.now()),
       writer_(services, loop, lease_, [this] { plan(); }),
+      row_keeper_(services.directory, lease_, header_, seats_),
       charge_(std::move(restored.charge)),
-      actor_(scheduler, header_.owner, [this] { step(); }),
+      actor_(scheduler, header_.is_quick_play() ? quick_play_share(header_.owner) : header_.owner,
+             [this] { step(); }),
       timer_(loop.make_timer([this] { actor_.wake(); })) {
   constexpr std::chrono::microseconds usual_cost_of_a_car{30};
   actor_.expect_cost(usual_cost_of_a_car * match().world().cars.size());
-  for (game::PlayerOrders& orders : restored.orders) book_.accept(std::move(orders));
   account_for_change();
   const net::Time now = loop.now();
-  const bool is_known = clock_.restore(restored.clock, now, services.system.unix_time_us());
-  if (phase_ == Phase::running && !is_known && !restored.is_new) writer_.require_checkpoint();
+  const std::int64_t unix_time_us = services.system.unix_time_us();
+  const bool is_known = clock_.restore(restored.clock, now, unix_time_us);
+  if (phase() == Phase::running && !is_known && !restored.is_new) writer_.require_checkpoint();
   is_paused_ = !services.health.is_ready();
   if (!restored.is_new) allow_for_return();
+  row_keeper_.note_awaited(match().turn());
+  if (const auto row =
+          row_keeper_.take_changed(match(), clock_.save(now, unix_time_us).started_us)) {
+    services.directory.confirm(lease_, match().turn(), row);
+  }
+  has_untold_changes_ = status() != protocol::RoomStatus{};
   plan();
 }
 
@@ -54,138 +65,78 @@ Room::~Room() = default;
 // ---- Requests
 
 bool Room::is_busy_for(const Member& member) const {
-  return is_busy() || (member.seat && phase_ == Phase::running && !is_paused_ &&
-                       book_.wait() == OrderBook::Wait::for_nothing);
+  return is_busy() || (member.seat && phase() == Phase::running && !is_paused_ &&
+                       seats_.book().wait() == OrderBook::Wait::for_nothing);
 }
 
 void Room::try_entry(const Entry& entry, const std::function<void(const TriedEntry&)>& then) {
-  TriedEntry tried;
-  try {
-    services_.health.require_ready();
-    tried.place = place_for(entry, services_, header_, phase_, seating_);
-  } catch (const Refusal&) {
-    tried.refusal = std::current_exception();
-  }
-  if (tried.refusal || !entry.loadout || phase_ != Phase::waiting) return then(tried);
+  TriedEntry tried = seats_.try_entry(entry);
+  if (!tried.loadout) return then(tried);
   tried.refitted = std::make_shared<game::Match>(match());
-  compute([tried, loadout = *entry.loadout] { tried.refitted->equip(*tried.place, loadout); },
-          [this, tried, then](std::exception_ptr error) mutable {
+  compute([tried] { tried.refitted->equip(*tried.place, *tried.loadout); },
+          [this, entry, tried, then](std::exception_ptr error) mutable {
             tried.refusal =
                 is_open_ ? std::move(error) : std::make_exception_ptr(unknown_match(id()));
+            if (tried.refusal && is_open_ && entry.try_another) seats_.cancel_hold(entry.player);
             then(tried);
           });
 }
 
 void Room::admit(Member& member, const Entry& entry, const TriedEntry& tried) {
-  const protocol::Viewer seat = tried.place;
-  const bool is_waiting = phase_ == Phase::waiting;
-  if (tried.refitted) live_.edit() = std::move(*tried.refitted);
-  if (member.room == this) disconnect(member);
-  if (seat && seating_.member_in(*seat) != nullptr) disconnect(*seating_.member_in(*seat));
-  seating_.add(member, seat);
+  seats_.admit(member, entry, tried);
   member.room = this;
-  if (!seat) return plan();
-  if (phase_ == Phase::finished) return note(Change::presence);
-  const SeatHolder& before = seating_.holders()[*seat];
-  const bool is_same = before.is_playing() && before.name == entry.name && !is_waiting;
-  seating_.assign(*seat, {entry.player, entry.name});
-  if (is_waiting && seating_.free_seats().empty()) begin();
-  note(is_same ? Change::presence : Change::lasting);
 }
 
 std::string Room::snapshot(Member& member, const protocol::RequestId& id) {
-  const bool awaits_players = phase_ == Phase::running && !seating_.holders().empty();
   member.has_snapshot = true;
-  return live_.snapshot(
-      member.seat,
-      {lease_.match, awaits_players ? clock_.remaining_ms(loop_.now()) : std::nullopt,
-       book_.orders()},
-      id);
+  awaited_feed_.add_listener(member);
+  const std::vector<std::size_t> awaited =
+      phase() == Phase::running ? seats_.book().awaited_seats() : std::vector<std::size_t>{};
+  return live_.snapshot(member.seat,
+                        {.match = lease_.match,
+                         .remaining_ms = remaining_ms(),
+                         .orders = seats_.book().orders(),
+                         .awaited = awaited,
+                         .deadline_ms = header_.deadline_ms,
+                         .is_slow = header_.is_slow(),
+                         .missed_turns = member.seat ? live_.missed().count(*member.seat) : 0},
+                        id);
 }
 
-void Room::start(const std::string& player) {
-  services_.health.require_ready();
-  if (player != header_.creator) throw Refusal("forbidden", "only its creator may start a match");
-  if (phase_ != Phase::waiting) throw Refusal("already_started", "this match is no longer waiting");
-  begin();
-  note(Change::lasting);
-}
-
-void Room::begin() {
-  live_.edit().start(seating_.free_seats());
-  clock_.restart(loop_.now());
-  must_open_clock_ = true;
-  expiry_.restart(loop_.now());
-}
-
-void Room::leave(Member& member) {
-  const protocol::Viewer seat = phase_ == Phase::finished ? protocol::spectator : member.seat;
-  if (seat) services_.health.require_ready();
-  disconnect(member);
-  if (seat) give_up_seat(*seat, phase_ == Phase::waiting);
-}
-
-void Room::disconnect(Member& member) {
-  const bool was_seated = member.seat.has_value();
-  seating_.remove(member);
-  if (phase_ != Phase::finished) expiry_.restart(loop_.now());
-  was_seated ? note(Change::presence) : plan();
-  if (is_open_ && phase_ == Phase::finished && seating_.members().empty())
-    observer_.on_unused(*this);
-}
-
-void Room::expel(const std::string& player) {
-  const std::optional<std::size_t> seat = seating_.seat_of(player);
-  if (!seat || phase_ == Phase::finished) return;
-  if (Member* const member = seating_.member_in(*seat)) member->dismiss(kicked_notice());
-  give_up_seat(*seat, true);
-}
-
-void Room::give_up_seat(std::size_t seat, bool for_good) {
-  SeatHolder holder = seating_.holders()[seat];
-  holder.left = true;
-  seating_.assign(seat, for_good ? SeatHolder{} : holder);
-  note(Change::lasting);
-}
-
-void Room::end(const std::string& reason) {
-  if (phase_ == Phase::finished) return;
-  live_.edit().abandon(reason);
-  book_.take();
-  note(Change::lasting);
-}
-
-void Room::require_seat(const Member& member) const {
-  if (!member.seat) throw Refusal("not_seated", "a spectator has no car");
-  services_.health.require_ready();
-}
-
-bool Room::awaits(const Member& member, const protocol::request::Orders& request) const {
-  if (!member.seat || request.turn != match().turn()) return false;
-  const CarId car = request.orders.car;
-  return !book_.has_orders_for(car != 0 ? car : match().seats()[*member.seat].cars.front());
-}
-
-void Room::order(const Member& member, protocol::request::Orders request) {
-  const store::WorkingOn working(lease_);
-  require_seat(member);
-  request.orders.car = own_car(match(), *member.seat, request.orders.car);
-  if (request.turn != match().turn()) {
-    throw Refusal("stale_turn", fmt::format("these orders are for turn {}, and turn {} is open",
-                                            request.turn, match().turn()));
+std::string Room::missed(std::size_t seat, const protocol::RequestId& id) {
+  std::vector<std::string_view> lines;
+  for (const ChatLine& line : chat_.kept()) {
+    if (Chat::reaches(line, seat)) lines.emplace_back(line.message);
   }
-  match().check(request.orders);
-  book_.accept(request.orders);
-  last_order_at_ = loop_.now();
-  writer_.add_orders(std::move(request.orders), request.turn, match().world().cars.size());
-  plan();
+  std::string reply = protocol::write_missed(live_.missed().read(seat), lines, id);
+  expiry_.expect_return(live_.missed().has_unread());
+  return reply;
 }
 
-std::shared_ptr<const game::Match> Room::match_to_preview(const Member& member,
-                                                          game::PlayerOrders& orders) const {
-  require_seat(member);
-  orders.car = own_car(match(), *member.seat, orders.car);
-  return live_.share();
+void Room::say(const Chat::Speaker& speaker, const protocol::request::Chat& said) {
+  services_.health.require_ready();
+  const ChatLine line = chat_.compose(speaker, said, match(), seats_.seating(), loop_.now());
+  speaker.member.wants_chat = true;
+  if (header_.is_slow() && speaker.member.seat) {
+    chat_.keep(line);
+    writer_.require_checkpoint();
+    plan();
+  }
+  const auto text = std::make_shared<const std::string>(line.message);
+  for (Member* member : members()) {
+    const bool hears =
+        member->wants_chat && member->has_snapshot && Chat::reaches(line, member->seat);
+    if (hears) member->deliver({text, {}, pending_write()});
+  }
+}
+
+void Room::set_playback(Playback playback) {
+  clock_.set_playback(playback);
+  on_change(Seats::Change::lasting);
+}
+
+void Room::announce_rematch(const std::string& id) {
+  if (std::exchange(rematch_, id) != id) on_change(Seats::Change::presence);
 }
 
 void Room::offer(nav::AtlasPtr atlas) {
@@ -198,7 +149,7 @@ void Room::report_map_error(const std::string& problems) {
 
 void Room::announce(const protocol::message::Notice& notice) {
   const std::string text = protocol::write_message(notice);
-  for (Member* member : seating_.members()) member->deliver({nullptr, text, pending_write()});
+  for (Member* member : members()) member->deliver({nullptr, text, pending_write()});
 }
 
 void Room::on_paused() {
@@ -210,24 +161,46 @@ void Room::on_resumed(net::Duration pause) {
   is_paused_ = false;
   expiry_.restart(loop_.now());
   clock_.skip(pause, loop_.now());
-  if (is_open_ && !is_computing_) allow_for_return();
+  if (is_open_) allow_for_return();
   plan();
 }
 
 void Room::allow_for_return() {
-  if (phase_ != Phase::running || book_.wait() != OrderBook::Wait::for_players) return;
+  seats_.allow_for_return();
+  if (is_computing_ || phase() != Phase::running) return;
+  if (seats_.book().wait() != OrderBook::Wait::for_players) return;
   if (clock_.allow_for_return(loop_.now())) writer_.require_checkpoint();
 }
 
-void Room::note(Change change) {
-  has_untold_changes_ = true;
-  if (change == Change::lasting) {
-    has_new_listing_ = true;
+// ---- What the seats report
+
+void Room::on_change(Seats::Change change) {
+  if (change != Seats::Change::none) has_untold_changes_ = true;
+  if (change == Seats::Change::lasting) {
     writer_.require_checkpoint();
     account_for_change();
-    services_.directory.update(lease_, row_of(id(), header_, match(), seating_.holders()));
+    account_for_awaited();
+    row_keeper_.update(match());
   }
   plan();
+}
+
+void Room::on_begun() {
+  clock_.restart(loop_.now());
+  must_open_clock_ = true;
+  expiry_.restart(loop_.now());
+}
+
+void Room::on_orders(game::PlayerOrders orders) {
+  last_order_at_ = loop_.now();
+  account_for_awaited();
+  writer_.add_orders(std::move(orders), match().turn(), match().world().cars.size());
+  plan();
+}
+
+void Room::on_member_gone() {
+  if (phase() != Phase::finished) return expiry_.restart(loop_.now());
+  if (is_open_ && expiry_.is_unused(seats_.seating())) observer_.on_unused(*this);
 }
 
 // ---- What is due
@@ -235,16 +208,19 @@ void Room::note(Change change) {
 void Room::step() {
   if (!is_open_ || services_.health.is_stopping()) return;
   const net::Time now = loop_.now();
-  const auto has_come = [now](std::optional<net::Time> time) { return time && *time <= now; };
   if (is_computing_) {
-    if (has_come(overrun_due())) return fail("it took longer than --max-turn-ms");
-  } else if (has_come(turn_due())) {
+    if (has_come(overrun_due(), now)) return fail("it took longer than --max-turn-ms");
+  } else if (has_come(turn_due(), now)) {
     publish(true);
   } else if (has_something_to_publish()) {
     publish(false);
-  } else if (has_come(writer_.orders_due())) {
+  } else if (has_come(writer_.orders_due(), now)) {
     writer_.write_orders();
-  } else if (has_come(expiry_due())) {
+  } else if (has_come(seats_due(), now)) {
+    seats_.act_on_time();
+  } else if (has_come(awaited_feed_.due(), now)) {
+    awaited_feed_.send(seats_, match().turn(), pending_write(), now);
+  } else if (has_come(expiry_due(), now)) {
     expire();
   }
   plan();
@@ -252,29 +228,26 @@ void Room::step() {
 
 void Room::plan() {
   if (!is_open_ || services_.health.is_stopping()) return;
-  if (is_computing_) {
-    const auto due = overrun_due();
-    return due ? timer_->set(*due) : timer_->cancel();
+  const Due next = is_computing_ ? overrun_due()
+                                 : earliest({turn_due(), writer_.orders_due(), seats_due(),
+                                             awaited_feed_.due(), expiry_due()});
+  if (!is_computing_ && (has_something_to_publish() || has_come(next, loop_.now()))) {
+    return actor_.wake();
   }
-  std::optional<net::Time> next;
-  for (const auto& time : {turn_due(), writer_.orders_due(), expiry_due()}) {
-    if (time && (!next || *time < *next)) next = time;
-  }
-  if (has_something_to_publish() || (next && *next <= loop_.now())) return actor_.wake();
   next ? timer_->set(*next) : timer_->cancel();
 }
 
-std::optional<net::Time> Room::turn_due() const {
-  if (phase_ != Phase::running || is_paused_) return std::nullopt;
-  return clock_.due(book_.wait());
+Due Room::turn_due() const {
+  if (phase() != Phase::running || is_paused_) return std::nullopt;
+  return clock_.due(seats_.book().wait());
 }
 
-std::optional<net::Time> Room::expiry_due() const {
+Due Room::expiry_due() const {
   // That a match is gone must not be told before its end is durable.
-  return is_paused_ || pending_write() ? std::nullopt : expiry_.due(phase_, seating_, charge_);
+  return is_paused_ || pending_write() ? std::nullopt : expiry_.due(seats_, charge_);
 }
 
-std::optional<net::Time> Room::overrun_due() const {
+Due Room::overrun_due() const {
   if (!publishing_ || !publishing_->occasion.turn) return std::nullopt;
   // The time that it waits for a thread does not count.
   return actor_.in_background_since().value_or(loop_.now()) +
@@ -287,6 +260,22 @@ bool Room::has_something_to_publish() const {
 
 // ---- Turns and other changes
 
+/// Until the deadline, or until a waiting match starts by itself.
+std::optional<int> Room::remaining_ms() const {
+  const net::Time now = loop_.now();
+  if (const Due start = seats_.waiting_room().start_time(); start && phase() == Phase::waiting) {
+    return static_cast<int>(std::max(*start - now, net::Duration{}) / milliseconds(1));
+  }
+  const bool awaits_players = phase() == Phase::running && !seats_.seating().holders().empty();
+  return awaits_players ? clock_.remaining_ms(now) : std::nullopt;
+}
+
+protocol::RoomStatus Room::status() const {
+  return {.starter = phase() == Phase::waiting ? seats_.waiting_room().starter() : std::nullopt,
+          .rematch = rematch_,
+          .paused = clock_.is_stopped()};
+}
+
 void Room::publish(bool plays_turn) {
   const net::Time now = loop_.now();
   publishing_ = std::make_unique<Publishing>();
@@ -297,19 +286,26 @@ void Room::publish(bool plays_turn) {
     publishing_->due = std::max(*turn_due(), last_order_at_);
     clock_.restart(now);
     must_open_clock_ = true;
-    occasion.turn = game::Inputs{book_.take(), next_map_.take()};
-    occasion.with_decisions = std::ranges::any_of(seating_.members(), &Member::wants_decisions);
+    occasion.turn = game::Inputs{seats_.take_orders(), next_map_.take()};
+    occasion.with_decisions = std::ranges::any_of(members(), &Member::wants_decisions);
+    occasion.missed_by = seats_.missing_the_turn();
+  } else {
+    seats_.review();
+    account_for_awaited();
   }
-  occasion.occupants = seating_.occupants();
-  occasion.remaining_ms = clock_.remaining_ms(now);
+  occasion.occupants = seats_.occupants();
+  occasion.remaining_ms = remaining_ms();
+  occasion.status = status();
   occasion.is_watched = header_.spectators;
   publishing_->writes_checkpoint =
       plays_turn || (writer_.needs_checkpoint() && writer_.may_write_checkpoint());
+  publishing_->clock = clock_.save(now, services_.system.unix_time_us());
   if (publishing_->writes_checkpoint && services_.is_durable()) {
     occasion.to_save = SavedMatch{.header = header_,
-                                  .seats = seating_.holders(),
-                                  .orders = book_.orders(),
-                                  .clock = clock_.save(now, services_.system.unix_time_us())};
+                                  .seats = seats_.seating().holders(),
+                                  .orders = seats_.book().orders(),
+                                  .clock = publishing_->clock,
+                                  .chat = chat_.kept()};
   }
   has_untold_changes_ = false;
   compute([this, &work = *publishing_] { work.result = live_.publish(id(), work.occasion, loop_); },
@@ -344,47 +340,49 @@ void Room::finish_publishing(Publishing& publishing) {
   const LiveMatch::Publication& result = publishing.result;
   const bool was_turn = publishing.occasion.turn.has_value();
   const std::int64_t memory_before = charge_.own().match_bytes;
-  if (was_turn) account_for_change();
+  if (was_turn) {
+    account_for_change();
+    account_for_awaited();
+  }
   const PendingWritePtr write =
       publishing.writes_checkpoint ? write_checkpoint(publishing) : pending_write();
-  for (Member* member : seating_.members()) {
+  for (Member* member : members()) {
     if (result.decisions && member->wants_decisions) member->deliver({result.decisions, {}, write});
     const protocol::Push& push = result.broadcast.to(member->seat);
     if (push && member->has_snapshot) member->deliver({push.head, push.tail, write});
   }
+  if (was_turn) awaited_feed_.send(seats_, match().turn(), write, loop_.now());
   if (live_.is_history_overdue()) writer_.require_checkpoint();
   if (!was_turn) return;
 
   services_.metrics.turn_played(result.took);
-  if (phase_ == Phase::finished) {
+  if (phase() == Phase::finished) {
     log::debug("match {} finished after {} turns: {}", id(), match().turn() - 1,
                match().result()->reason);
   }
-  const std::int64_t most_bytes = 2 * services_.settings.limits.match_bytes_per_owner();
-  if (charge_.own().match_bytes > memory_before && header_.owner != no_owner &&
-      charge_.total().match_bytes > most_bytes) {
-    log::warn("match {} is ended, since the matches of {} have outgrown their memory", id(),
-              header_.owner);
-    end("over_limit");
-  }
+  if (charge_.own().match_bytes > memory_before) enforce_memory_limit();
+}
+
+void Room::enforce_memory_limit() {
+  // In quick play, the other players have not chosen to depend on its owner.
+  if (header_.owner == no_owner || header_.is_quick_play()) return;
+  if (charge_.total().match_bytes <= 2 * services_.settings.limits.match_bytes_per_owner()) return;
+  log::warn("match {} is ended, since the matches of {} have outgrown their memory", id(),
+            header_.owner);
+  seats_.end("over_limit");
 }
 
 PendingWritePtr Room::write_checkpoint(Publishing& publishing) {
   std::optional<store::Checkpoint>& checkpoint = publishing.result.checkpoint;
-  std::optional<protocol::MatchSummary> summary;
-  if (std::exchange(has_new_listing_, false) || phase_ == Phase::finished) {
-    const Row row = row_of(id(), header_, match(), seating_.holders());
-    services_.directory.update(lease_, row);
-    if (checkpoint) checkpoint->listing = listing_of(row);
-    summary = row.summary;
-  }
+  std::optional<Row> row = row_keeper_.take_changed(match(), publishing.clock.started_us);
+  if (row && checkpoint) checkpoint->listing = listing_of(*row);
   const PendingWritePtr write = writer_.write_checkpoint(std::move(checkpoint));
-  when_settled(write, [this, summary = std::move(summary), turn = match().turn(),
+  when_settled(write, [this, row = std::move(row), turn = match().turn(),
                        opens_clock = std::exchange(must_open_clock_, false), due = publishing.due,
                        was_turn = publishing.occasion.turn.has_value()](bool is_durable) {
     if (!is_durable) return;
     const net::Time now = loop_.now();
-    services_.directory.confirm(lease_, turn, summary);
+    services_.directory.confirm(lease_, turn, row);
     if (opens_clock) clock_.open(now);
     if (was_turn) services_.metrics.turn_sent(now - due);
   });
@@ -392,13 +390,21 @@ PendingWritePtr Room::write_checkpoint(Publishing& publishing) {
 }
 
 void Room::account_for_change() {
-  const Phase before = std::exchange(phase_, match().phase());
+  const Phase before = phase();
+  seats_.review();
   atlas_ = match().atlas();
-  charge_.set(usage_of(match()));
-  book_.expect(match(), seating_.holders());
-  if (phase_ != Phase::finished || before == Phase::finished) return;
+  Usage usage = usage_of(match());
+  usage.match_bytes += static_cast<std::int64_t>(live_.missed().bytes());
+  charge_.set(usage);
+  if (phase() != Phase::finished || before == Phase::finished) return;
   expiry_.restart(loop_.now());
-  if (seating_.members().empty()) observer_.on_unused(*this);
+  expiry_.expect_return(live_.missed().has_unread());
+  if (expiry_.is_unused(seats_.seating())) observer_.on_unused(*this);
+}
+
+void Room::account_for_awaited() {
+  awaited_feed_.note_change();
+  if (row_keeper_.note_awaited(match().turn())) writer_.require_checkpoint();
 }
 
 void Room::wake_waiting() {
@@ -408,21 +414,21 @@ void Room::wake_waiting() {
 // ---- The end
 
 void Room::expire() {
-  if (phase_ == Phase::finished) return close();
+  if (phase() == Phase::finished) return close();
   log::info("match {} was abandoned", id());
   expiry_.hurry();
-  end("abandoned");
+  seats_.end("abandoned");
 }
 
 void Room::close_if_unused() {
-  if (!seating_.members().empty()) return;
+  if (!members().empty()) return;
   expiry_.hurry();
   plan();
 }
 
 void Room::fail(const std::string& cause) {
   const std::optional<game::Inputs>& turn = publishing_->occasion.turn;
-  const OpenOrders& orders = turn ? turn->orders : book_.orders();
+  const OpenOrders& orders = turn ? turn->orders : seats_.book().orders();
   publishing_->if_it_fails.log(id(), cause, orders);
   services_.metrics.match_failed();
   // Its state may be half changed, so none of that is sent or stored. The orders are.
@@ -435,7 +441,7 @@ void Room::fail(const std::string& cause) {
 void Room::close() {
   is_open_ = false;
   announce({"match_closed", "match " + id() + " is over, and has been put away"});
-  while (!seating_.members().empty()) seating_.remove(*seating_.members().back());
+  seats_.remove_everyone();
   wake_waiting();
   when_settled(pending_write(), [this](bool is_durable) {
     if (!is_durable) return;
@@ -446,7 +452,7 @@ void Room::close() {
 
 void Room::drop(const protocol::message::Notice& why) {
   is_open_ = false;
-  while (!seating_.members().empty()) seating_.members().back()->dismiss(why);
+  while (!members().empty()) members().back()->dismiss(why);
   writer_.give_up();
   wake_waiting();
   observer_.on_closed(*this);

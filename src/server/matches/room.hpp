@@ -5,12 +5,13 @@
 #include <string>
 
 #include "fairness/scheduler.hpp"
-#include "matches/admission.hpp"
+#include "matches/awaited_feed.hpp"
+#include "matches/chat.hpp"
 #include "matches/expiry.hpp"
-#include "matches/live_match.hpp"
 #include "matches/match_writer.hpp"
 #include "matches/next_map.hpp"
-#include "matches/order_book.hpp"
+#include "matches/row_keeper.hpp"
+#include "matches/seats.hpp"
 #include "matches/turn_clock.hpp"
 
 namespace wreckon::server {
@@ -25,26 +26,20 @@ struct RestoredMatch {
   SavedClock clock;
   Charge charge;
   bool is_new = false;
+  std::vector<ChatLine> chat;
 };
 
-/// What would come of a request to join or to watch.
-struct TriedEntry {
-  std::exception_ptr refusal;
-  protocol::Viewer place;
-  std::shared_ptr<game::Match> refitted;  ///< the match with its loadout, if it has one
-};
-
-/// One match with its players and its clock.
+/// Runs one match: plays its turns, stores it, and tells its members.
 ///
-/// A request only changes what is in memory, or throws a Refusal and changes nothing. Then `step`
-/// looks at how things stand, and does what is due: a turn, telling of a change, a write, or the
-/// end. So no order of events can leave a match with nothing to wake it. Whatever tells of a change
-/// waits for the write that holds it.
-class Room : public std::enable_shared_from_this<Room> {
+/// A request only changes what is in memory, most of it in `seats`. Then `step` looks at how things
+/// stand, and does what is due: a turn, telling of a change, a write, or the end. So no order of
+/// events can leave a match with nothing to wake it. Whatever tells of a change waits for the write
+/// that holds it.
+class Room final : public std::enable_shared_from_this<Room>, private Seats::Observer {
  public:
   class Observer {
    public:
-    /// It is finished, and nobody is in it.
+    /// It is finished, and nobody is in it or expected back.
     virtual void on_unused(Room& room) = 0;
     virtual void on_closed(Room& room) = 0;
 
@@ -62,6 +57,7 @@ class Room : public std::enable_shared_from_this<Room> {
   const store::Lease& lease() const { return lease_; }
   const Header& header() const { return header_; }
   const nav::AtlasPtr& atlas() const { return atlas_; }
+  Seats& seats() { return seats_; }
   /// What a message that tells of the match must wait for.
   PendingWritePtr pending_write() const { return writer_.latest(); }
 
@@ -71,12 +67,13 @@ class Room : public std::enable_shared_from_this<Room> {
   /// Also true for a player whose turn is complete, so that their next request meets the next turn.
   bool is_busy_for(const Member& member) const;
   bool has_untold_changes() const { return is_open_ && has_untold_changes_; }
-  /// Calls `task` once, when the answer to any of those three may have changed.
+  /// A `step` has been asked for, and its turn can be played.
+  bool owes_turn() const { return is_open_ && !is_paused_ && clock_.owes_turn(); }
+  /// Calls `task` once, when the answer to any of those four may have changed.
   void on_progress(net::Task task) { waiting_.push_back(std::move(task)); }
 
-  /// A seat stays its player's, and turns wait for them until the deadline.
-  void disconnect(Member& member);
   void announce(const protocol::message::Notice& notice);
+  void announce_rematch(const std::string& id);
   /// The map's file was saved broken.
   void report_map_error(const std::string& problems);
   void on_paused();
@@ -89,50 +86,49 @@ class Room : public std::enable_shared_from_this<Room> {
   // These may be called only while it is open and not busy.
 
   const game::Match& match() const { return live_.match(); }
+  /// The match as it is now, for another thread to read.
+  std::shared_ptr<const game::Match> share_match() const { return live_.share(); }
   /// Tries the entry, which may be slow if it has a loadout. Nothing changes before `then` runs.
   void try_entry(const Entry& entry, const std::function<void(const TriedEntry&)>& then);
   /// Call it from there. The member is told nothing until it has had a snapshot.
   void admit(Member& member, const Entry& entry, const TriedEntry& tried);
   std::string snapshot(Member& member, const protocol::RequestId& id);
-  void start(const std::string& player);
-  /// Frees a seat before the start, and afterwards leaves it to the AI until its player is back.
-  void leave(Member& member);
-  /// Takes the player's seat away for good.
-  void expel(const std::string& player);
-  /// Finishes the match with no winner.
-  void end(const std::string& reason);
-
-  /// Whether these would be the car's first orders of the open turn.
-  bool awaits(const Member& member, const protocol::request::Orders& request) const;
-  void order(const Member& member, protocol::request::Orders request);
-  /// Fills in the car, and gives the match to try the orders on.
-  std::shared_ptr<const game::Match> match_to_preview(const Member& member,
-                                                      game::PlayerOrders& orders) const;
+  /// The turns and the chat that were kept for the seat.
+  std::string missed(std::size_t seat, const protocol::RequestId& id);
+  void say(const Chat::Speaker& speaker, const protocol::request::Chat& said);
+  void set_playback(Playback playback);
   /// A new version of the map, to adopt at the end of the turn if the match can.
   void offer(nav::AtlasPtr atlas);
 
  private:
-  enum class Change { presence, lasting };
   struct Publishing;
 
-  void compute(net::Task work, std::function<void(std::exception_ptr)> then);
-  void require_seat(const Member& member) const;
-  void begin();
-  void give_up_seat(std::size_t seat, bool for_good);
-  void note(Change change);
+  void on_change(Seats::Change change) override;
+  void on_begun() override;
+  void on_orders(game::PlayerOrders orders) override;
+  void on_member_gone() override;
+
+  game::Phase phase() const { return seats_.phase(); }
+  const std::vector<Member*>& members() const { return seats_.seating().members(); }
+  std::optional<int> remaining_ms() const;
+  protocol::RoomStatus status() const;
   void allow_for_return();
 
   void step();
   void plan();
-  std::optional<net::Time> turn_due() const;
-  std::optional<net::Time> expiry_due() const;
-  std::optional<net::Time> overrun_due() const;
+  Due turn_due() const;
+  Due seats_due() const { return is_paused_ ? std::nullopt : seats_.due(); }
+  Due expiry_due() const;
+  Due overrun_due() const;
   bool has_something_to_publish() const;
 
+  void compute(net::Task work, std::function<void(std::exception_ptr)> then);
   void publish(bool plays_turn);
   void finish_publishing(Publishing& publishing);
   PendingWritePtr write_checkpoint(Publishing& publishing);
   void account_for_change();
+  void account_for_awaited();
+  void enforce_memory_limit();
   void wake_waiting();
 
   void expire();
@@ -145,28 +141,27 @@ class Room : public std::enable_shared_from_this<Room> {
   const store::Lease lease_;
   const Header header_;
   LiveMatch live_;
-  Seating seating_;
-  OrderBook book_;
+  Seats seats_;
+  Chat chat_;
+  AwaitedFeed awaited_feed_;
   TurnClock clock_;
   Expiry expiry_;
   NextMap next_map_;
   MatchWriter writer_;
+  RowKeeper row_keeper_;
   Charge charge_;
   Actor actor_;
   std::unique_ptr<net::Timer> timer_;
   std::vector<net::Task> waiting_;
 
-  // Copies, since the match itself is out of reach while it is being computed.
-  nav::AtlasPtr atlas_;
-  game::Phase phase_ = game::Phase::waiting;
-
+  nav::AtlasPtr atlas_;  ///< a copy, since the match is out of reach while it is being computed
+  std::optional<std::string> rematch_;
   std::unique_ptr<Publishing> publishing_;
   net::Time last_order_at_;
   bool is_open_ = true;
-  bool is_paused_ = false;
+  bool is_paused_ = false;  ///< the journal cannot be written
   bool is_computing_ = false;
   bool has_untold_changes_ = false;
-  bool has_new_listing_ = false;
   bool must_open_clock_ = false;
 };
 

@@ -5,7 +5,10 @@
 namespace wreckon::server {
 
 Seating::Seating(std::vector<SeatHolder> holders)
-    : holders_(std::move(holders)), seated_(holders_.size()), occupants_(holders_.size()) {}
+    : holders_(std::move(holders)),
+      seated_(holders_.size()),
+      absent_since_(holders_.size()),
+      occupants_(holders_.size()) {}
 
 std::optional<std::size_t> Seating::seat_of(const std::string& player) const {
   const auto held = std::ranges::find(holders_, player, &SeatHolder::player);
@@ -16,20 +19,34 @@ std::optional<std::size_t> Seating::seat_of(const std::string& player) const {
 std::vector<std::size_t> Seating::free_seats() const {
   std::vector<std::size_t> free;
   for (std::size_t seat = 0; seat < holders_.size(); ++seat) {
-    if (holders_[seat].player.empty()) free.push_back(seat);
+    if (holders_[seat].is_free()) free.push_back(seat);
   }
   return free;
 }
 
+std::optional<net::Time> Seating::absent_since(std::size_t seat) const {
+  if (holders_[seat].player.empty() || seated_[seat] != nullptr) return std::nullopt;
+  return absent_since_[seat];
+}
+
+void Seating::restart_absences(net::Time now) { std::ranges::fill(absent_since_, now); }
+
 std::span<const protocol::Occupant> Seating::occupants() {
   if (!std::exchange(has_changed_, false)) return occupants_;
   for (std::size_t seat = 0; seat < holders_.size(); ++seat) {
-    occupants_[seat] = {holders_[seat].player, holders_[seat].name, seated_[seat] != nullptr};
+    const SeatHolder& holder = holders_[seat];
+    occupants_[seat] = {.player = holder.player,
+                        .name = holder.name,
+                        .connected = seated_[seat] != nullptr,
+                        .left = holder.left,
+                        .resigned = holder.resigned,
+                        .reserved = holder.reserved};
   }
   return occupants_;
 }
 
-void Seating::assign(std::size_t seat, SeatHolder holder) {
+void Seating::assign(std::size_t seat, SeatHolder holder, net::Time now) {
+  absent_since_[seat] = now;
   holders_[seat] = std::move(holder);
   has_changed_ = true;
 }
@@ -42,12 +59,13 @@ void Seating::add(Member& member, protocol::Viewer viewer) {
   has_changed_ = true;
 }
 
-void Seating::remove(Member& member) {
+void Seating::remove(Member& member, net::Time now) {
   std::erase(members_, &member);
   member.room = nullptr;
   member.has_snapshot = member.wants_decisions = false;
   if (const auto seat = std::exchange(member.seat, protocol::spectator)) {
     seated_[*seat] = nullptr;
+    absent_since_[*seat] = now;
     has_changed_ = true;
   }
 }

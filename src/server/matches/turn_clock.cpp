@@ -14,11 +14,12 @@ void TurnClock::restart(net::Time now) {
   restarted_at_ = now;
   opened_at_.reset();
   was_extended_ = false;
+  if (owes_turn()) playback_ = Playback::pause;
 }
 
 SavedClock TurnClock::save(net::Time now, std::int64_t unix_time_us) const {
   return {unix_time_us - (now - opened_at_.value_or(restarted_at_)) / microseconds(1),
-          was_extended_};
+          was_extended_, is_stopped()};
 }
 
 bool TurnClock::restore(const SavedClock& saved, net::Time now, std::int64_t unix_time_us) {
@@ -27,6 +28,7 @@ bool TurnClock::restore(const SavedClock& saved, net::Time now, std::int64_t uni
   restart(is_known ? now - std::min<microseconds>(elapsed, std::max(deadline_, pace_)) : now);
   open(restarted_at_);
   was_extended_ = saved.was_extended;
+  playback_ = saved.is_stopped ? Playback::pause : Playback::play;
   return is_known;
 }
 
@@ -46,8 +48,9 @@ bool TurnClock::allow_for_return(net::Time now) {
 }
 
 std::optional<net::Time> TurnClock::due(OrderBook::Wait wait) const {
-  if (!opened_at_) return std::nullopt;
+  if (!opened_at_ || playback_ == Playback::pause) return std::nullopt;
   const net::Time earliest = restarted_at_ + least_pace_;
+  if (owes_turn()) return earliest;
   switch (wait) {
     case OrderBook::Wait::for_players:
       if (deadline_.count() == 0) return std::nullopt;

@@ -8,6 +8,8 @@
 
 namespace wreckon::server {
 
+enum class Playback { play, pause, step };
+
 /// Says when a match's open turn is due: at its deadline, at its pace, or as soon as may be.
 class TurnClock {
  public:
@@ -28,6 +30,11 @@ class TurnClock {
   /// moves once a turn, so that no number of outages can hold it off.
   bool allow_for_return(net::Time now);
 
+  /// Stops the turns of a match that has no players, or lets one or all of them come.
+  void set_playback(Playback playback) { playback_ = playback; }
+  bool is_stopped() const { return playback_ != Playback::play; }
+  bool owes_turn() const { return playback_ == Playback::step; }
+
   std::optional<net::Time> due(OrderBook::Wait wait) const;
   /// Until the deadline, if there is one.
   std::optional<int> remaining_ms(net::Time now) const;
@@ -38,6 +45,7 @@ class TurnClock {
   std::chrono::milliseconds least_pace_;
   net::Time restarted_at_;
   std::optional<net::Time> opened_at_;
+  Playback playback_ = Playback::play;
   bool was_extended_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include "matches/reloads.hpp"
 #include "process/demo.hpp"
 #include "process/listeners.hpp"
+#include "quick_play/setups_file.hpp"
 #include "status/log.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/store/crash_watch.hpp"
@@ -62,6 +63,8 @@ class Daemon {
         library_.emplace(
             settings_.paths.empty() ? content::shipped_folder() / "paths" : settings_.paths,
             settings_.catalogue, follow_saves(services()));
+        services().library = &*library_;
+        watch_quick_play();
         node_.start(*library_, website_);
       } catch (const std::exception&) {
         listeners_.reset();
@@ -78,10 +81,18 @@ class Daemon {
     log::info("reloading content and certificates");
     listeners_->reload_certificate();
     library_->rescan();
+    if (quick_play_) quick_play_->read_again();
   }
 
  private:
   Services& services() { return node_.services(); }
+
+  void watch_quick_play() {
+    std::filesystem::path file = settings_.quick_play;
+    if (file.empty() && settings_.paths.empty())
+      file = content::shipped_folder() / "quick-play.json";
+    if (!file.empty()) quick_play_.emplace(file, services());
+  }
 
   void start_demo() {
     loader_.run_and_wait([this] { demo_.emplace(services()); });
@@ -162,6 +173,7 @@ class Daemon {
     if (!is_computing) return;
     // A long turn cannot be interrupted, and nobody has been told of it.
     crash_watch_.reset();
+    quick_play_.reset();
     library_.reset();
     journal_.reset();
     std::_Exit(0);
@@ -177,6 +189,7 @@ class Daemon {
   std::optional<store::CrashWatch> crash_watch_{*journal_};
   Node node_;
   std::optional<Library> library_;
+  std::optional<SetupsFile> quick_play_;
   std::optional<Demo> demo_;
   std::optional<Listeners> listeners_;
   std::unique_ptr<net::Timer> watchdog_timer_ = control_.make_timer([this] { feed_watchdog(); });

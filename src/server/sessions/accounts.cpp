@@ -19,13 +19,13 @@ bool has_access_key(const Services& services, const Hello& hello) {
 }
 
 [[noreturn]] void refuse_key(Session& session, const Hello& hello) {
-  session.charge_rate(wrong_secret_cost);
+  session.allowance().charge(wrong_secret_cost);
   throw Refusal("bad_key", hello.key ? "that is not this server's access key"
                                      : "this server asks for a \"key\"");
 }
 
 [[noreturn]] void refuse_token(Session& session) {
-  session.charge_rate(wrong_secret_cost);
+  session.allowance().charge(wrong_secret_cost);
   throw Refusal("bad_token", "that token is unknown, expired or revoked");
 }
 
@@ -89,6 +89,8 @@ void greet(Session& session, const Hello& hello) {
   if (!session.identity().player.empty()) {
     throw Refusal("already_greeted", "this connection has already said hello");
   }
+  session.wants_chat = hello.wants_chat;
+  session.wants_awaited = hello.wants_awaited;
   if (!hello.token) return greet_guest(session, hello);
   if (session.services().is_fleet()) session.services().health.require_ready();
   session.services().journal.find_token(

@@ -2,6 +2,8 @@
 
 #include "matches/creation.hpp"
 #include "sessions/accounts.hpp"
+#include "sessions/creating.hpp"
+#include "sessions/joining.hpp"
 #include "sessions/lobby.hpp"
 #include "wreckon/store/crash_watch.hpp"
 
@@ -21,6 +23,15 @@ bool is_one_of(const protocol::Request& asked) {
   return (std::holds_alternative<Kinds>(asked) || ...);
 }
 
+/// The change, and any turn that was asked for, is pushed first.
+void reply_once_told(Session& session) {
+  Room* const room = session.room;
+  if (room != nullptr && (room->has_untold_changes() || room->is_busy() || room->owes_turn())) {
+    return session.wait_for(*room, [&session] { reply_once_told(session); });
+  }
+  session.reply_after(room != nullptr ? room->pending_write() : nullptr, protocol::message::Done{});
+}
+
 /// The session's room, if it is in one, is not busy.
 struct RequestHandler {
   void operator()(const request::Hello& hello) const { greet(session, hello); }
@@ -28,12 +39,17 @@ struct RequestHandler {
     session.reply_after(nullptr, protocol::message::Pong{});
   }
   void operator()(const request::List& page) const { list(session, page); }
+  void operator()(const request::Matches& own) const { list_own_matches(session, own.page); }
+  void operator()(request::Rematch /*rematch*/) const { rematch(session, room()); }
+  void operator()(const request::QuickPlay& asked) const { quick_play(session, asked); }
   void operator()(request::Create& wish) const { create(session, std::move(wish)); }
   void operator()(const request::Join& join) const {
     enter(session, {.match = join.match,
                     .invitation = join.invite.value_or(""),
                     .wants_seat = true,
-                    .loadout = join.loadout});
+                    .loadout = join.loadout,
+                    .chosen_name = join.name,
+                    .team = join.team});
   }
   void operator()(const request::Watch& watch) const {
     enter(session, {.match = watch.match, .invitation = watch.invite.value_or("")});
@@ -46,25 +62,47 @@ struct RequestHandler {
     reply_with_snapshot(session, own.id());
   }
 
-  void operator()(request::Leave /*leave*/) const {
-    Room& left = room();
-    left.leave(session);
-    const bool is_ready = session.services().health.is_ready();
-    session.reply_after(is_ready ? left.pending_write() : nullptr, protocol::message::Left{});
+  void operator()(request::Leave /*leave*/) const { go_out(&Seats::leave); }
+  void operator()(request::StepOut /*step_out*/) const { go_out(&Seats::step_out); }
+
+  void operator()(request::Resign /*resign*/) const {
+    room().seats().resign(session);
+    reply_once_told(session);
   }
+
+  void operator()(request::Missed /*missed*/) const {
+    Room& own = room();
+    if (!session.seat) throw Refusal("not_seated", "no turns are kept for a spectator");
+    session.services().health.require_ready();
+    std::string reply = own.missed(*session.seat, session.request_id());
+    session.allowance().charge_for_size(reply.size());
+    session.reply_with(std::move(reply));
+  }
+
+  void operator()(const request::Chat& chat) const {
+    const Identity& identity = session.identity();
+    room().say({session, identity.player, identity.name, session.owner()}, chat);
+    session.reply(protocol::message::Done{});
+  }
+
+  void operator()(request::Pause /*pause*/) const { play_back(Playback::pause); }
+  void operator()(request::Resume /*resume*/) const { play_back(Playback::play); }
+  void operator()(request::Step /*step*/) const { play_back(Playback::step); }
 
   // A car's one order a turn is free, however fast the turns come.
   void operator()(request::Orders& orders) const {
-    const bool is_free = session.room != nullptr && room().awaits(session, orders);
-    if (!is_free) session.require_within_rate();
+    const bool is_free = session.room != nullptr && room().seats().awaits(session, orders);
+    if (!is_free) session.allowance().require_within();
     const protocol::message::Ack ack{orders.turn};
-    room().order(session, std::move(orders));
-    if (is_free) session.refund_rate();
+    const store::WorkingOn working(room().lease());
+    room().seats().order(session, std::move(orders));
+    if (is_free) session.allowance().refund();
     session.reply_after(room().pending_write(), ack);
   }
 
   void operator()(request::Preview& preview) const {
-    auto match = room().match_to_preview(session, preview.orders);
+    preview.orders.car = room().seats().car_of(session, preview.orders.car);
+    auto match = room().share_match();
     const bool seeks_route = !preview.orders.move;
     auto write = [match = std::move(match), lease = room().lease(),
                   orders = std::move(preview.orders)](const protocol::RequestId& id) {
@@ -77,7 +115,7 @@ struct RequestHandler {
 
   void operator()(const request::Map& map) const {
     const nav::AtlasPtr shown = atlas(map.name);
-    session.charge_rate(content_cost);
+    session.allowance().charge(content_cost);
     write_slowly([&texts = session.services().texts, shown](const protocol::RequestId& id) {
       return texts.use([&](protocol::ContentTexts& cache) { return cache.map(*shown, id); });
     });
@@ -86,7 +124,7 @@ struct RequestHandler {
   void operator()(request::Catalogue /*catalogue*/) const {
     auto catalogue = session.services().library->catalogue();
     if (session.room != nullptr) catalogue = {room().atlas(), &room().atlas()->catalogue()};
-    session.charge_rate(content_cost);
+    session.allowance().charge(content_cost);
     write_slowly([&texts = session.services().texts, catalogue](const protocol::RequestId& id) {
       return texts.use(
           [&](protocol::ContentTexts& cache) { return cache.catalogue(*catalogue, id); });
@@ -99,10 +137,29 @@ struct RequestHandler {
       throw Refusal("forbidden", "drivers' decisions are shown only in matches with no players");
     }
     if (overlay.drivers) session.wants_decisions = *overlay.drivers;
-    session.charge_rate(overlay_cost);
+    session.allowance().charge(overlay_cost);
     write_slowly([shown, overlay](const protocol::RequestId& id) {
       return protocol::write_overlay(*shown, overlay, id);
     });
+  }
+
+  void go_out(void (Seats::*how)(Member&)) const {
+    Room& left = room();
+    (left.seats().*how)(session);
+    const bool is_ready = session.services().health.is_ready();
+    session.reply_after(is_ready ? left.pending_write() : nullptr, protocol::message::Left{});
+  }
+
+  void play_back(Playback playback) const {
+    Room& own = room();
+    if (!own.match().seats().empty() || own.header().creator != session.identity().player) {
+      throw Refusal("forbidden",
+                    "only the creator of a match with no players may pause or step it");
+    }
+    require_running(own.match());
+    session.services().health.require_ready();
+    own.set_playback(playback);
+    reply_once_told(session);
   }
 
   Room& room() const {
@@ -123,7 +180,7 @@ struct RequestHandler {
         [text, write = std::move(write), id = session.request_id()] { *text = write(id); },
         [&asker = session, text, counts_toward_rate,
          after = may_tell ? room().pending_write() : nullptr](net::Duration took) {
-          if (counts_toward_rate) asker.charge_rate(took / route_time_that_costs_a_request);
+          if (counts_toward_rate) asker.allowance().charge(took / route_time_that_costs_a_request);
           asker.deliver({nullptr, std::move(*text), after});
         });
   }
@@ -134,11 +191,12 @@ struct RequestHandler {
 }  // namespace
 
 void handle(Session& session, protocol::Request& asked) {
-  if (!is_one_of<request::Orders>(asked)) session.require_within_rate();
+  if (!is_one_of<request::Orders>(asked)) session.allowance().require_within();
   if (session.identity().player.empty() && !is_one_of<request::Hello, request::Ping>(asked)) {
     throw Refusal("hello_required", R"(first send {"type":"hello","protocol":1,"name":"..."})");
   }
-  const bool needs_no_room = is_one_of<request::Ping, request::List, request::Create>(asked);
+  const bool needs_no_room =
+      is_one_of<request::Ping, request::List, request::Matches, request::Create>(asked);
   if (needs_no_room || session.room == nullptr || !session.room->is_busy_for(session)) {
     return std::visit(RequestHandler{session}, asked);
   }

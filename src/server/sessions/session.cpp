@@ -1,6 +1,5 @@
 #include "sessions/session.hpp"
 
-#include <cmath>
 #include <mutex>
 #include <utility>
 
@@ -15,19 +14,6 @@ using std::chrono::milliseconds;
 namespace {
 
 constexpr int retry_after_ms = 1000;
-constexpr double burst_s = 2;
-constexpr double bytes_that_cost_a_request = 1024;
-
-// A client that is refused more often than this still gets every answer, but is read slowly.
-constexpr double refusals_per_s = 250;
-constexpr milliseconds rest_time{20};
-
-// No request is read while more than this waits for the journal.
-constexpr std::size_t most_held_bytes = 64 << 10;
-// A client that is far behind, and takes nothing for this long, is not reading.
-constexpr milliseconds time_to_read{2000};
-// Any connection may have this much waiting, however much its owner's others have.
-constexpr std::size_t free_backlog_bytes = 16 << 10;
 
 // Proxies commonly cut a connection that has been silent for 30 or 60 seconds.
 milliseconds ping_interval(const TimeOuts& time_outs) {
@@ -56,11 +42,9 @@ Session::Session(Services& services, Worker& worker, Handler handler, const Arri
       handler_(handler),
       peer_(arrival.peer),
       owner_(owner_of_address(peer_)),
-      charge_(services.quotas.charge(owner_)),
+      backlog_(services.settings.limits, services.quotas.charge(owner_)),
       opened_at_(now()),
-      rate_(services.settings.limits.requests_per_s,
-            burst_s * services.settings.limits.requests_per_s, opened_at_),
-      refusal_rate_(refusals_per_s, burst_s * refusals_per_s, opened_at_),
+      allowance_(services.settings.limits.requests_per_s, opened_at_),
       is_http_(arrival.options.starts_as_http),
       trusts_forwarded_for_(!arrival.options.has_proxy_header && services.proxies.contains(peer_)) {
 }
@@ -92,7 +76,7 @@ void Session::identify(Identity identity) {
 
 void Session::set_owner(Owner owner) {
   owner_ = std::move(owner);
-  charge_ = services_.quotas.charge(owner_);
+  backlog_.charge_to(services_.quotas.charge(owner_));
   actor_->set_owner(owner_);
 }
 
@@ -124,9 +108,10 @@ void Session::work() {
   const auto until_the_end_of_this_call = shared_from_this();
   const std::size_t unsent_before = unsent_bytes();
   step();
-  charge_for_backlog(0);
-  watch_reading(unsent_before);
-  if (destination_ != nullptr && outbox_.empty() && is_open()) depart();
+  if (!is_open()) return;
+  if (!backlog_.recount(unsent_bytes())) return drop_slow_reader();
+  if (backlog_.watch_reading(unsent_before, unsent_bytes(), now())) check_time();
+  if (destination_ != nullptr && backlog_.outbox().empty() && is_open()) depart();
 }
 
 void Session::on_step_begins() {
@@ -134,8 +119,8 @@ void Session::on_step_begins() {
 }
 
 bool Session::takes_messages() const {
-  return !is_waiting_ && !next_ && !rest_until_ && !is_finishing_ && !is_evicted_ &&
-         outbox_.bytes() <= most_held_bytes && !is_far_behind();
+  return !is_waiting_ && !next_ && !allowance_.rest_until() && !is_finishing_ && !is_evicted_ &&
+         backlog_.has_room_for_replies(unsent_bytes());
 }
 
 template <class Step>
@@ -154,15 +139,14 @@ void Session::attempt(const Step& step) {
 void Session::on_message(std::string_view text) {
   heard_at_ = now();
   request_id_.json.clear();
-  is_within_rate_ = rate_.admit(heard_at_);
-  const double size_cost = std::floor(static_cast<double>(text.size()) / bytes_that_cost_a_request);
-  (is_within_rate_ ? rate_ : refusal_rate_).charge(size_cost);
+  allowance_.admit(text.size(), heard_at_);
   // Any web page can make a browser post lines to this port, but only after this one.
   if (text.starts_with("Host:")) {
     return dismiss(Error{"bad_request", "this port speaks JSON lines, not HTTP"});
   }
   attempt([&] {
-    if (text.find_first_not_of(" \t\r") == std::string_view::npos) return require_within_rate();
+    if (text.find_first_not_of(" \t\r") == std::string_view::npos)
+      return allowance_.require_within();
     protocol::Request request = protocol::parse_request(text, request_id_);
     handler_(*this, request);
   });
@@ -171,14 +155,8 @@ void Session::on_message(std::string_view text) {
 void Session::on_oversized_message() {
   const std::size_t most = services_.settings.limits.line_bytes;
   request_id_.json.clear();
-  rate_.charge(static_cast<double>(most) / bytes_that_cost_a_request);
+  allowance_.charge_for_size(most);
   refuse(Refusal("too_large", fmt::format("a request may have at most {} bytes", most)));
-}
-
-void Session::require_within_rate() const {
-  if (is_within_rate_) return;
-  throw Refusal("rate_limited", fmt::format("a connection may make {} requests a second",
-                                            services_.settings.limits.requests_per_s));
 }
 
 void Session::reply(const protocol::Message& message) {
@@ -200,9 +178,7 @@ void Session::refuse(const Refusal& refusal) {
   Error error{refusal.code(), refusal.what()};
   if (is_worth_retrying(error.code)) error.retry_ms = retry_after_ms;
   error.code == "paused" ? reply_after(nullptr, error) : reply(error);
-  if (refusal_rate_.admit(now())) return;
-  rest_until_ = now() + rest_time;
-  check_time();
+  if (!allowance_.admit_refusal(now())) check_time();
 }
 
 void Session::go_on(net::Task next) {
@@ -246,24 +222,20 @@ void Session::travel(Worker& destination, net::Task next) {
 // ---- What it is sent
 
 void Session::deliver(Letter letter) {
-  // One message may be larger than the limit, so only what was already waiting counts.
-  const std::size_t most_bytes = 2 * services_.settings.limits.queue_bytes + most_held_bytes;
-  if (unsent_bytes() + outbox_.bytes() > most_bytes) drop_slow_reader();
-  charge_for_backlog(letter.size());
   if (!is_open()) return;
-  outbox_.add(std::move(letter));
-  if (outbox_.awaited() != nullptr || !is_stepping()) wake_for_letters();
+  if (!backlog_.add(std::move(letter), unsent_bytes())) return drop_slow_reader();
+  if (backlog_.outbox().awaited() != nullptr || !is_stepping()) wake_for_letters();
 }
 
 void Session::release_letters() {
-  const bool may_go_on =
-      outbox_.release([this](std::string_view head, std::string_view tail) { send(head, tail); });
-  if (!may_go_on || (is_finishing_ && outbox_.empty())) return close();
-  if (!outbox_.empty()) wake_for_letters();
+  const bool may_go_on = backlog_.outbox().release(
+      [this](std::string_view head, std::string_view tail) { send(head, tail); });
+  if (!may_go_on || (is_finishing_ && backlog_.outbox().empty())) return close();
+  if (!backlog_.outbox().empty()) wake_for_letters();
 }
 
 void Session::wake_for_letters() {
-  PendingWrite* const write = outbox_.awaited();
+  PendingWrite* const write = backlog_.outbox().awaited();
   if (write == nullptr) return wake();
   if (std::exchange(watched_write_, write) == write) return;
   write->then([weak = std::weak_ptr(shared())] {
@@ -274,33 +246,11 @@ void Session::wake_for_letters() {
   });
 }
 
-void Session::charge_for_backlog(std::size_t more_bytes) {
-  if (!is_open()) return;
-  const std::size_t backlog = unsent_bytes() + outbox_.bytes();
-  const std::size_t charged =
-      std::max(backlog + more_bytes, free_backlog_bytes) - free_backlog_bytes;
-  charge_.set({.queued_bytes = static_cast<std::int64_t>(charged)});
-  const std::int64_t most = services_.settings.limits.queue_bytes_per_owner();
-  if (backlog > free_backlog_bytes && charge_.total().queued_bytes > most) drop_slow_reader();
-}
-
-bool Session::is_far_behind() const {
-  return unsent_bytes() > services_.settings.limits.queue_bytes;
-}
-
-void Session::watch_reading(std::size_t unsent_before) {
-  if (!is_open() || !is_far_behind()) return must_read_by_.reset();
-  if (must_read_by_ && unsent_bytes() >= unsent_before) return;
-  must_read_by_ = now() + time_to_read;
-  check_time();
-}
-
 void Session::drop_slow_reader() {
+  backlog_.clear();
   if (!is_open()) return;
   services_.metrics.dropped("slow_reader");
   log::info("dropped player \"{}\" at {}, who was not reading", identity_.player, peer_.text());
-  outbox_.clear();
-  charge_.set({});
   abort();
 }
 
@@ -334,14 +284,8 @@ void Session::depart() {
 void Session::check_time() {
   const TimeOuts& time_outs = services_.settings.time_outs;
   const net::Time time = now();
-  if (rest_until_ && *rest_until_ <= time) {
-    rest_until_.reset();
-    wake();
-  }
-  if (must_read_by_ && *must_read_by_ <= time) {
-    must_read_by_.reset();
-    drop_slow_reader();
-  }
+  if (allowance_.end_rest(time)) wake();
+  if (has_come(backlog_.must_read_by(), time)) drop_slow_reader();
   if (ping_at_ && *ping_at_ <= time) {
     ping();
     ping_at_ = time + ping_interval(time_outs);
@@ -350,9 +294,10 @@ void Session::check_time() {
   const bool has_greeted = !identity_.player.empty();
   const net::Time end = has_greeted ? heard_at_ + milliseconds(time_outs.idle_ms)
                                     : opened_at_ + milliseconds(time_outs.hello_ms);
-  if (time < end)
-    return timer_->set(std::min(
-        {end, ping_at_.value_or(end), rest_until_.value_or(end), must_read_by_.value_or(end)}));
+  if (time < end) {
+    return timer_->set(
+        *earliest({end, ping_at_, allowance_.rest_until(), backlog_.must_read_by()}));
+  }
   if (!is_open()) return;
   services_.metrics.dropped(has_greeted ? "idle" : "no_hello");
   dismiss(Notice{"timeout", has_greeted ? "this connection has been silent for too long"
@@ -361,7 +306,8 @@ void Session::check_time() {
 
 void Session::dismiss(const protocol::Message& why) {
   leave_room();
-  outbox_.release([this](std::string_view head, std::string_view tail) { send(head, tail); });
+  backlog_.outbox().release(
+      [this](std::string_view head, std::string_view tail) { send(head, tail); });
   send(protocol::write_message(why));
   close();
 }
@@ -377,16 +323,16 @@ void Session::evict(const Notice& why) {
 
 // It may have stopped writing only, and still want its replies, and the turn that it completed.
 void Session::on_peer_finished() {
-  if (room != nullptr && room->is_busy_for(*this) && !outbox_.empty()) {
+  if (room != nullptr && room->is_busy_for(*this) && !backlog_.outbox().empty()) {
     return wait_for(*room, [this] { on_peer_finished(); });
   }
   leave_room();
   is_finishing_ = true;
-  if (!services_.health.is_ready() && outbox_.awaited() != nullptr) close();
+  if (!services_.health.is_ready() && backlog_.outbox().awaited() != nullptr) close();
 }
 
 void Session::leave_room() {
-  if (room != nullptr) room->disconnect(*this);
+  if (room != nullptr) room->seats().disconnect(*this);
 }
 
 void Session::on_closed() {
@@ -395,8 +341,7 @@ void Session::on_closed() {
   actor_.reset();
   timer_.reset();
   next_ = nullptr;
-  outbox_.clear();
-  charge_.set({});
+  backlog_.clear();
   services_.connections.depart(peer_);
 }
 

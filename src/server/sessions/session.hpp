@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "fairness/rate_limit.hpp"
 #include "net/connection.hpp"
 #include "services.hpp"
-#include "sessions/outbox.hpp"
+#include "sessions/allowance.hpp"
+#include "sessions/backlog.hpp"
 #include "wreckon/core/refusal.hpp"
 
 namespace wreckon::server {
@@ -53,12 +53,7 @@ class Session final : public net::Connection, public Member {
     return std::static_pointer_cast<Session>(shared_from_this());
   }
 
-  /// Throws a Refusal if the request in hand came too fast.
-  void require_within_rate() const;
-  /// The request in hand counts as this many more.
-  void charge_rate(double requests) { rate_.charge(requests); }
-  /// The request in hand does not count.
-  void refund_rate() { rate_.refund(is_within_rate_ ? 1 : 0); }
+  Allowance& allowance() { return allowance_; }
 
   const protocol::RequestId& request_id() const { return request_id_; }
   /// These wait for its match's writes, since they may tell of what those hold.
@@ -108,9 +103,6 @@ class Session final : public net::Connection, public Member {
 
   void release_letters();
   void wake_for_letters();
-  void charge_for_backlog(std::size_t more_bytes);
-  bool is_far_behind() const;
-  void watch_reading(std::size_t unsent_before);
   void drop_slow_reader();
 
   void settle_in();
@@ -124,8 +116,7 @@ class Session final : public net::Connection, public Member {
   net::Peer peer_;
   Owner owner_;
   Identity identity_;
-  Charge charge_;
-  Outbox outbox_;
+  Backlog backlog_;
   const PendingWrite* watched_write_ = nullptr;
 
   // These belong to its worker, so they are absent on the way to another.
@@ -140,12 +131,8 @@ class Session final : public net::Connection, public Member {
 
   net::Time opened_at_;
   net::Time heard_at_ = opened_at_;
-  std::optional<net::Time> ping_at_;       ///< for WebSocket
-  std::optional<net::Time> rest_until_;    ///< after too many refusals
-  std::optional<net::Time> must_read_by_;  ///< while it is far behind
-  RateLimit rate_;
-  RateLimit refusal_rate_;
-  bool is_within_rate_ = true;
+  std::optional<net::Time> ping_at_;  ///< for WebSocket
+  Allowance allowance_;
   bool is_http_;
   bool trusts_forwarded_for_;
   bool is_finishing_ = false;  ///< it closes once its letters have gone
