@@ -11,9 +11,10 @@ targets=(all)
 chosen=()
 if [[ $preset == tsan ]]; then
   targets=(wreckon test_server)
-  chosen=(--tests-regex '^(server|system.(access|bad_clients|fair_shares|journal|library|operations|play|proxy))$')
+  chosen=(--tests-regex '^(server|system.(access|backend|bad_clients|fair_shares|journal|library|operations|play|proxy|webhook))$')
 fi
 tools/install.sh build test sanitize
+[[ -d node_modules ]] || npm ci --no-audit --no-fund
 tools/build.sh "$preset" "${targets[@]}"
 TSAN_OPTIONS=halt_on_error=1 \
   ctest --test-dir "build/$preset" --output-on-failure --parallel "$(nproc)" "${chosen[@]}" "$@"

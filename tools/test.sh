@@ -5,6 +5,6 @@ cd "$(dirname "$0")/.."
 
 tools/install.sh build test
 tools/build.sh release
-ctest --test-dir build/release --output-on-failure --parallel "$(nproc)"
 npm ci --no-audit --no-fund
+ctest --test-dir build/release --output-on-failure --parallel "$(nproc)"
 TESTED_PROGRAM=$PWD/build/release/wreckon npm test

@@ -1,12 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <filesystem>
-#include <map>
 #include <memory>
 
 #include "commands.hpp"
 #include "config_file.hpp"
 #include "option_group.hpp"
+#include "wreckon/content/json.hpp"
+#include "wreckon/content/load.hpp"
 #include "wreckon/server/admin.hpp"
 
 namespace wreckon::cli {
@@ -15,7 +16,7 @@ namespace {
 struct AdminOptions {
   std::string config;
   server::AdminAccess access;
-  std::map<std::string, std::string> arguments;
+  content::Json arguments = content::Json::object();
   bool revoke = false;
 };
 
@@ -24,8 +25,8 @@ void run_admin_action(CLI::App& admin, const AdminOptions& options, const std::s
   if (options.access.address.empty()) {
     throw CLI::RequiredError("--admin, or a --config that sets it,");
   }
-  const std::string answer =
-      server::call_admin(options.access, options.revoke ? "revoke" : action, options.arguments);
+  const std::string answer = server::call_admin(options.access, options.revoke ? "revoke" : action,
+                                                content::compact_json(options.arguments));
   std::fputs(answer.c_str(), stdout);
 }
 
@@ -55,16 +56,40 @@ void add_admin(CLI::App& app) {
     return action.add_option_function<std::string>(
         name,
         [options, key = name.substr(name.find_first_not_of('-'))](const std::string& value) {
-          options->arguments[key] = value;
+          options->arguments.add(key, content::Json::of_string(value));
         },
         help);
   };
 
   add_action("list", "List the matches and their players");
-  CLI::App& end = add_action("end", "End a match, or all of one owner's, with no winner");
+  add_action("create", "Create a match, as a backend does")
+      .add_option_function<std::string>(
+          "file",
+          [options](const std::string& file) {
+            options->arguments = content::parse_json(content::read_file(file), file);
+          },
+          "The body of a `create` request")
+      ->required();
+  add_argument(add_action("start", "Start a match without those who have not come"), "match",
+               "Its id")
+      ->required();
+  add_argument(add_action("match", "Show a match, with no fog"), "match", "Its id")->required();
+  add_argument(add_action("watch", "Issue a token that may watch any match, or one"), "match",
+               "Its id");
+  add_argument(add_action("results", "Show a page of results, oldest first"), "--after",
+               "The `next` of the page before");
+  CLI::App& end = add_action("end", "End a match, or all of one owner's");
   add_argument(end, "match", "Its id");
   add_argument(end, "--owner", "As `list` gives it, such as address:192.0.2.7");
-  end.require_option(1);
+  end.add_option_function<std::vector<std::string>>(
+         "--winner",
+         [options](const std::vector<std::string>& cars) {
+           content::Json& winners = options->arguments.add("winners", content::Json::array());
+           for (const std::string& car : cars) winners.add(content::Json::of_string(car));
+         },
+         "A car's id; give it once for each")
+      ->allow_extra_args(false);
+  end.require_option(1, 0);
   add_argument(add_action("kick", "Disconnect a player and take away their seats"), "player",
                "Their id")
       ->required();

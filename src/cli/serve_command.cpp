@@ -79,6 +79,15 @@ void declare_access(OptionGroup group, ServeOptions& options) {
   group.add("tls-key", access.certificate_key, "Its key")->type_name("FILE");
 }
 
+void declare_webhook(OptionGroup group, server::Webhook& webhook) {
+  group.add("webhook", webhook.url, "Where results are posted")->type_name("URL");
+  group.add("webhook-secret", webhook.secrets, "What signs them: whsec_ and then base64")
+      ->delimiter(',')
+      ->default_str("");
+  group.add("webhook-ca", webhook.trusted, "For https://, a certificate or authority to trust")
+      ->type_name("FILE");
+}
+
 void declare_limits(OptionGroup group, server::Limits& limits) {
   group.number("max-line-bytes", limits.line_bytes, 256, "The longest request", 1 << 20);
   group.number("max-queue-bytes", limits.queue_bytes, 1024, "What may wait for a slow reader");
@@ -119,7 +128,8 @@ void run_serve(CLI::App& command, ServeOptions& options) {
   server::Settings& settings = options.settings;
   settings.log_as_json = options.log_format == "json";
   settings.access.only_accounts_create = options.creators == "accounts";
-  for (auto* list : {&settings.access.origins, &settings.access.proxies, &options.proxy_protocol}) {
+  for (auto* list : {&settings.access.origins, &settings.access.proxies, &settings.webhook.secrets,
+                     &options.proxy_protocol}) {
     for (std::string& item : *list) CLI::detail::trim(item);
     std::erase(*list, "");
   }
@@ -142,6 +152,7 @@ void add_serve(CLI::App& app) {
   options->journal.declare_state({command, "Journal"}, "The journal's folder, or none");
   options->journal.declare_keeping({command, "Journal"});
   declare_access({command, "Access"}, *options);
+  declare_webhook({command, "Webhook"}, options->settings.webhook);
   declare_limits({command, "Limits"}, options->settings.limits);
   declare_time_outs({command, "Time-outs"}, options->settings.time_outs);
   declare_fleet({command, "Fleet"}, *options);

@@ -5,6 +5,7 @@
 #include "content/atlas_cache.hpp"
 #include "content/content_texts.hpp"
 #include "fairness/connection_counts.hpp"
+#include "matches/open_questions.hpp"
 #include "matches/worker.hpp"
 #include "quick_play/matchmaker.hpp"
 #include "sessions/players.hpp"
@@ -33,7 +34,9 @@ struct Services : MatchServices {
   /// Restores matches and maps, in order. What the journal says of a match goes by way of it, so
   /// that it cannot overtake the match.
   net::Loop& loader;
-  AtlasCache atlases;  ///< for the loader alone
+  // For the loader alone.
+  AtlasCache atlases;
+  OpenQuestions questions{loader};
 
   // These are set before the node starts.
   const Library* library = nullptr;

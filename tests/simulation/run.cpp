@@ -74,11 +74,17 @@ server::Settings Run::choose_settings() {
 std::string Run::play() {
   for (Machine& machine : machines_) machine.start();
   for (Client& client : clients_) keep_acting(client);
+  if (timeline_.chance(50)) keep_backend_acting();
   if (timeline_.chance(85)) keep_breaking();
   run_until(busy_until_);
   run_until(std::max(busy_until_, sound_since_) + time_to_settle);
   oracle_.note_turns();
-  run_until(timeline_.now() + time_for_a_turn);
+  backend_.note_finished();
+  for (int half = 0; half < 2; ++half) {
+    for (Machine& machine : machines_) backend_.catch_up(machine);
+    run_until(timeline_.now() + time_for_a_turn / 2);
+  }
+  backend_.check_nothing_is_missing();
   oracle_.check_matches();
   check_connections();
   for (Client& client : clients_) client.hang_up();
@@ -102,6 +108,15 @@ void Run::keep_acting(Client& client) {
     if (timeline_.now() > busy_until_) return;
     client.act();
     keep_acting(client);
+  });
+}
+
+void Run::keep_backend_acting() {
+  timeline_.after(timeline_.up_to(300ms), [this] {
+    if (timeline_.now() > busy_until_) return;
+    Machine& machine = machines_[timeline_.below(machines_.size())];
+    if (machine.is_up()) backend_.act(machine, clients_[timeline_.below(clients_.size())].player());
+    keep_backend_acting();
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend.hpp"
 #include "client.hpp"
 
 namespace wreckon::simulation {
@@ -29,6 +30,7 @@ class Run {
   server::Settings choose_settings();
   void run_until(Time end);
   void keep_acting(Client& client);
+  void keep_backend_acting();
   void keep_breaking();
   void break_disk(Machine& machine);
   void restart(Machine& machine);
@@ -43,6 +45,7 @@ class Run {
   store::SimulatedStore* store_;
   server::Settings settings_;
   Oracle oracle_;
+  Backend backend_{timeline_, oracle_};
   std::deque<Machine> machines_;
   std::deque<Client> clients_;
   std::vector<server::Owner> owners_;

@@ -198,6 +198,6 @@ class Admin(harness.ServerTest):
 
         trust = ("--tls-cert", certificate)
         self.assertEqual(listing("https://localhost", *trust).stdout, '{"matches":[]}\n')
-        self.assertIn("certificate verify failed", listing("https://localhost").stderr)
-        self.assertIn("certificate verify failed", listing("https://127.0.0.1", *trust).stderr)
+        self.assertIn("self-signed certificate", listing("https://localhost").stderr)
+        self.assertIn("subject name matches", listing("https://127.0.0.1", *trust).stderr)
         self.assertIn("https://", listing("127.0.0.1").stderr)

@@ -136,6 +136,37 @@ export type Setup = {
   meta?: Record<string, unknown>;
 };
 
+/** The body of /create on the admin address. */
+export type BackendSetup = {
+  map: string;
+  mode?: Mode;
+  options?: Record<string, number | string | boolean>;
+  cars?: number;
+  players?: number;
+  cars_per_player?: number;
+  teams?: number;
+  driver?: Text | Text[];
+  chassis?: Text | Text[];
+  entries?: Entry[];
+  budget?: number;
+  locked?: boolean | LoadoutPart[];
+  armed?: boolean;
+  damage?: boolean;
+  laps?: number;
+  turns?: number;
+  full_physics?: boolean;
+  seed?: number;
+  deadline_ms?: Milliseconds;
+  pace_ms?: Milliseconds;
+  paused?: boolean;
+  once?: Text;
+  private?: boolean;
+  spectators?: boolean;
+  /** Only on the admin address. */
+  meta?: Record<string, unknown>;
+  start_after_ms?: Milliseconds;
+};
+
 export type Page = {
   after?: Text;
   limit?: number;

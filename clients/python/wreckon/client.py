@@ -150,6 +150,12 @@ class OpenTurn:
         reply = self._request("preview", car, {"moves": moves})
         return reply["previews"] if reply and self.client.turn == self.number else []
 
+    def preview_route(self, via: Sequence[Sequence[float]],
+                      car: str | None = None) -> protocol.MovePreview | None:
+        """The same for the move that the server would make toward these points."""
+        reply = self._request("preview", car, {"via": via})
+        return cast("protocol.MovePreview", reply) if self.client.turn == self.number else None
+
     def order(self, car: str | None = None, **orders: Any) -> bool:
         """Takes `move` or `via`, `fire`, and the rest of an `orders` request.
 

@@ -163,6 +163,37 @@ class Setup(TypedDict):
     meta: NotRequired[dict[str, Any]]
 
 
+# The body of /create on the admin address.
+class BackendSetup(TypedDict):
+    map: str
+    mode: NotRequired[Mode]
+    options: NotRequired[dict[str, float | str | bool]]
+    cars: NotRequired[int]
+    players: NotRequired[int]
+    cars_per_player: NotRequired[int]
+    teams: NotRequired[int]
+    driver: NotRequired[Text | list[Text]]
+    chassis: NotRequired[Text | list[Text]]
+    entries: NotRequired[list[Entry]]
+    budget: NotRequired[float]
+    locked: NotRequired[bool | list[LoadoutPart]]
+    armed: NotRequired[bool]
+    damage: NotRequired[bool]
+    laps: NotRequired[int]
+    turns: NotRequired[int]
+    full_physics: NotRequired[bool]
+    seed: NotRequired[int]
+    deadline_ms: NotRequired[Milliseconds]
+    pace_ms: NotRequired[Milliseconds]
+    paused: NotRequired[bool]
+    once: NotRequired[Text]
+    private: NotRequired[bool]
+    spectators: NotRequired[bool]
+    # Only on the admin address.
+    meta: NotRequired[dict[str, Any]]
+    start_after_ms: NotRequired[Milliseconds]
+
+
 class Page(TypedDict):
     after: NotRequired[Text]
     limit: NotRequired[int]

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 namespace wreckon::server {
@@ -13,9 +12,9 @@ struct AdminAccess {
   std::filesystem::path trusted;  ///< a certificate, beside the system's authorities
 };
 
-/// Asks the server to do `action`, and returns its answer as JSON. Throws std::runtime_error with
-/// the reason if it cannot or will not.
+/// Asks the server to do `action`. Its arguments and its answer are JSON. Throws std::runtime_error
+/// with the reason if it cannot or will not.
 std::string call_admin(const AdminAccess& access, const std::string& action,
-                       const std::map<std::string, std::string>& arguments);
+                       const std::string& arguments);
 
 }  // namespace wreckon::server

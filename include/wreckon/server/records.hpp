@@ -29,6 +29,7 @@ struct Header {
   std::string origin;                 ///< the node whose folder its map came from
   std::string quick_play;             ///< the name of the setup, if quick play made it
   std::optional<int> start_after_ms;  ///< from its creation; then the AI takes what is empty
+  std::string meta;                   ///< the backend's JSON object, or empty
 
   bool has_player_as_creator() const { return !creator.starts_with('('); }
   bool is_quick_play() const { return !quick_play.empty(); }
@@ -40,7 +41,7 @@ struct Header {
 };
 BOOST_DESCRIBE_STRUCT(Header, (),
                       (creator, invitation, seed_is_public, spectators, deadline_ms, pace_ms, owner,
-                       created_us, origin, quick_play, start_after_ms))
+                       created_us, origin, quick_play, start_after_ms, meta))
 
 struct SeatHolder {
   std::string player;  ///< empty while the seat is free

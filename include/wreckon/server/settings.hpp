@@ -60,6 +60,12 @@ struct TimeOuts {
   int finished_ms = 120'000;
 };
 
+struct Webhook {
+  std::string url;  ///< empty for none; it may hold a password
+  std::vector<std::string> secrets;
+  std::filesystem::path trusted;  ///< a certificate, beside the system's authorities
+};
+
 struct Settings {
   std::string listen = "127.0.0.1:7777";
   std::string http = "127.0.0.1:7780";  ///< or "none"
@@ -76,6 +82,7 @@ struct Settings {
   std::string log_level = "info";
   bool log_as_json = false;
   store::Options journal;
+  Webhook webhook;
   Access access;
   Limits limits;
   TimeOuts time_outs;

@@ -9,7 +9,7 @@
 namespace wreckon::server {
 namespace {
 
-constexpr std::size_t most_admin_body_bytes = 8 << 10;
+constexpr std::size_t most_admin_body_bytes = 1 << 20;  // for entries of the most cars
 constexpr auto longest_action = std::chrono::hours(1);  // a backup of a large journal
 
 std::string bearer_token(const net::HttpRequest& request) {

@@ -16,6 +16,9 @@ inline const Owner no_owner;
 inline Owner owner_of_account(const std::string& account) { return "account:" + account; }
 inline Owner owner_of_address(const net::Peer& peer) { return "address:" + peer.network(); }
 
+/// Each has a share to itself, since the backend makes matches for all of its players.
+inline Owner owner_of_backend_match(const std::string& match) { return "backend:" + match; }
+
 /// A guest is anyone, so their address pays. Loopback is the operator's own machine, where each
 /// guest counts as an address, so that a load test needs no other limits.
 inline Owner owner_of_guest(const std::string& player, const net::Peer& peer) {
@@ -27,7 +30,8 @@ inline Owner owner_of_guest(const std::string& player, const net::Peer& peer) {
 inline Owner quick_play_share(const Owner& owner) { return "quick_play:" + owner; }
 
 inline bool is_owner(const std::string& text) {
-  return text.starts_with("account:") || text.starts_with("address:") || text.starts_with("local:");
+  return text.starts_with("account:") || text.starts_with("address:") ||
+         text.starts_with("local:") || text.starts_with("backend:");
 }
 
 }  // namespace wreckon::server

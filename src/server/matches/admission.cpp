@@ -25,6 +25,7 @@ void require_room_for_player(const MatchServices& services, const std::string& p
 
 protocol::Viewer place_for(const Entry& entry, const MatchServices& services, const Header& header,
                            const game::Match& match, const Seating& seating) {
+  if (!entry.wants_seat && entry.may_watch_anyway) return protocol::spectator;
   const std::optional<std::size_t> own = seating.seat_of(entry.player);
   const bool is_creator = entry.player == header.creator;
   if (!own && !is_creator) require_invitation(entry.invitation, header.invitation);

@@ -16,6 +16,7 @@ struct Entry {
   std::string name;
   std::string invitation;
   bool wants_seat = false;
+  bool may_watch_anyway = false;  ///< the backend has said so
   // What the player picks, which counts only before the start.
   std::optional<content::Loadout> loadout;
   std::optional<std::string> chosen_name;

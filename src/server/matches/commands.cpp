@@ -1,5 +1,6 @@
 #include "matches/commands.hpp"
 
+#include "matches/questions.hpp"
 #include "wreckon/core/codec.hpp"
 
 namespace wreckon::server {
@@ -8,7 +9,9 @@ namespace {
 struct Obey {
   void operator()(EndMatch /*end*/) const { room.seats().end("ended"); }
   void operator()(const KickPlayer& kick) const { room.seats().expel(kick.player); }
+  void operator()(const Question& question) const { answer_question(services, room, question); }
 
+  Services& services;
   Room& room;
 };
 
@@ -37,10 +40,10 @@ void command_match(Services& services, const std::string& match, const MatchComm
   services.loader.post([&services, match, command, answer] {
     Worker* const worker = services.worker_of(match);
     if (worker == nullptr) return answer(false);
-    worker->loop().post([worker, match, command, answer] {
-      worker->with_room(match, [command, answer](Room* room) {
+    worker->loop().post([&services, worker, match, command, answer] {
+      worker->with_room(match, [&services, command, answer](Room* room) {
         if (room == nullptr) return answer(false);
-        std::visit(Obey{*room}, command);
+        std::visit(Obey{services, *room}, command);
         when_settled(room->pending_write(), answer);
       });
     });

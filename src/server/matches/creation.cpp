@@ -81,7 +81,8 @@ Draft::Draft(Services& services, std::string id, std::string creator, const Owne
       .created_us = services.system.unix_time_us(),
       .origin = services.address.tcp,
       .quick_play = std::move(arrangement.quick_play),
-      .start_after_ms = arrangement.start_after_ms};
+      .start_after_ms = arrangement.start_after_ms,
+      .meta = wish_.meta};
 }
 
 void Draft::require_room_in_fleet(const std::vector<Row>& rows) const {

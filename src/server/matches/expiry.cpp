@@ -25,6 +25,10 @@ Due Expiry::due(const Seats& seats, const Charge& charge) const {
   }
   // With a long deadline, players are expected to be away between turns, and before the first.
   const bool has_player = std::ranges::any_of(seating.holders(), &SeatHolder::is_playing);
+  const bool plays_on = !has_player || (header_.deadline_ms > 0 && !header_.is_slow());
+  // The backend wants a result, whether or not anyone stays to see it.
+  if (header_.creator == backend_creator && phase == game::Phase::running && plays_on)
+    return std::nullopt;
   const bool awaits_someone = has_player || phase == game::Phase::waiting;
   const bool is_slow = header_.is_slow() && awaits_someone;
   return since_ + milliseconds(settings_.time_outs.abandoned_ms) +

@@ -71,14 +71,20 @@ void MatchWriter::require_checkpoint() {
   unwritten_orders_.clear();
 }
 
-PendingWritePtr MatchWriter::write_checkpoint(std::optional<store::Checkpoint> checkpoint) {
+PendingWritePtr MatchWriter::write_checkpoint(std::optional<store::Checkpoint> checkpoint,
+                                              std::vector<store::Report> reports) {
   needs_checkpoint_ = false;
   unwritten_orders_.clear();
   notes_ = 0;
   store::Journal::Done done = begin_write(true);
   PendingWritePtr write = latest();
-  checkpoint ? services_.journal.checkpoint(lease_, std::move(*checkpoint), std::move(done))
-             : end_write();
+  if (checkpoint) {
+    checkpoint->reports = std::move(reports);
+    services_.journal.checkpoint(lease_, std::move(*checkpoint), std::move(done));
+  } else {
+    if (!reports.empty()) services_.journal.checkpoint(lease_, {.reports = std::move(reports)}, {});
+    end_write();
+  }
   return write;
 }
 

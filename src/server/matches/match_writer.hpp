@@ -32,7 +32,8 @@ class MatchWriter {
   bool needs_checkpoint() const { return needs_checkpoint_; }
   bool may_write_checkpoint() const;
   /// It holds every change so far. There is none where nothing is stored.
-  PendingWritePtr write_checkpoint(std::optional<store::Checkpoint> checkpoint);
+  PendingWritePtr write_checkpoint(std::optional<store::Checkpoint> checkpoint,
+                                   std::vector<store::Report> reports);
 
   /// No write that is pending will ever be durable.
   void give_up();

@@ -3,6 +3,9 @@
 #include <boost/describe/class.hpp>
 #include <string>
 #include <variant>
+#include <vector>
+
+#include "wreckon/core/ids.hpp"
 
 // What goes through the journal to other nodes, and to matches wherever they are. These are stored,
 // so each variant grows only at its end.
@@ -25,8 +28,25 @@ struct MapSaved {
 };
 BOOST_DESCRIBE_STRUCT(MapSaved, (), (origin, name, version, source, problems))
 
+/// What the backend asks of a match, and waits for a Reply to.
+struct Question {
+  enum class Kind { read, start, end };
+
+  Kind kind = Kind::read;
+  std::vector<CarId> winners;
+  std::string id;
+};
+BOOST_DESCRIBE_STRUCT(Question, (), (kind, winners, id))
+
+struct Reply {
+  std::string question;
+  std::string refusal;  ///< its code, or empty
+  std::string text;     ///< why, or else the answer as JSON
+};
+BOOST_DESCRIBE_STRUCT(Reply, (), (question, refusal, text))
+
 /// A match may be given the same one twice.
-using MatchCommand = std::variant<EndMatch, KickPlayer>;
-using NodeMessage = std::variant<KickPlayer, MapSaved>;
+using MatchCommand = std::variant<EndMatch, KickPlayer, Question>;
+using NodeMessage = std::variant<KickPlayer, MapSaved, Reply>;
 
 }  // namespace wreckon::server

@@ -38,6 +38,7 @@ Room::Room(MatchServices& services, net::Loop& loop, Scheduler& scheduler, Obser
       expiry_(services.settings, header_, loop.now()),
       writer_(services, loop, lease_, [this] { plan(); }),
       row_keeper_(services.directory, lease_, header_, seats_),
+      reporter_(services, lease_.match, header_, match()),
       charge_(std::move(restored.charge)),
       actor_(scheduler, header_.is_quick_play() ? quick_play_share(header_.owner) : header_.owner,
              [this] { step(); }),
@@ -296,7 +297,7 @@ void Room::publish(bool plays_turn) {
   occasion.occupants = seats_.occupants();
   occasion.remaining_ms = remaining_ms();
   occasion.status = status();
-  occasion.is_watched = header_.spectators;
+  occasion.is_watched = std::ranges::any_of(members(), std::logical_not{}, &Member::seat);
   publishing_->writes_checkpoint =
       plays_turn || (writer_.needs_checkpoint() && writer_.may_write_checkpoint());
   publishing_->clock = clock_.save(now, services_.system.unix_time_us());
@@ -376,7 +377,8 @@ PendingWritePtr Room::write_checkpoint(Publishing& publishing) {
   std::optional<store::Checkpoint>& checkpoint = publishing.result.checkpoint;
   std::optional<Row> row = row_keeper_.take_changed(match(), publishing.clock.started_us);
   if (row && checkpoint) checkpoint->listing = listing_of(*row);
-  const PendingWritePtr write = writer_.write_checkpoint(std::move(checkpoint));
+  const PendingWritePtr write =
+      writer_.write_checkpoint(std::move(checkpoint), reporter_.due(match(), seats_));
   when_settled(write, [this, row = std::move(row), turn = match().turn(),
                        opens_clock = std::exchange(must_open_clock_, false), due = publishing.due,
                        was_turn = publishing.occasion.turn.has_value()](bool is_durable) {
@@ -435,17 +437,18 @@ void Room::fail(const std::string& cause) {
   is_open_ = false;
   writer_.write_last_orders(orders);
   announce({"match_failed", "this match was ended by a fault in the server, which has logged it"});
-  close();
+  close(reporter_.failure(seats_.seating().holders()));
 }
 
-void Room::close() {
+void Room::close(std::optional<store::Report> failure) {
   is_open_ = false;
   announce({"match_closed", "match " + id() + " is over, and has been put away"});
   seats_.remove_everyone();
   wake_waiting();
-  when_settled(pending_write(), [this](bool is_durable) {
+  when_settled(pending_write(), [this, failure = std::move(failure)](bool is_durable) {
     if (!is_durable) return;
-    services_.journal.close(lease_, nullptr);
+    failure ? services_.journal.close_unfinished(lease_, *failure)
+            : services_.journal.close(lease_, nullptr);
     observer_.on_closed(*this);
   });
 }

@@ -10,6 +10,7 @@
 #include "matches/expiry.hpp"
 #include "matches/match_writer.hpp"
 #include "matches/next_map.hpp"
+#include "matches/reporter.hpp"
 #include "matches/row_keeper.hpp"
 #include "matches/seats.hpp"
 #include "matches/turn_clock.hpp"
@@ -133,7 +134,8 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
 
   void expire();
   void fail(const std::string& cause);
-  void close();
+  /// `failure` is the result of a match that did not finish.
+  void close(std::optional<store::Report> failure = {});
 
   MatchServices& services_;
   net::Loop& loop_;
@@ -149,6 +151,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   NextMap next_map_;
   MatchWriter writer_;
   RowKeeper row_keeper_;
+  Reporter reporter_;
   Charge charge_;
   Actor actor_;
   std::unique_ptr<net::Timer> timer_;

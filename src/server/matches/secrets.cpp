@@ -8,6 +8,10 @@ namespace wreckon::server {
 
 std::string new_id(System& system) { return new_secret(system).substr(0, id_digits); }
 
+std::string id_from(std::string_view asker, const std::string& key) {
+  return digest(fmt::format("{}\n{}", asker, key)).substr(0, 2 * id_digits);
+}
+
 std::string new_secret(System& system) {
   return fmt::format("{:016x}{:016x}", system.random(), system.random());
 }

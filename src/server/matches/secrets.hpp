@@ -11,6 +11,8 @@ inline constexpr std::size_t id_digits = 12;
 
 /// Unique, and no secret.
 std::string new_id(System& system);
+/// The id that a retry names again, on whichever node it is made.
+std::string id_from(std::string_view asker, const std::string& key);
 /// A token or an invitation.
 std::string new_secret(System& system);
 

@@ -94,7 +94,6 @@ void Listeners::listen(std::optional<net::Listener>& listener, const std::string
 }
 
 bool Listeners::admit_operator(net::Descriptor descriptor, bool is_tls) {
-  constexpr std::size_t most_admin_calls = 32;
   std::erase_if(admin_calls_, [](const auto& call) { return call.expired(); });
   if (admin_calls_.size() >= most_admin_calls) return false;
   admin_calls_.push_back(

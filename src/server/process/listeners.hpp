@@ -13,6 +13,8 @@ void check_access(const Settings& settings);
 /// The server's ports. Use it on the thread of the loop that it is given.
 class Listeners {
  public:
+  static constexpr std::size_t most_admin_calls = 128;  ///< at once
+
   /// Throws std::runtime_error if a port is taken, or would be open to others by accident.
   Listeners(Node& node, net::AsioLoop& loop);
 

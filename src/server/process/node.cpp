@@ -26,10 +26,12 @@ Node::Node(const Settings& settings, store::Journal& journal, System& system, ne
   for (net::Loop* loop : worker_loops) services_.workers.emplace_back(services_, *loop);
 }
 
-void Node::start(const Library& library, const Website& website) {
+void Node::start(const Library& library, const Website& website, net::Task on_report) {
   services_.library = &library;
   services_.website = &website;
-  services_.journal.start(services_.address, journal_events());
+  store::Events events = journal_events();
+  events.reported = std::move(on_report);
+  services_.journal.start(services_.address, std::move(events));
   services_.health.start();
 }
 
@@ -40,6 +42,9 @@ store::Events Node::journal_events() {
   };
   events.lost = [this](const store::Lease& lease) {
     services_.loader.post([this, lease] { lose_match(services_, lease); });
+  };
+  events.set_aside = [this](const std::string& match, const std::string& state) {
+    return result_when_set_aside(match, state, services_.system);
   };
   events.paused = [this](const std::string& why) { pause(why); };
   events.resumed = [this] { resume(); };
@@ -115,6 +120,9 @@ void Node::hear(const std::string& body) {
       command_own_matches(services_, kick->player, *kick, [](std::size_t /*count*/) {});
     }
     if (const auto* save = std::get_if<MapSaved>(&message)) apply_save(services_, *save);
+    if (const auto* reply = std::get_if<Reply>(&message)) {
+      services_.loader.post([this, reply = *reply] { services_.questions.close(reply); });
+    }
   } catch (const std::exception& error) {
     log::error("another node's message cannot be read: {}", error.what());
   }

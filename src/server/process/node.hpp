@@ -17,8 +17,8 @@ class Node {
   Services& services() { return services_; }
 
   /// Starts the journal, whose matches then come by way of the loader. Set the services' `address`
-  /// first.
-  void start(const Library& library, const Website& website);
+  /// first. `on_report` is called, on any thread, when there is more for a webhook to send.
+  void start(const Library& library, const Website& website, net::Task on_report = {});
   /// From one thread. False if the connection should be closed without a word.
   bool accept(net::Descriptor descriptor, const net::Peer& peer, net::ConnectionOptions options);
 

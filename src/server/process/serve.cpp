@@ -13,6 +13,7 @@
 #include "process/listeners.hpp"
 #include "quick_play/setups_file.hpp"
 #include "status/log.hpp"
+#include "webhook/sender.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/store/crash_watch.hpp"
 
@@ -58,6 +59,10 @@ class Daemon {
   void start() {
     control_.run_and_wait([this] {
       try {
+        if (!settings_.webhook.url.empty()) {
+          senders_.emplace_back(services(), WebhookSender::Tries::first);
+          senders_.emplace_back(services(), WebhookSender::Tries::later);
+        }
         listeners_.emplace(node_, control_);
         node_.services().address = listeners_->advertised();
         library_.emplace(
@@ -65,12 +70,15 @@ class Daemon {
             settings_.catalogue, follow_saves(services()));
         services().library = &*library_;
         watch_quick_play();
-        node_.start(*library_, website_);
+        node_.start(*library_, website_, [this] {
+          if (!senders_.empty()) senders_.front().wake();
+        });
       } catch (const std::exception&) {
         listeners_.reset();
         throw;
       }
       loader_.run_and_wait();
+      for (WebhookSender& sender : senders_) sender.start();
       if (services().is_fleet()) trust_fleet();
       if (settings_.demo) start_demo();
       report_ready();
@@ -142,6 +150,7 @@ class Daemon {
       if (listeners_) listeners_->close();
     });
     loader_.run_and_wait([this] { demo_.reset(); });
+    for (WebhookSender& sender : senders_) sender.stop();
     node_.stop_playing();
     wait_for_loops();
     std::optional<store::Address> successor;
@@ -188,6 +197,7 @@ class Daemon {
   std::unique_ptr<store::Journal> journal_;
   std::optional<store::CrashWatch> crash_watch_{*journal_};
   Node node_;
+  std::deque<WebhookSender> senders_;
   std::optional<Library> library_;
   std::optional<SetupsFile> quick_play_;
   std::optional<Demo> demo_;
@@ -196,14 +206,16 @@ class Daemon {
   std::unique_ptr<net::Timer> fleet_timer_ = control_.make_timer([this] { trust_fleet(); });
 };
 
-/// Takes all the descriptors that the system allows, and keeps some back for the journal and maps.
+/// Takes all the descriptors that the system allows, and keeps some back for the journal, maps
+/// and backend.
 int most_connections(const Settings& settings) {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
   const rlim_t kept_back = std::min<rlim_t>(
-      64 + ConnectionCounts::most_refusals + 3 * settings.threads, files.rlim_cur / 2);
+      128 + Listeners::most_admin_calls + ConnectionCounts::most_refusals + 3 * settings.threads,
+      files.rlim_cur / 2);
   return static_cast<int>(
       std::min<rlim_t>(settings.limits.connections, files.rlim_cur - kept_back));
 }

@@ -5,7 +5,6 @@
 #include "matches/creation.hpp"
 #include "matches/secrets.hpp"
 #include "sessions/lobby.hpp"
-#include "wreckon/core/digest.hpp"
 
 namespace wreckon::server {
 namespace {
@@ -14,11 +13,6 @@ using protocol::request::Create;
 
 /// Is given the match's invitation, or nothing if the match was there already.
 using OnMade = std::function<void(const std::optional<std::string>& invitation)>;
-
-/// The same on whichever node it is asked for, so that a retry names the same match.
-std::string id_from(const std::string& asker, const std::string& key) {
-  return digest(asker + '\n' + key).substr(0, 2 * id_digits);
-}
 
 void reply_created(Session& session, const std::string& id, const std::string& invitation) {
   session.last_created = id;

@@ -164,6 +164,9 @@ void enter(Session& session, Entry entry) {
   entry.player = session.identity().player;
   entry.name = session.identity().name;
   entry.match = session.services().directory.resolve(entry.match);
+  const std::string& observed = session.identity().observes;
+  entry.may_watch_anyway =
+      observed == every_match || (!observed.empty() && observed == entry.match);
   if (entry.match != "last") return enter_by_id(session, entry);
   with_last_created(session, [&session, entry](const std::string& id) mutable {
     if (id.empty()) throw unknown_match(entry.match);

@@ -13,12 +13,15 @@
 
 namespace wreckon::server {
 
+inline constexpr std::string_view every_match = "*";
+
 struct Identity {
   std::string player;
   std::string name;
   bool has_account = false;  ///< the operator issued the token
+  std::string observes;      ///< a match that it may watch whatever its rules, or `every_match`
 };
-BOOST_DESCRIBE_STRUCT(Identity, (), (player, name, has_account))
+BOOST_DESCRIBE_STRUCT(Identity, (), (player, name, has_account, observes))
 
 /// One client's connection. It handles one request at a time, and all that it sends goes through
 /// one outbox, so replies keep their order. All its work is charged to its owner.

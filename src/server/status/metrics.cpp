@@ -20,6 +20,7 @@ struct Metrics::Series {
       by_phase[*from_name<TurnPhase>(name)] = &phases.Add({{"phase", name}}, buckets_s);
     }
     for (const char* outcome : {"loaded", "failed"}) reloads.Add({{"outcome", outcome}});
+    for (const char* outcome : {"taken", "failed"}) webhook_tries.Add({{"outcome", outcome}});
   }
 
   Counters& counters(const std::string& name, const std::string& help) {
@@ -49,6 +50,7 @@ struct Metrics::Series {
   Counters& refusals = counters("refusals_total", "Requests refused, by error code");
   Counters& drops = counters("dropped_connections_total", "Connections that the server closed");
   Counters& reloads = counters("reloads_total", "Changed maps that were read");
+  Counters& webhook_tries = counters("webhook_tries_total", "Posts to the webhook");
   Gauges& matches = gauges("matches", "Matches on this node");
   prometheus::Gauge& connections = gauges("connections", "Open connections").Add({});
   prometheus::Gauge& ready = gauges("ready", "1 while matches can be played").Add({});
@@ -84,6 +86,10 @@ void Metrics::dropped(const std::string& reason) {
 
 void Metrics::reloaded(const std::string& outcome) {
   series_->reloads.Add({{"outcome", outcome}}).Increment();
+}
+
+void Metrics::webhook_tried(const std::string& outcome) {
+  series_->webhook_tries.Add({{"outcome", outcome}}).Increment();
 }
 
 void Metrics::match_failed() { series_->faults.Increment(); }

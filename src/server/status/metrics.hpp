@@ -34,6 +34,7 @@ class Metrics {
   void refused(const std::string& code);
   void dropped(const std::string& reason);
   void reloaded(const std::string& outcome);
+  void webhook_tried(const std::string& outcome);
   void match_failed();
 
   /// In Prometheus's text format.
