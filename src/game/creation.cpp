@@ -54,10 +54,6 @@ Setup completed(const nav::Atlas& atlas, Setup setup) {
   });
 }
 
-content::Entry spawn_entry(const content::Map& map, std::size_t i) {
-  return i < map.spawns.size() ? map.spawns[i].entry : content::Entry{};
-}
-
 void build_cars(const nav::Atlas& atlas, State& state) {
   const content::Catalogue& catalogue = atlas.catalogue();
   const Setup& setup = state.setup;
@@ -65,9 +61,7 @@ void build_cars(const nav::Atlas& atlas, State& state) {
   for (const std::string& name : setup.chassis) catalogue.chassis_named(name);
 
   const Table table = state.table(atlas);
-  for (int i = 0; i < *setup.cars; ++i) {
-    state.world.add(car_for(table, spawn_entry(atlas.map(), i), i));
-  }
+  for (int i = 0; i < *setup.cars; ++i) state.world.add(starting_car(table, i));
 
   // Each car left over gets a team to itself, or shares one with its squad.
   auto last_team = static_cast<TeamId>(state.team_names.size());
@@ -100,13 +94,8 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
   }
   State next = *state_;
   for (const CarId id : next.seats.at(seat).cars) {
-    const std::vector<content::Entry>& entries = next.setup.entries;
-    if (id <= entries.size() && (entries[id - 1].player || entries[id - 1].condition)) {
-      throw Refusal("bad_loadout", "the match's creator has settled this seat's car");
-    }
     sim::Car& car = *next.world.find(id);
-    sim::Car fitted =
-        car_for(next.table(*atlas_), spawn_entry(atlas_->map(), id - 1), id - 1, loadout);
+    sim::Car fitted = starting_car(next.table(*atlas_), id - 1, loadout);
     car.chassis = fitted.chassis;
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;
@@ -118,10 +107,17 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
         next.mode);
 
     const auto pose = free_pose_near(next.table(*atlas_), car, car.motion.pose);
-    if (!pose) throw Refusal("bad_loadout", "there is no room at the start for that chassis");
-    car.motion.pose = *pose;
+    if (pose) car.motion.pose = *pose;
+    // The seat's own car had room once, so it is never refused.
+    if (!pose && loadout != content::Loadout{}) {
+      throw Refusal("bad_loadout", "there is no room at the start for that chassis");
+    }
   }
   *state_ = std::move(next);
+}
+
+LoadoutRules Match::loadout_rules(std::size_t seat) const {
+  return loadout_rules_for(*atlas_, setup(), state_->seats.at(seat).cars.front() - 1);
 }
 
 }  // namespace wreckon::game

@@ -1,5 +1,6 @@
 #include "outfit.hpp"
 
+#include "loadout_rules.hpp"
 #include "wreckon/sim/condition.hpp"
 
 namespace wreckon::game {
@@ -16,6 +17,22 @@ void lay_over(content::Entry& entry, const content::Entry& wish) {
   if (wish.driver) entry.driver = wish.driver;
   if (wish.team) entry.team = wish.team;
   if (wish.condition) entry.condition = wish.condition;
+}
+
+sim::Car car_on_team(const Table& table, const content::Entry& entry) {
+  sim::Car car = teamless_car(table.catalogue(), table.setup, entry);
+  car.team = entry.team ? team_named(table, *entry.team) : 0;
+  return car;
+}
+
+content::Entry starting_entry(const nav::Atlas& atlas, const Setup& setup, std::size_t i) {
+  const auto& spawns = atlas.map().spawns;
+  content::Entry entry =
+      entry_for(setup, i < spawns.size() ? spawns[i].entry : content::Entry{}, i);
+  if (setup.budget && !entry.condition) {
+    entry.loadout = within_budget(atlas.catalogue(), entry.loadout, *setup.budget, setup.armed);
+  }
+  return entry;
 }
 
 }  // namespace
@@ -46,13 +63,21 @@ sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
   return car;
 }
 
-sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i,
-                 const content::Loadout& own) {
-  content::Entry entry = entry_for(table.setup, wish, i);
-  lay_over(entry, {.loadout = own});
-  sim::Car car = teamless_car(table.catalogue(), table.setup, entry);
-  car.team = entry.team ? team_named(table, *entry.team) : 0;
-  return car;
+sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i) {
+  return car_on_team(table, entry_for(table.setup, wish, i));
+}
+
+LoadoutRules loadout_rules_for(const nav::Atlas& atlas, const Setup& setup, std::size_t i) {
+  return rules_of_car(atlas.catalogue(), setup, entry_for(setup, {}, i),
+                      starting_entry(atlas, setup, i));
+}
+
+sim::Car starting_car(const Table& table, std::size_t i, const content::Loadout& chosen) {
+  content::Entry entry = starting_entry(table.atlas, table.setup, i);
+  if (chosen == content::Loadout{}) return car_on_team(table, entry);
+  const LoadoutRules rules = loadout_rules_for(table.atlas, table.setup, i);
+  entry.loadout = checked_choice(table.catalogue(), rules, chosen, table.setup.armed);
+  return car_on_team(table, entry);
 }
 
 }  // namespace wreckon::game

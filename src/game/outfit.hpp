@@ -1,6 +1,7 @@
 #pragma once
 
 #include "table.hpp"
+#include "wreckon/game/match.hpp"
 
 // Who drives what, for which team.
 namespace wreckon::game {
@@ -16,9 +17,14 @@ content::Entry entry_for(const Setup& setup, content::Entry entry, std::size_t i
 sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
                       const content::Entry& entry);
 
-/// The car of `entry_for`, with the player's `own` loadout over all. It has no id, and no team
-/// unless named.
-sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i,
-                 const content::Loadout& own = {});
+/// The car of `entry_for`. It has no id, and no team unless named.
+sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i);
+
+/// For the match's car number `i`, from 0.
+LoadoutRules loadout_rules_for(const nav::Atlas& atlas, const Setup& setup, std::size_t i);
+
+/// The match's car number `i` as it starts, with what its player has `chosen`. Throws a Refusal
+/// ("bad_loadout") if the choice breaks a rule.
+sim::Car starting_car(const Table& table, std::size_t i, const content::Loadout& chosen = {});
 
 }  // namespace wreckon::game

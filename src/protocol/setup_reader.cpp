@@ -66,6 +66,17 @@ std::string meta_in(const Field& field) {
   return meta;
 }
 
+std::optional<std::vector<content::LoadoutPart>> locked_in(const Field& field) {
+  using enum content::LoadoutPart;
+  if (!field) return std::nullopt;
+  if (field.is(Json::Kind::array)) {
+    return wire::each(field.items(count_of<content::LoadoutPart>),
+                      [](const Field& part) { return part.choice<content::LoadoutPart>(); });
+  }
+  const bool all = field.expect(Json::Kind::boolean, "true, false or a list") && field.boolean();
+  return all ? std::vector{chassis, tyres, weapons} : std::vector<content::LoadoutPart>{};
+}
+
 game::Setup setup_in(const Field& body) {
   const game::Setup usual;
   const Field mode = body["mode"];
@@ -78,6 +89,8 @@ game::Setup setup_in(const Field& body) {
           .drivers = one_or_more_names(body["driver"]),
           .chassis = one_or_more_names(body["chassis"]),
           .entries = wire::each(body["entries"].items(game::most_cars), entry_in),
+          .budget = number_if_given(body["budget"], content::most_price),
+          .locked = locked_in(body["locked"]),
           .armed = body["armed"].boolean_or(usual.armed),
           .damage = body["damage"].boolean_or(usual.damage),
           .laps = body["laps"].integer_or(usual.laps, 1, game::most_laps),

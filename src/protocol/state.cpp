@@ -105,6 +105,7 @@ Keyed<Seat> seats_of(const game::Match& match, std::span<const Occupant> occupan
     }
     if (match.phase() == game::Phase::waiting) {
       seat.team = match.team_name(world.find(seats[i].cars.front())->team);
+      seat.loadout_rules = match.loadout_rules(i);
     }
     shown.add(seat_id(i), std::move(seat));
   }
@@ -127,6 +128,7 @@ Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bo
               .map = {atlas.map().name, atlas.map().version},
               .rules = {.turns = match.setup().turns,
                         .damage = match.rules().damage,
+                        .budget = match.setup().budget.value_or(atlas.catalogue().budget),
                         .sight_m = match.rules().sight_m},
               .progress = progress_of(match.progress()),
               .seats = seats_of(match, occupants),

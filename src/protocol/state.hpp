@@ -105,9 +105,12 @@ struct Seat {
   std::optional<bool> resigned;
   std::optional<bool> reserved;
   std::optional<std::string> team;
+  std::optional<game::LoadoutRules> loadout_rules;
   bool operator==(const Seat&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Seat, (), (cars, player, name, connected, ai, left, resigned, reserved, team))
+BOOST_DESCRIBE_STRUCT(Seat, (),
+                      (cars, player, name, connected, ai, left, resigned, reserved, team,
+                       loadout_rules))
 
 struct MapVersion {
   std::string_view name;
@@ -119,11 +122,12 @@ BOOST_DESCRIBE_STRUCT(MapVersion, (), (name, version))
 struct Rules {
   std::optional<int> turns;
   bool damage = true;
+  Hundredths budget;
   std::optional<Hundredths> sight_m;
   std::optional<std::uint64_t> seed;
   bool operator==(const Rules&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Rules, (), (turns, damage, sight_m, seed))
+BOOST_DESCRIBE_STRUCT(Rules, (), (turns, damage, budget, sight_m, seed))
 
 struct Progress {
   std::optional<int> laps;

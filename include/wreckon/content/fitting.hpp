@@ -24,7 +24,9 @@ std::optional<std::string> objection_to_build(const Catalogue& catalogue, const 
 /// Whether `chassis` has as many mounts in each place as `weapons` take.
 std::optional<std::string> objection_to_count(const Chassis& chassis,
                                               std::span<const Mounting> weapons);
-/// The rules for a car that a player chooses: all of those, and the `budget`.
+std::optional<std::string> objection_to_price(const Catalogue& catalogue, const Loadout& loadout,
+                                              double budget);
+/// The rules for a car that a player chooses: all of those.
 std::optional<std::string> objection_to_choice(const Catalogue& catalogue, const Loadout& loadout,
                                                double budget);
 

@@ -26,6 +26,15 @@ struct Seat {
 };
 BOOST_DESCRIBE_STRUCT(Seat, (), (cars, given_to_ai, reserved_for))
 
+/// What a player may choose for a car.
+struct LoadoutRules {
+  double budget = 0;
+  std::vector<content::LoadoutPart> locked;
+  content::Loadout loadout;  ///< the seat's own car, in full; it may always be kept
+  bool operator==(const LoadoutRules&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(LoadoutRules, (), (budget, locked, loadout))
+
 inline constexpr std::size_t most_via_points = 64;
 
 /// When turns wait for a player whose car is on a route.
@@ -100,7 +109,10 @@ class Match {
   /// When its player has asked to be waited for on that route.
   std::span<const Wait> waits(CarId car) const;
 
-  /// While waiting: refits a seat's cars. Throws a Refusal ("bad_loadout").
+  /// For the seat's first car.
+  LoadoutRules loadout_rules(std::size_t seat) const;
+  /// While waiting: refits a seat's cars. Throws a Refusal ("bad_loadout") if a rule is broken.
+  /// An empty `loadout` is never refused, and gives the seat its own cars back.
   void equip(std::size_t seat, const content::Loadout& loadout);
   /// Ends the wait, and gives the `empty_seats` to the AI.
   void start(std::span<const std::size_t> empty_seats = {});

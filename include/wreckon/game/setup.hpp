@@ -24,6 +24,9 @@ struct Setup {
   std::vector<std::string> drivers;     ///< dealt round the cars
   std::vector<std::string> chassis;     ///< dealt round the cars
   std::vector<content::Entry> entries;  ///< for the first cars; overrides all else
+  std::optional<double> budget;         ///< for each car; absent: the catalogue's
+  /// What players may not change. Absent: whatever `chassis` and `entries` set.
+  std::optional<std::vector<content::LoadoutPart>> locked;
   bool armed = true;
   bool damage = true;
   int laps = 3;
@@ -32,6 +35,6 @@ struct Setup {
 };
 BOOST_DESCRIBE_STRUCT(Setup, (),
                       (mode, cars, players, cars_per_player, teams, drivers, chassis, entries,
-                       armed, damage, laps, turns, full_physics))
+                       budget, locked, armed, damage, laps, turns, full_physics))
 
 }  // namespace wreckon::game

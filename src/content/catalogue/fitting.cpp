@@ -86,14 +86,19 @@ std::optional<std::string> objection_to_count(const Chassis& chassis,
   return std::nullopt;
 }
 
+std::optional<std::string> objection_to_price(const Catalogue& catalogue, const Loadout& loadout,
+                                              double budget) {
+  const double price = price_of(catalogue, loadout);
+  if (price <= budget) return std::nullopt;
+  return fmt::format("the car costs {}, and the budget is {}", price, budget);
+}
+
 std::optional<std::string> objection_to_choice(const Catalogue& catalogue, const Loadout& loadout,
                                                double budget) {
   if (auto objection = objection_to_build(catalogue, loadout)) return objection;
   const Chassis& chassis = chassis_of(catalogue, loadout);
   if (auto objection = objection_to_count(chassis, weapons_of(chassis, loadout))) return objection;
-  const double price = price_of(catalogue, loadout);
-  if (price <= budget) return std::nullopt;
-  return fmt::format("the car costs {}, and the budget is {}", price, budget);
+  return objection_to_price(catalogue, loadout, budget);
 }
 
 }  // namespace wreckon::content
