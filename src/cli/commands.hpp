@@ -11,6 +11,7 @@ namespace wreckon::cli {
 // To exit with 1 when it has already said why, it throws CLI::RuntimeError.
 void add_serve(CLI::App& app);
 void add_simulate(CLI::App& app);
+void add_tournament(CLI::App& app);
 void add_check(CLI::App& app);
 void add_convert(CLI::App& app);
 void add_route(CLI::App& app);

@@ -40,8 +40,8 @@ int run(int argc, char** argv) {
   CLI::App app{"Wreckon: a server for turn-based vehicle combat", "wreckon"};
   app.set_version_flag("--version", WRECKON_VERSION);
   app.require_subcommand(1);
-  for (const auto add : {add_serve, add_simulate, add_check, add_convert, add_route, add_replay,
-                         add_loadtest, add_admin, add_backup, add_restore}) {
+  for (const auto add : {add_serve, add_simulate, add_tournament, add_check, add_convert, add_route,
+                         add_replay, add_loadtest, add_admin, add_backup, add_restore}) {
     add(app);
   }
   read_whole_numbers_as_decimal(app);

@@ -22,7 +22,8 @@ Aabb with_margin(const Aabb& view) {
   return area.grown(std::max(least_margin_m, 0.03 * std::max(area.size().x, area.size().y)));
 }
 
-/// XML has no way to write control characters or broken UTF-8, so those are dropped.
+}  // namespace
+
 std::string xml_escaped(std::string_view text) {
   std::string escaped;
   for (const char32_t c : boost::locale::conv::utf_to_utf<char32_t>(std::string(text))) {
@@ -39,8 +40,6 @@ std::string xml_escaped(std::string_view text) {
   }
   return escaped;
 }
-
-}  // namespace
 
 Svg::Svg(const Aabb& view)
     : view_(with_margin(view)),

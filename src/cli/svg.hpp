@@ -9,6 +9,9 @@
 
 namespace wreckon::cli {
 
+/// XML has no way to write control characters or broken UTF-8, so those are dropped.
+std::string xml_escaped(std::string_view text);
+
 /// Colours are the program's own CSS colours, never users' text.
 struct Style {
   std::string stroke = "none";

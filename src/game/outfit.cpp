@@ -16,6 +16,7 @@ void lay_over(content::Entry& entry, const content::Entry& wish) {
   if (wish.loadout.weapons) loadout.weapons = wish.loadout.weapons;
   if (wish.driver) entry.driver = wish.driver;
   if (wish.team) entry.team = wish.team;
+  if (wish.player) entry.player = wish.player;
   if (wish.condition) entry.condition = wish.condition;
 }
 

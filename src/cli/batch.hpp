@@ -1,25 +1,29 @@
-#include "batch.hpp"
+#pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <map>
 #include <mutex>
+#include <vector>
 
-namespace wreckon::cli::simulate {
+namespace wreckon::cli {
 
-void play_in_order(int count, int threads, const std::function<PlayedMatch(int)>& play,
-                   const std::function<void(const PlayedMatch&)>& take) {
+/// Calls `play` for each index below `count`, on several threads, and gives the results to `take`
+/// one at a time, in order of index. An exception from either stops the rest, and is thrown on.
+template <class Play, class Take>
+void play_in_order(int count, int threads, const Play& play, const Take& take) {
   std::atomic<int> started = 0;
   std::mutex mutex;
-  std::map<int, PlayedMatch> early;
+  std::map<int, decltype(play(0))> early;
   int taken = 0;
 
   const auto work = [&] {
     try {
       for (int i = started++; i < count; i = started++) {
-        PlayedMatch match = play(i);
+        auto played = play(i);
         const std::scoped_lock lock(mutex);
-        early.emplace(i, std::move(match));
+        early.emplace(i, std::move(played));
         for (; early.contains(taken); ++taken) take(early.extract(taken).mapped());
       }
     } catch (...) {
@@ -37,4 +41,4 @@ void play_in_order(int count, int threads, const std::function<PlayedMatch(int)>
   for (auto& worker : workers) worker.get();
 }
 
-}  // namespace wreckon::cli::simulate
+}  // namespace wreckon::cli
