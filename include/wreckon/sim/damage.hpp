@@ -9,6 +9,11 @@ namespace wreckon::sim {
 double impact_damage(const content::Catalogue& catalogue, double closing_speed, double mass_kg,
                      double other_mass_kg, Side side);
 
+/// What a blast does to a car whose body is `distance_m` from it.
+inline double blast_damage(const content::Effects& effects, double distance_m) {
+  return effects.blast * std::max(0.0, 1 - distance_m / effects.blast_radius_m);
+}
+
 /// Takes `points` off the armour of `side`, and what is left over off the parts behind it.
 void take_damage(const content::Catalogue& catalogue, Car& car, Side side, double points);
 

@@ -9,13 +9,12 @@ namespace {
 std::optional<Blow> blast_on(const Setting& setting, const Blow& blow, const Car& car,
                              const Outcome& outcome) {
   const content::Chassis& chassis = setting.catalogue.chassis[car.chassis];
-  const double radius_m = blow.effects.blast_radius_m;
-  const double reach_m = radius_m + turn_reach_m + chassis.length_m;
+  const double reach_m = blow.effects.blast_radius_m + turn_reach_m + chassis.length_m;
   if (length_squared(car.position() - blow.at) > square(reach_m)) return std::nullopt;
 
   const Box body = body_of(chassis, pose_at(track_or_standstill(outcome, car), blow.t));
-  const double share = 1 - distance(body, blow.at) / radius_m;
-  if (share <= 0 || !setting.terrain.clear_between(blow.at, body.centre)) return std::nullopt;
+  const double points = blast_damage(blow.effects, distance(body, blow.at));
+  if (points == 0 || !setting.terrain.clear_between(blow.at, body.centre)) return std::nullopt;
   const Segment line{blow.at, body.centre};
   return Blow{.t = blow.t,
               .victim = car.id,
@@ -23,7 +22,7 @@ std::optional<Blow> blast_on(const Setting& setting, const Blow& blow, const Car
               .weapon = blow.weapon,
               .at = lerp(line.a, line.b, intersect(line, body).value_or(1)),
               .side = side_facing(body, blow.at),
-              .effects = {.damage = share * blow.effects.blast}};
+              .effects = {.damage = points}};
 }
 
 /// Fires do not add up: a new one takes over only if it has at least as much harm left to do.

@@ -179,12 +179,12 @@ TEST_CASE("a loadout is checked against the catalogue") {
   CHECK(car.weapons[0].ammo == catalogue.weapons[catalogue.weapon_named("rocket")].ammo);
 
   content::Loadout overloaded = carrying("rocket");
-  overloaded.chassis = "light";
+  overloaded.weapons->push_back({"rocket"});
   const auto refused_for = [&](const content::Loadout& loadout, std::string_view cause) {
     return refusal_from([&] { sim::build_car(catalogue, loadout); }).find(cause) !=
            std::string::npos;
   };
-  CHECK(refused_for(overloaded, "carries at most 150 kg"));
+  CHECK(refused_for(overloaded, "carries at most 220 kg"));
   CHECK(refused_for(carrying("laser"), "laser"));
   CHECK(refused_for(carrying("mines"), "rear"));
 }

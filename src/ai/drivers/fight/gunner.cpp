@@ -5,6 +5,7 @@
 #include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 #include "wreckon/sim/gunnery.hpp"
+#include "wreckon/sim/objects.hpp"
 #include "wreckon/sim/weapons.hpp"
 
 namespace wreckon::ai::fight {
@@ -25,21 +26,76 @@ double least_chance_worth_a_round(const Situation& seen, const sim::MountedWeapo
   return std::lerp(for_the_last_round, hopeless, std::min(1.0, gun.ammo / plenty_of_rounds));
 }
 
-/// The share of a kill that a shot can be expected to bring.
-double worth_of(const Situation& seen, const sim::MountedWeapon& gun, const sim::ShotChance& shot) {
-  const content::Catalogue& catalogue = seen.setting.catalogue;
-  const sim::SeenCar& target = *seen.view.find(*shot.shot.target);
-  const sim::Side side = sim::side_facing(sim::body_of(catalogue, target), seen.self.position());
-  const double to_wreck = sim::points_to_wreck(catalogue, target, side);
-  return shot.chance * std::min(1.0, harm_of_a_hit(catalogue.weapons[gun.weapon]) / to_wreck);
+/// The share of a kill that `points` from the direction of `source` would be.
+double share_of_a_kill(const content::Catalogue& catalogue, const sim::SeenCar& car, Vec2 source,
+                       double points) {
+  const sim::Side side = sim::side_facing(sim::body_of(catalogue, car), source);
+  return std::min(1.0, points / sim::points_to_wreck(catalogue, car, side));
 }
 
-bool worth_dropping(const Situation& seen, sim::Move move) {
+/// What a blast on `target` does to other enemies, less what it does to this car and its team.
+double worth_of_blast(const Situation& seen, const content::Effects& effects,
+                      const sim::SeenCar& target) {
+  constexpr double longest_half_car_m = 13;
+  const content::Catalogue& catalogue = seen.setting.catalogue;
+  const Segment line{seen.self.position(), target.position()};
+  const Vec2 at = lerp(line.a, line.b, intersect(line, sim::body_of(catalogue, target)).value_or(1));
+  double worth = 0;
+  for (const sim::SeenCar* car : seen.view.cars_in(around(at, effects.blast_radius_m + longest_half_car_m))) {
+    if (car->id == target.id || !car->active()) continue;
+    const double points = sim::blast_damage(effects, distance(sim::body_of(catalogue, *car), at));
+    worth += (seen.is_enemy(*car) ? 1 : -1) * share_of_a_kill(catalogue, *car, at, points);
+  }
+  return worth;
+}
+
+/// Whether `enemy` has a gun that could fire at this car now, ammunition allowing.
+bool is_covered_by(const Situation& seen, const sim::SeenCar& enemy) {
+  const Segment line{enemy.position(), seen.self.position()};
+  for (std::size_t i = 0; i < enemy.weapons.size(); ++i) {
+    const content::Weapon& weapon = seen.setting.catalogue.weapons[enemy.weapons[i].weapon];
+    if (is_gun(weapon) && distance(line.a, line.b) <= weapon.range_m &&
+        sim::in_arc(direction(enemy.motion.pose.heading), enemy.weapons[i].mount, weapon.arc, line.b - line.a)) {
+      return seen.setting.terrain.clear_between(line.a, line.b) && !sim::is_obscured(seen.view.smoke, line);
+    }
+  }
+  return false;
+}
+
+/// Smoke blocks fire both ways, so it pays only against an enemy that this car cannot answer.
+bool worth_screening_off(const Situation& seen, const sim::SeenCar& enemy,
+                         std::span<const sim::ShotChance> shots) {
+  return seen.is_enemy(enemy) && is_covered_by(seen, enemy) &&
+         std::ranges::none_of(shots, [&](const sim::ShotChance& each) {
+           const content::Index weapon = seen.own.weapons[each.shot.weapon].weapon;
+           return each.shot.target == enemy.id && is_gun(seen.setting.catalogue.weapons[weapon]);
+         });
+}
+
+/// The share of a kill that an aimed shot can be expected to bring.
+double worth_of(const Situation& seen, const content::Weapon& weapon, const sim::ShotChance& shot,
+                std::span<const sim::ShotChance> shots) {
+  constexpr double for_a_screen = 0.05;
+  const sim::SeenCar& target = *seen.view.find(*shot.shot.target);
+  double worth = share_of_a_kill(seen.setting.catalogue, target, seen.self.position(), harm_of_a_hit(weapon));
+  if (weapon.effects.blast > 0) worth += worth_of_blast(seen, weapon.effects, target);
+  if (weapon.effects.obscures() && worth_screening_off(seen, target, shots)) worth += for_a_screen;
+  return shot.chance * worth;
+}
+
+bool is_behind(const Situation& seen, const sim::SeenCar& car) {
+  static const content::Arc quarter;
+  return sim::in_arc(direction(seen.self.motion.pose.heading), sim::Mount::rear, quarter,
+                     car.position() - seen.self.position());
+}
+
+/// The car that would run into what this one dropped now, if any would.
+const sim::SeenCar* follower_of(const Situation& seen, sim::Move move) {
   const sim::Motion& motion = seen.self.motion;
   const Vec2 facing = direction(motion.pose.heading);
   if (dot(motion.velocity, facing) < least_drop_speed ||
       sim::cornering(seen.vehicle, motion, move) > hard_cornering) {
-    return false;
+    return nullptr;
   }
 
   // It is the nearest car behind that would run into it.
@@ -48,16 +104,34 @@ bool worth_dropping(const Situation& seen, sim::Move move) {
   for (const sim::SeenCar* car : seen.view.cars_in(around(motion.pose.position, drop_range_m))) {
     const Vec2 offset = car->position() - motion.pose.position;
     if (length_squared(offset) < nearest_m2 && car->id != seen.self.id && car->active() &&
-        !car->dormant && sim::in_arc(facing, sim::Mount::rear, content::Arc(), offset) &&
+        !car->dormant && is_behind(seen, *car) &&
         seen.setting.terrain.clear_between(motion.pose.position, car->position())) {
       follower = car;
       nearest_m2 = length_squared(offset);
     }
   }
-  if (follower == nullptr || !seen.is_enemy(*follower)) return false;
+  if (follower == nullptr) return nullptr;
   const Vec2 toward_us = unit(motion.pose.position - follower->position());
   const Vec2 approach = unrotate(follower->motion.velocity, toward_us);
-  return approach.x >= least_drop_speed && std::abs(approach.y) <= widest_approach * approach.x;
+  const bool follows = approach.x >= least_drop_speed && std::abs(approach.y) <= widest_approach * approach.x;
+  return follows ? follower : nullptr;
+}
+
+bool worth_dropping(const Situation& seen, const content::Effects& effects, sim::Move move,
+                    std::span<const sim::ShotChance> shots) {
+  constexpr double farthest_threat_m = 100;
+  constexpr double condition_worth_a_repair = 0.8;
+  const auto needs_screening_off = [&](const sim::SeenCar* car) {
+    return is_behind(seen, *car) && worth_screening_off(seen, *car, shots);
+  };
+  if (effects.obscures() && std::ranges::any_of(seen.view.cars_in(around(seen.self.position(), farthest_threat_m)), needs_screening_off)) {
+    return true;
+  }
+  const sim::SeenCar* follower = follower_of(seen, move);
+  if (follower == nullptr) return false;
+  if (seen.is_enemy(*follower)) return effects.harms() || effects.changes_traction();
+  return effects.helps() && !effects.harms() &&
+         sim::condition(seen.setting.catalogue, *follower) < condition_worth_a_repair;
 }
 
 void note(const Situation& seen, const sim::ShotChance& shot) {
@@ -77,15 +151,18 @@ std::vector<sim::Shot> choose_shots(const Situation& seen, sim::Move move) {
   std::vector<sim::Shot> chosen;
   double chosen_worth = 0;
   // They come weapon by weapon.
-  for (const sim::ShotChance& shot : sim::possible_shots(seen.setting, seen.view, seen.own, move)) {
+  const std::vector<sim::ShotChance> shots = sim::possible_shots(seen.setting, seen.view, seen.own, move);
+  for (const sim::ShotChance& shot : shots) {
+    const sim::MountedWeapon& gun = seen.own.weapons[shot.shot.weapon];
+    const content::Weapon& weapon = seen.setting.catalogue.weapons[gun.weapon];
     if (!shot.shot.target) {
-      if (fight::worth_dropping(seen, move)) chosen.push_back(shot.shot);
+      if (fight::worth_dropping(seen, weapon.effects, move, shots)) chosen.push_back(shot.shot);
       continue;
     }
     fight::note(seen, shot);
-    const sim::MountedWeapon& gun = seen.own.weapons[shot.shot.weapon];
     if (shot.chance < fight::least_chance_worth_a_round(seen, gun)) continue;
-    const double worth = fight::worth_of(seen, gun, shot);
+    const double worth = fight::worth_of(seen, weapon, shot, shots);
+    if (worth <= 0) continue;
     if (!chosen.empty() && chosen.back().weapon == shot.shot.weapon) {
       if (worth <= chosen_worth) continue;
       chosen.pop_back();

@@ -66,7 +66,7 @@ std::size_t highest(const std::array<double, Count>& values) {
   return std::ranges::max_element(values) - values.begin();
 }
 
-/// The walls and standing cars that could block a line of fire within `area`.
+/// The walls, standing cars and smoke that could block a line of fire within `area`.
 std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Aabb& area) {
   std::vector<Segment> found;
   look.seen().setting.terrain.for_each_wall_in(area, [&](const content::Wall& wall) {
@@ -78,6 +78,13 @@ std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Aabb& ar
       continue;
     const auto corners = obstacle.body_at(0).grown(margins.car_m).corners();
     found.insert(found.end(), {{corners[0], corners[2]}, {corners[1], corners[3]}});
+  }
+  for (const sim::Object* cloud : look.seen().view.smoke) {
+    const double radius_m = cloud->radius_m;
+    if (cloud->effects.visibility_m > radius_m || !contains(area.grown(radius_m), cloud->position)) continue;
+    for (const Vec2 half : {Vec2{radius_m, 0}, Vec2{0, radius_m}}) {
+      found.push_back({cloud->position - half, cloud->position + half});
+    }
   }
   return found;
 }
