@@ -649,7 +649,7 @@ export type State = {
   rules: {
     turns?: number;
     damage: boolean;
-    budget?: number;
+    budget: number;
     sight_m?: number;
     seed?: number;
   };

@@ -696,7 +696,7 @@ class StateMap(TypedDict):
 class StateRules(TypedDict):
     turns: NotRequired[int]
     damage: bool
-    budget: NotRequired[float]
+    budget: float
     sight_m: NotRequired[float]
     seed: NotRequired[int]
 
