@@ -35,11 +35,12 @@ struct Manoeuvre {
   bool whole = false;    ///< the route reaches the goal
   bool pushing = false;  ///< the route goes through cars that might yet move
   bool onward = false;   ///< the goal is only on the way to the wish
+  bool shunting = false;  ///< it is turning round between walls, with no route
   int attempts = 0;      ///< searches that found no whole route
   int idle_turns = 0;
 };
 BOOST_DESCRIBE_STRUCT(Manoeuvre, (),
-                      (wish, goal, route, expected, whole, pushing, onward, attempts, idle_turns))
+                      (wish, goal, route, expected, whole, pushing, onward, shunting, attempts, idle_turns))
 
 /// The corners still ahead on the way to somewhere far.
 struct Itinerary {
@@ -56,10 +57,19 @@ BOOST_DESCRIBE_STRUCT(Itinerary, (), (target, corners, radius_m, verdict, whole,
 struct GivingWay {
   CarId to = 0;
   std::vector<Pose> way;  ///< what is left of it, after the present manoeuvre
-  int until_turn = 0;
+  int since_turn = 0;
+  int patient_turns = 0;  ///< how long it waits for a car that does not come
   int waited_turns = 0;  ///< while that car came no nearer
 };
-BOOST_DESCRIBE_STRUCT(GivingWay, (), (to, way, until_turn, waited_turns))
+BOOST_DESCRIBE_STRUCT(GivingWay, (), (to, way, since_turn, patient_turns, waited_turns))
+
+/// What a driver has seen of the traffic that comes the other way on a narrow road.
+struct QueueMark {
+  CarId car = 0;
+  int moved_turn = 0;  ///< when that car, or one before it, last moved
+  int two_lanes_turn = -1;
+};
+BOOST_DESCRIBE_STRUCT(QueueMark, (), (car, moved_turn, two_lanes_turn))
 
 BOOST_DEFINE_ENUM_CLASS(ViaEnd, not_yet, arrived, unreachable)
 
@@ -73,6 +83,7 @@ struct Navigator {
   int last_turn = -1;    ///< in which it was consulted
   ProgressMark headway;
   ProgressMark jam;  ///< the same, for getting well away
+  QueueMark queue;
   std::optional<GivingWay> giving_way;
   Vec2 destination;  ///< where the driver was bound when the manoeuvre began
   std::optional<Manoeuvre> manoeuvre;
@@ -81,7 +92,7 @@ struct Navigator {
 };
 BOOST_DESCRIBE_STRUCT(Navigator, (),
                       (via, via_end, via_stalled_at, via_stalled_turns, gave_up, last_turn, headway,
-                       jam, giving_way, destination, manoeuvre, itinerary, failures))
+                       jam, queue, giving_way, destination, manoeuvre, itinerary, failures))
 
 /// One turn's move along a route round whatever is in the way. `then`, if given, is where the car
 /// will go next, so that it arrives at a speed to turn there.
@@ -91,6 +102,9 @@ sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& ta
 /// Every driver calls this first in each turn in which it wants to get somewhere, with a place a
 /// little way along its path. It gives a move while the car is stuck or is being freed.
 std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator, const Target& rejoin);
+
+/// For a driver that means to wait. It gives a move while the car has to make room for another.
+std::optional<sim::Move> make_room(const Situation& seen, Navigator& navigator, Vec2 aim);
 
 /// Whether the terrain has been found to leave no way to the last target.
 inline bool is_cut_off(const Navigator& navigator) {

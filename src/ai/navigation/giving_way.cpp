@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "navigation/blockers.hpp"
+#include "navigation/queueing.hpp"
 #include "navigation/recovery.hpp"
+#include "navigation/shunting.hpp"
 
 namespace wreckon::ai::navigation {
 namespace {
@@ -103,20 +105,9 @@ Vec2 forward_of(const sim::SeenCar& car, Vec2 toward) {
   return dot(facing, wanted) > lined_up_cosine ? facing : wanted;
 }
 
-/// It has a wall just ahead and another just behind, and needs time and room to turn.
-bool is_across_its_lane(const Situation& seen, const sim::SeenCar& car) {
-  const Box body = sim::body_of(seen.setting.catalogue, car);
-  const auto is_walled = [&](Vec2 toward) {
-    return !seen.setting.terrain.clear_between(body.centre,
-                                               body.centre + toward * (2.4 * body.half_length));
-  };
-  return is_walled(body.facing) && is_walled(-body.facing) &&
-         !(is_walled(left_of(body.facing)) && is_walled(-left_of(body.facing)));
-}
-
 std::optional<GivingWay> decide(const Situation& seen, const Navigator& navigator, Vec2 aim) {
   constexpr double as_far_m = 5;
-  const int turns = seen.turn - navigator.jam.turn - jam_turns;
+  const int turns = seen.turn - navigator.jam.turn - jam_turns * (navigator.queue.two_lanes_turn == seen.turn ? 3 : 1);
   if (turns < 0) return std::nullopt;
   const sim::SeenCar* other = opposing_car(seen, forward_of(seen.self, aim));
   if (other == nullptr || is_across_its_lane(seen, seen.self)) return std::nullopt;
@@ -133,14 +124,17 @@ std::optional<GivingWay> decide(const Situation& seen, const Navigator& navigato
                                                                       : ours.length_m() < theirs_m;
   if (!ours.found || (nearer == (turns / role_turns % 2 == 1) && !std::isinf(theirs_m)))
     return std::nullopt;
-  return GivingWay{
-      .to = other->id, .way = ours.poses, .until_turn = seen.turn + longest_giving_way_turns};
+  return GivingWay{.to = other->id, .way = ours.poses, .since_turn = seen.turn, .patient_turns = waiting_turns};
 }
 
-bool has_gone_by(const Situation& seen, const GivingWay& giving) {
+bool has_gone_by(const Situation& seen, const Navigator& navigator) {
+  constexpr int setting_off_turns = 10;
+  const GivingWay& giving = *navigator.giving_way;
+  const bool cannot_back = navigator.manoeuvre && seen.turn == giving.since_turn + setting_off_turns &&
+                           distance(seen.self.position(), navigator.jam.from) < 2;
   const sim::SeenCar* other = seen.view.find(giving.to);
-  return other == nullptr || !other->drivable() || seen.turn > giving.until_turn ||
-         giving.waited_turns > waiting_turns ||
+  return cannot_back || other == nullptr || !other->drivable() || seen.turn > giving.since_turn + longest_giving_way_turns ||
+         giving.waited_turns > giving.patient_turns ||
          dot(other->position() - seen.self.position(), direction(seen.self.motion.pose.heading)) <
              -seen.vehicle.chassis->length_m;
 }
@@ -161,17 +155,20 @@ sim::Move back_away(const Situation& seen, Navigator& navigator) {
   const sim::SeenCar& other = *seen.view.find(giving.to);
   const bool comes =
       dot(other.motion.velocity, unit(seen.self.position() - other.position())) > moving_speed;
-  giving.waited_turns = comes || is_across_its_lane(seen, other) ? 0 : giving.waited_turns + 1;
+  giving.waited_turns = giving.patient_turns > 0 && (comes || is_across_its_lane(seen, other)) ? 0 : giving.waited_turns + 1;
   return halt(seen);
 }
 
 }  // namespace
 
-std::optional<sim::Move> give_way(const Situation& seen, Navigator& navigator, Vec2 aim) {
-  if (navigator.giving_way && has_gone_by(seen, *navigator.giving_way)) {
+std::optional<sim::Move> give_way(const Situation& seen, Navigator& navigator, Vec2 aim, double range_m) {
+  if (navigator.giving_way && has_gone_by(seen, navigator)) {
     navigator.giving_way.reset();
     navigator.manoeuvre.reset();
     navigator.headway = navigator.jam = {seen.self.position(), aim, seen.turn};
+  }
+  if (!navigator.giving_way) {
+    if (const auto move = queue(seen, navigator, aim, range_m)) return move;
   }
   if (!navigator.giving_way) {
     if (distance(seen.self.position(), navigator.jam.from) > jam_radius_m) {

@@ -44,7 +44,9 @@ sim::Move travel(const Situation& seen, Navigator& navigator, Target target,
   forget_stale_plans(seen, navigator, target.position);
   const Vec2 next = navigator.itinerary ? navigator.itinerary->corners.front() : target.position;
   if (navigator.giving_way || !has_arrived(seen, target)) {
-    if (const auto move = give_way(seen, navigator, next)) return *move;
+    const double range_m =
+        navigator.itinerary ? infinity : distance(seen.self.position(), target.position);
+    if (const auto move = give_way(seen, navigator, next, range_m)) return *move;
   }
   if (navigator.manoeuvre) {
     if (const auto move = continue_manoeuvre(seen, navigator)) return *move;
@@ -88,6 +90,16 @@ sim::Move travel(const Situation& seen, Navigator& navigator, Target target,
 sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& target,
                    std::optional<Vec2> then) {
   return navigation::travel(seen, navigator, target, then);
+}
+
+std::optional<sim::Move> make_room(const Situation& seen, Navigator& navigator, Vec2 aim) {
+  navigation::forget_stale_plans(seen, navigator, aim);
+  if (const auto move = navigation::give_way(seen, navigator, aim)) return move;
+  navigator = {.last_turn = seen.turn,
+               .headway = {seen.self.position(), aim, seen.turn},
+               .jam = navigator.jam,
+               .queue = navigator.queue};
+  return std::nullopt;
 }
 
 std::optional<sim::Move> recover(const Situation& seen, Navigator& navigator,

@@ -5,6 +5,7 @@
 #include "navigation/blockers.hpp"
 #include "navigation/follower.hpp"
 #include "navigation/manoeuvre_planning.hpp"
+#include "navigation/shunting.hpp"
 
 namespace wreckon::ai::navigation {
 namespace {
@@ -123,6 +124,40 @@ bool is_out_of_control(const Situation& seen) {
          std::abs(own.y) > sliding_speed + std::abs(own.x) / 3;
 }
 
+/// No route has been found that turns the car round, and yet the walls leave room for it.
+bool has_to_shunt(const Situation& seen, const Manoeuvre& manoeuvre) {
+  constexpr double behind_bearing = 2.2;
+  constexpr double spare_m = 0.15;
+  const Target& goal = manoeuvre.goal;
+  if (manoeuvre.attempts < 2 || manoeuvre.whole || goal.stop || !manoeuvre.wish.heading ||
+      bearing_of(seen, goal.position) < behind_bearing) {
+    return false;
+  }
+  const Box body = sim::body_of(seen.setting.catalogue, seen.self);
+  const double needed_m = 2 * body.radius() + spare_m;
+  const auto room_m = [&](Vec2 toward) {
+    const Segment ray{body.centre, body.centre + toward * needed_m};
+    return needed_m * seen.setting.terrain.raycast(ray).value_or(1);
+  };
+  const Vec2 across = left_of(unit(goal.position - body.centre));
+  return room_m(across) + room_m(-across) > needed_m;
+}
+
+std::optional<sim::Move> turn_round(const Situation& seen, Manoeuvre& manoeuvre) {
+  constexpr double turned_rad = 0.9;
+  const Target& goal = manoeuvre.goal;
+  const double heading =
+      goal.stop && goal.heading ? *goal.heading : heading_of(goal.position - seen.self.position());
+  const bool goes_on =
+      manoeuvre.shunting && std::abs(wrap_angle(heading - seen.self.motion.pose.heading)) > turned_rad;
+  const bool is_due = seen.self.speed() < slow_speed &&
+                      (goes_on || has_to_shunt(seen, manoeuvre) || is_across_its_lane(seen, seen.self));
+  const auto move = is_due ? shunt(seen, heading) : std::nullopt;
+  if (move) manoeuvre = {.wish = manoeuvre.wish, .goal = goal, .onward = manoeuvre.onward};
+  manoeuvre.shunting = move.has_value();
+  return move;
+}
+
 sim::Move drive_route(const Situation& seen, Manoeuvre& manoeuvre) {
   nav::Route& route = manoeuvre.route;
   constexpr double rolling_speed = 0.3;
@@ -209,6 +244,8 @@ std::optional<sim::Move> continue_manoeuvre(const Situation& seen, Navigator& na
     navigator.itinerary.reset();
     return std::nullopt;
   }
+
+  if (const auto move = turn_round(seen, manoeuvre)) return move;
 
   const bool idle = distance(seen.self.position(), navigator.headway.from) < idle_m;
   // A car that meant to move and did not is caught on something, and waiting will not free it.

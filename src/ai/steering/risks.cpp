@@ -191,6 +191,9 @@ class Inspection {
   /// How far, along and across itself, the car might be from its forecast.
   Vec2 doubt_at(const Obstacle& obstacle, const RightOfWay& right, std::size_t slice) const {
     const Vec2 margin{check_.margin_m(), check_.margin_m()};
+    // At a walking pace, a driver squeezes by whatever stands.
+    constexpr double squeezing_speed = 5;
+    if (!obstacle.is_moving() && own_speed(slice) < squeezing_speed) return margin / 4;
     if (!obstacle.driven()) return margin;
     // A car that is dodging us may stop doing so in the next turn, when it is too late to answer.
     const std::size_t unsure_across = right.passing_side != 0 ? checked_slices : slices;
@@ -220,7 +223,7 @@ class Inspection {
     }
 
     const Sweep other = obstacle.sweep();
-    const double widest_m = length(doubt_at(obstacle, right, checked_slices));
+    const double widest_m = std::max(length(doubt_at(obstacle, right, slices)), length(doubt_at(obstacle, right, checked_slices)));
     const std::size_t last = overlaps(sweep_.bounds.grown(widest_m), other.bounds)
                                  ? std::min(obstacle.last_slice, checked_slices)
                                  : 0;

@@ -180,8 +180,9 @@ sim::Move follow(const Situation& seen, Navigator& navigator, Gang& gang, std::s
                      "formation", why);
   }
 
+  const Vec2 onward = road::section_at(graph, gang.route, *along_m + leading_m / 2).position;
+  if (const auto move = make_room(seen, navigator, onward)) return *move;
   // Ahead of its leader, a car pulls over to let it by.
-  navigator = {};
   const road::Lane verge{road::Lane::Kind::verge};
   const Vec2 aside =
       road::lane_position(seen.atlas, road::section_at(graph, gang.route, *along_m), verge);

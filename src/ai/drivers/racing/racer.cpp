@@ -279,7 +279,7 @@ bool needs_a_route(const Situation& seen, const Runner& self, std::span<const Co
   const sim::SeenCar* beyond = just_ahead_of(seen, *ahead);
   // A car that stands with nothing in its way is parked, and is the head of no queue.
   if (!crowded && beyond == nullptr && ahead->speed() < parked_speed &&
-      self.has_room_beside(Runner(seen, *ahead, field))) {
+      (stalled_turns >= 2 * worrying_turns || self.has_room_beside(Runner(seen, *ahead, field)))) {
     return true;
   }
   const bool in_line =
@@ -302,9 +302,11 @@ sim::Move drive_race(const Situation& seen, std::span<Competitor> field, Navigat
   if (running_off && (self.is_at_the_end() || !self.is_on_course())) return halt(seen);
   const double crossing_speed = racing::speed_before_a_crossing(seen, self, field);
   const bool means_to_go = std::isinf(crossing_speed) && !running_off;
-  if (navigator.manoeuvre || !self.is_on_course() ||
+  if (navigator.manoeuvre || navigator.giving_way || !self.is_on_course() ||
       (means_to_go && racing::needs_a_route(seen, self, field, own.stalled_turns))) {
     if (const auto move = recover(seen, navigator, self.rejoin())) return *move;
+  } else if (own.stalled_turns > 0 && seen.self.speed() < moving_speed) {
+    if (const auto move = make_room(seen, navigator, self.rejoin().position)) return *move;
   }
   const double stopping_speed = racing::speed_before_a_stop(seen, own);
   return racing::Racer(seen, self, field, std::min(crossing_speed, stopping_speed),
