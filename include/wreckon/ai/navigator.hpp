@@ -28,19 +28,20 @@ BOOST_DESCRIBE_STRUCT(ProgressMark, (), (from, toward, turn))
 
 /// A drivable route to somewhere near, and the state of the search for it.
 struct Manoeuvre {
-  Target wish;           ///< as it was asked for
-  Target goal;           ///< a free place at the wish, or on the way to it
-  nav::Route route;      ///< what is left of it
-  Pose expected;         ///< where the last move should have left the car
-  bool whole = false;    ///< the route reaches the goal
-  bool pushing = false;  ///< the route goes through cars that might yet move
-  bool onward = false;   ///< the goal is only on the way to the wish
+  Target wish;            ///< as it was asked for
+  Target goal;            ///< a free place at the wish, or on the way to it
+  nav::Route route;       ///< what is left of it
+  Pose expected;          ///< where the last move should have left the car
+  bool whole = false;     ///< the route reaches the goal
+  bool pushing = false;   ///< the route goes through cars that might yet move
+  bool onward = false;    ///< the goal is only on the way to the wish
   bool shunting = false;  ///< it is turning round between walls, with no route
-  int attempts = 0;      ///< searches that found no whole route
+  int attempts = 0;       ///< searches that found no whole route
   int idle_turns = 0;
 };
 BOOST_DESCRIBE_STRUCT(Manoeuvre, (),
-                      (wish, goal, route, expected, whole, pushing, onward, shunting, attempts, idle_turns))
+                      (wish, goal, route, expected, whole, pushing, onward, shunting, attempts,
+                       idle_turns))
 
 /// The corners still ahead on the way to somewhere far.
 struct Itinerary {
@@ -59,7 +60,7 @@ struct GivingWay {
   std::vector<Pose> way;  ///< what is left of it, after the present manoeuvre
   int since_turn = 0;
   int patient_turns = 0;  ///< how long it waits for a car that does not come
-  int waited_turns = 0;  ///< while that car came no nearer
+  int waited_turns = 0;   ///< while that car came no nearer
 };
 BOOST_DESCRIBE_STRUCT(GivingWay, (), (to, way, since_turn, patient_turns, waited_turns))
 

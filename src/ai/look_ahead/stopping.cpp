@@ -176,7 +176,12 @@ std::optional<sim::Move> stop_instead(const LookAhead& look, const Contact& fear
   constexpr int steering_turns = 3;
   constexpr double worth_stopping = 0.9;
   const Situation& seen = look.seen();
-  const Stop stop = best_stop(look, {seen.self.motion}, margins, steering_turns);
+  Stop stop = best_stop(look, {seen.self.motion}, margins, steering_turns);
+  // A near miss is better than the softest crash.
+  if (stop.contact && margins.wall_m > 0) {
+    constexpr Margins bare{.wall_m = 0.05, .car_m = 0.05};
+    stop = best_stop(look, {seen.self.motion}, bare, steering_turns);
+  }
   if (stop.contact &&
       cost_of_contact(seen, *stop.contact) > worth_stopping * cost_of_contact(seen, feared)) {
     return std::nullopt;

@@ -20,8 +20,10 @@ constexpr double rebound_speed = 4;
 constexpr double cornering_grip_share = 0.78;
 constexpr double braking_grip_share = 0.75;
 
-/// A car may graze a wall by this much, as it must when it starts against one.
-constexpr Margins margins{.wall_m = -0.06, .car_m = -0.06, .object_m = 0.05};
+/// A slow car may graze things, as it must when it starts against one. A fast one would be stopped
+/// dead by a corner.
+constexpr Margins slow_margins{.wall_m = -0.06, .car_m = -0.06, .object_m = 0.05};
+constexpr Margins fast_margins{.wall_m = 0.02, .car_m = 0.1, .object_m = 0.05};
 // How far it may stray from the route before it slows down, in a tight place and in the open.
 constexpr double tight_tolerance_m = 0.55;
 constexpr double open_tolerance_m = 1.2;
@@ -291,7 +293,8 @@ class RouteFollower {
     }
     std::ranges::sort(misses);
     for (const auto& [miss, i] : std::span(misses).first(misses.size() / 2)) {
-      trials[i].contact = look_.first_harm(candidates[i].sweep(), margins);
+      trials[i].contact = look_.first_harm(
+          candidates[i].sweep(), travel_m > hard_crash_speed ? fast_margins : slow_margins);
       if (!trials[i].contact) return trials[i];
     }
     return trials[misses.front().second];

@@ -107,7 +107,8 @@ Vec2 forward_of(const sim::SeenCar& car, Vec2 toward) {
 
 std::optional<GivingWay> decide(const Situation& seen, const Navigator& navigator, Vec2 aim) {
   constexpr double as_far_m = 5;
-  const int turns = seen.turn - navigator.jam.turn - jam_turns * (navigator.queue.two_lanes_turn == seen.turn ? 3 : 1);
+  const int turns = seen.turn - navigator.jam.turn -
+                    jam_turns * (navigator.queue.two_lanes_turn == seen.turn ? 3 : 1);
   if (turns < 0) return std::nullopt;
   const sim::SeenCar* other = opposing_car(seen, forward_of(seen.self, aim));
   if (other == nullptr || is_across_its_lane(seen, seen.self)) return std::nullopt;
@@ -124,16 +125,19 @@ std::optional<GivingWay> decide(const Situation& seen, const Navigator& navigato
                                                                       : ours.length_m() < theirs_m;
   if (!ours.found || (nearer == (turns / role_turns % 2 == 1) && !std::isinf(theirs_m)))
     return std::nullopt;
-  return GivingWay{.to = other->id, .way = ours.poses, .since_turn = seen.turn, .patient_turns = waiting_turns};
+  return GivingWay{
+      .to = other->id, .way = ours.poses, .since_turn = seen.turn, .patient_turns = waiting_turns};
 }
 
 bool has_gone_by(const Situation& seen, const Navigator& navigator) {
   constexpr int setting_off_turns = 10;
   const GivingWay& giving = *navigator.giving_way;
-  const bool cannot_back = navigator.manoeuvre && seen.turn == giving.since_turn + setting_off_turns &&
+  const bool cannot_back = navigator.manoeuvre &&
+                           seen.turn == giving.since_turn + setting_off_turns &&
                            distance(seen.self.position(), navigator.jam.from) < 2;
   const sim::SeenCar* other = seen.view.find(giving.to);
-  return cannot_back || other == nullptr || !other->drivable() || seen.turn > giving.since_turn + longest_giving_way_turns ||
+  return cannot_back || other == nullptr || !other->drivable() ||
+         seen.turn > giving.since_turn + longest_giving_way_turns ||
          giving.waited_turns > giving.patient_turns ||
          dot(other->position() - seen.self.position(), direction(seen.self.motion.pose.heading)) <
              -seen.vehicle.chassis->length_m;
@@ -155,13 +159,16 @@ sim::Move back_away(const Situation& seen, Navigator& navigator) {
   const sim::SeenCar& other = *seen.view.find(giving.to);
   const bool comes =
       dot(other.motion.velocity, unit(seen.self.position() - other.position())) > moving_speed;
-  giving.waited_turns = giving.patient_turns > 0 && (comes || is_across_its_lane(seen, other)) ? 0 : giving.waited_turns + 1;
+  giving.waited_turns = giving.patient_turns > 0 && (comes || is_across_its_lane(seen, other))
+                            ? 0
+                            : giving.waited_turns + 1;
   return halt(seen);
 }
 
 }  // namespace
 
-std::optional<sim::Move> give_way(const Situation& seen, Navigator& navigator, Vec2 aim, double range_m) {
+std::optional<sim::Move> give_way(const Situation& seen, Navigator& navigator, Vec2 aim,
+                                  double range_m) {
   if (navigator.giving_way && has_gone_by(seen, navigator)) {
     navigator.giving_way.reset();
     navigator.manoeuvre.reset();

@@ -125,8 +125,11 @@ class Queue {
     const auto stirs = [](const RoadUser& user) { return user.car->speed() > stirring_speed; };
     if (opposing_ == nullptr || opposing_ == first_) {
       const auto facing_us = std::ranges::find_if(ahead_, &RoadUser::is_opposing);
-      const RoadUser* watched = opposing_ != nullptr ? opposing_ : facing_us == ahead_.end() ? nullptr : &*facing_us;
-      if (watched != nullptr && stirs(*watched)) std::tie(mark.car, mark.moved_turn) = std::pair(watched->car->id, seen_.turn);
+      const RoadUser* watched = opposing_ != nullptr        ? opposing_
+                                : facing_us == ahead_.end() ? nullptr
+                                                            : &*facing_us;
+      if (watched != nullptr && stirs(*watched))
+        std::tie(mark.car, mark.moved_turn) = std::pair(watched->car->id, seen_.turn);
       return opposing_ != nullptr && mark.car == opposing_->car->id && first_->from_m < range_m &&
              seen_.turn - mark.moved_turn <= patient_turns;
     }
@@ -154,7 +157,8 @@ class Queue {
     if (!behind_m) return halt(seen_);
     // Two cars that have backed out of a corner must not set off into it together.
     constexpr int longest_pause_turns = 7;
-    const auto pause_turns = opposing_ == first_ ? seen_.dice("pause").below(longest_pause_turns) : 0;
+    const auto pause_turns =
+        opposing_ == first_ ? seen_.dice("pause").below(longest_pause_turns) : 0;
     navigator.giving_way = {.to = opposing_->car->id,
                             .way = {road_.in_lane(*behind_m)},
                             .since_turn = seen_.turn,
@@ -180,7 +184,8 @@ class Queue {
   bool bars_the_other_lane(const RoadUser& user) const {
     const content::Catalogue& catalogue = seen_.setting.catalogue;
     return user.room_left_m <
-           lane_spare_m + std::ranges::max(catalogue.chassis, {}, &content::Chassis::width_m).width_m;
+           lane_spare_m +
+               std::ranges::max(catalogue.chassis, {}, &content::Chassis::width_m).width_m;
   }
 
   /// Null if the car can pass all that stands in its lane, and get back into it.

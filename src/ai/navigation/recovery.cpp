@@ -148,10 +148,10 @@ std::optional<sim::Move> turn_round(const Situation& seen, Manoeuvre& manoeuvre)
   const Target& goal = manoeuvre.goal;
   const double heading =
       goal.stop && goal.heading ? *goal.heading : heading_of(goal.position - seen.self.position());
-  const bool goes_on =
-      manoeuvre.shunting && std::abs(wrap_angle(heading - seen.self.motion.pose.heading)) > turned_rad;
-  const bool is_due = seen.self.speed() < slow_speed &&
-                      (goes_on || has_to_shunt(seen, manoeuvre) || is_across_its_lane(seen, seen.self));
+  const bool goes_on = manoeuvre.shunting &&
+                       std::abs(wrap_angle(heading - seen.self.motion.pose.heading)) > turned_rad;
+  const bool is_due = seen.self.speed() < slow_speed && (goes_on || has_to_shunt(seen, manoeuvre) ||
+                                                         is_across_its_lane(seen, seen.self));
   const auto move = is_due ? shunt(seen, heading) : std::nullopt;
   if (move) manoeuvre = {.wish = manoeuvre.wish, .goal = goal, .onward = manoeuvre.onward};
   manoeuvre.shunting = move.has_value();

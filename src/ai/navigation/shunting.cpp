@@ -32,7 +32,8 @@ std::optional<sim::Move> shunt(const Situation& seen, double heading) {
   for (const Candidate& run : candidates_of(seen.ground, seen.vehicle, {seen.self.motion}, moves)) {
     const auto contact = look.first_harm(run.sweep(), touching);
     const std::size_t last =
-        contact ? std::clamp<std::size_t>(std::lround(contact->t / sim::slice_s), 1, slices) : slices;
+        contact ? std::clamp<std::size_t>(std::lround(contact->t / sim::slice_s), 1, slices)
+                : slices;
     if ((contact && contact->kind != ContactKind::wall) || length(run.velocity_in(last)) > fastest)
       continue;
     const double turned = side * cross(direction(pose.heading), run.path[last].facing);

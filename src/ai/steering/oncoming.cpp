@@ -284,7 +284,8 @@ class Passing {
 
     const double clear_m = std::min(meeting.side * (they.across.offset_m - we.across.offset_m),
                                     meeting.side * (they.soon_m - we.soon_m)) -
-                           we.reach_m - they.reach_m - straying_m(last);
+                           we.reach_m - they.reach_m - straying_m(last) -
+                           (theirs ? 0 : straying_per_metre * gap_m);
     double most_speed = speed_within_share(seen_, line_, car, gap_m);
     // On open ground, there is no telling where a car that is turning will go.
     constexpr double straight_spin = 0.15;

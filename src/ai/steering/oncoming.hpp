@@ -12,6 +12,9 @@ namespace wreckon::ai::steering {
 /// Cars come toward each other if they point more than 120 degrees apart.
 inline constexpr double opposed_cosine = -0.5;
 
+/// How far a car that has no road to follow may leave its course, for each metre between the two.
+inline constexpr double straying_per_metre = 0.1;
+
 /// A driver's part in passing one car that comes the other way.
 struct Meeting {
   const Obstacle* obstacle = nullptr;

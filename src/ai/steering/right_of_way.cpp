@@ -51,8 +51,11 @@ RightOfWay of_crossing_car(const Situation& seen, const ReferenceLine& line,
                                                                   : -1.0};
   constexpr double close_m = 30;
   const auto ahead_m = crossing_on(seen, line, obstacle);
-  if (ahead_m &&
-      dot(unit(car.motion.velocity), direction(seen.self.motion.pose.heading)) < opposed_cosine) {
+  const double cosine = dot(unit(car.motion.velocity), direction(seen.self.motion.pose.heading));
+  const bool may_meet =
+      std::abs(miss_m) < seen.vehicle.chassis->length_m + straying_per_metre * length(apart) &&
+      seen.setting.terrain.clear_between(seen.self.position(), car.position());
+  if ((ahead_m && cosine < opposed_cosine) || (may_meet && cosine < opposed_cosine / 2)) {
     right.most_speed =
         speed_within_share(seen, line, car, length(apart) - seen.vehicle.chassis->length_m);
   } else if (ahead_m && right.passing_side * cross(approach, car.motion.velocity) > 0) {

@@ -223,7 +223,8 @@ class Inspection {
     }
 
     const Sweep other = obstacle.sweep();
-    const double widest_m = std::max(length(doubt_at(obstacle, right, slices)), length(doubt_at(obstacle, right, checked_slices)));
+    const double widest_m = std::max(length(doubt_at(obstacle, right, slices)),
+                                     length(doubt_at(obstacle, right, checked_slices)));
     const std::size_t last = overlaps(sweep_.bounds.grown(widest_m), other.bounds)
                                  ? std::min(obstacle.last_slice, checked_slices)
                                  : 0;
