@@ -49,6 +49,7 @@ TEST_CASE("a player's route along the highway passes the convoys on it") {
     for (const sim::Event& impact : events_of(match.advance({}), EventType::impact)) {
       const bool among_friends = impact.other && match.world().find(*impact.car)->team ==
                                                      match.world().find(*impact.other)->team;
+      CAPTURE(seed, match.turn(), *impact.speed, *impact.car, impact.other.value_or(0));
       CHECK_FALSE((among_friends && (impact.car == 1 || impact.other == 1)));
     }
   }

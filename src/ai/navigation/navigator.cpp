@@ -95,9 +95,11 @@ sim::Move navigate(const Situation& seen, Navigator& navigator, const Target& ta
 std::optional<sim::Move> make_room(const Situation& seen, Navigator& navigator, Vec2 aim) {
   navigation::forget_stale_plans(seen, navigator, aim);
   if (const auto move = navigation::give_way(seen, navigator, aim)) return move;
+  // Only between walls can a car that waits be in a jam.
+  const ProgressMark now{seen.self.position(), aim, seen.turn};
   navigator = {.last_turn = seen.turn,
-               .headway = {seen.self.position(), aim, seen.turn},
-               .jam = navigator.jam,
+               .headway = now,
+               .jam = navigator.queue.two_lanes_turn == seen.turn ? navigator.jam : now,
                .queue = navigator.queue};
   return std::nullopt;
 }

@@ -285,7 +285,7 @@ class Passing {
     const double clear_m = std::min(meeting.side * (they.across.offset_m - we.across.offset_m),
                                     meeting.side * (they.soon_m - we.soon_m)) -
                            we.reach_m - they.reach_m - straying_m(last) -
-                           (theirs ? 0 : straying_per_metre * gap_m);
+                           (theirs ? 0 : straying_in_the_open_m(seen_, car));
     double most_speed = speed_within_share(seen_, line_, car, gap_m);
     // On open ground, there is no telling where a car that is turning will go.
     constexpr double straight_spin = 0.15;
@@ -320,6 +320,19 @@ class Passing {
 };
 
 }  // namespace
+
+double straying_in_the_open_m(const Situation& seen, const sim::SeenCar& car) {
+  constexpr double per_metre = 0.1;
+  constexpr double straight_radius_m = 150;
+  // A slow car that is turning can soon be going another way.
+  constexpr double agile_speed = 20;
+  const auto may_stray = [&](const sim::SeenCar& each) {
+    return each.speed() < agile_speed && std::abs(each.motion.spin) * straight_radius_m > each.speed();
+  };
+  return may_stray(seen.self) || may_stray(car)
+             ? per_metre * distance(seen.self.position(), car.position())
+             : 0;
+}
 
 double speed_within_share(const Situation& seen, const ReferenceLine& line, const sim::SeenCar& car,
                           double gap_m) {

@@ -12,9 +12,6 @@ namespace wreckon::ai::steering {
 /// Cars come toward each other if they point more than 120 degrees apart.
 inline constexpr double opposed_cosine = -0.5;
 
-/// How far a car that has no road to follow may leave its course, for each metre between the two.
-inline constexpr double straying_per_metre = 0.1;
-
 /// A driver's part in passing one car that comes the other way.
 struct Meeting {
   const Obstacle* obstacle = nullptr;
@@ -28,6 +25,9 @@ struct Meetings {
   std::vector<Meeting> each;
   std::vector<CoursePoint> course;  ///< the line, moved over; empty if it can stay where it is
 };
+
+/// How far two cars that have no road to follow may leave their courses before they meet.
+double straying_in_the_open_m(const Situation& seen, const sim::SeenCar& car);
 
 /// The speed from which the driver can all but stop in its share of the gap to an oncoming car.
 double speed_within_share(const Situation& seen, const ReferenceLine& line, const sim::SeenCar& car,

@@ -279,7 +279,7 @@ bool needs_a_route(const Situation& seen, const Runner& self, std::span<const Co
   const sim::SeenCar* beyond = just_ahead_of(seen, *ahead);
   // A car that stands with nothing in its way is parked, and is the head of no queue.
   if (!crowded && beyond == nullptr && ahead->speed() < parked_speed &&
-      (stalled_turns >= 2 * worrying_turns || self.has_room_beside(Runner(seen, *ahead, field)))) {
+      self.has_room_beside(Runner(seen, *ahead, field))) {
     return true;
   }
   const bool in_line =
