@@ -20,7 +20,9 @@ Terrain::Terrain(Parts parts)
           bounds_of_each(parts_.solids, [](const Polygon& solid) { return bounds_of(solid); })),
       patch_bounds_(bounds_of_each(parts_.patches,
                                    [](const Patch& patch) { return bounds_of(patch.polygon); })),
-      patch_index_(patch_bounds_) {}
+      patch_index_(patch_bounds_),
+      surfaces_(parts_.patches, parts_.repeat,
+                [this](Vec2 point) { return topmost_surface(point); }) {}
 
 bool Terrain::solid_at(Vec2 point) const {
   if (parts_.bounds && !contains(*parts_.bounds, point)) return true;

@@ -6,30 +6,24 @@ namespace {
 
 void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
                   std::span<Flight> flights) {
-  using physics::Squadron;
-  Squadron::Each<physics::Body> bodies;
-  Squadron::Each<physics::Handling> handling;
-  Squadron::Each<physics::Footing> footing;
-  for (std::size_t i = 0; i < Squadron::size; ++i) {
-    // Spare lanes repeat the first, since zeros would have them divide by zero.
-    const bool spare = i >= attempts.size();
+  physics::Squadron squadron;
+  physics::Body body{};
+  physics::Footing footing{};
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
     // Most often they all start alike.
-    const bool alike = spare || (i > 0 && attempts[i].start == attempts[0].start);
-    bodies[i] = alike ? bodies[0] : physics::body_at(attempts[i].start);
-    handling[i] = spare ? handling[0] : physics::handling_of(vehicle, bodies[i], attempts[i].move);
-    footing[i] =
-        alike ? footing[0] : physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
+    if (i == 0 || attempts[i].start != attempts[i - 1].start) {
+      body = physics::body_at(attempts[i].start);
+      footing = physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
+    }
+    squadron.add(body, physics::handling_of(vehicle, body, attempts[i].move), footing);
   }
-
-  Squadron squadron;
-  squadron.set_bodies(bodies);
-  squadron.set_handling(handling);
   for (std::size_t slice = 0; slice < slices_per_turn; ++slice) {
-    squadron.fly_slice(footing);
+    squadron.fly_slice();
     for (std::size_t i = 0; i < attempts.size(); ++i) {
       const Sample sample = physics::sample_of(squadron.body(i), attempts[i].start.pose);
       flights[i].samples[slice] = sample;
-      footing[i] = physics::footing_at(ground, vehicle, sample.position);
+      if (slice + 1 < slices_per_turn)
+        squadron.set_footing(i, physics::footing_at(ground, vehicle, sample.position));
     }
   }
   for (std::size_t i = 0; i < attempts.size(); ++i) {
@@ -58,8 +52,8 @@ content::Traction Ground::traction(const content::Tyres& tyres, Vec2 position) c
 
 void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
          std::span<Flight> flights) {
-  for (std::size_t first = 0; first < attempts.size(); first += flights_at_once) {
-    const std::size_t count = std::min(flights_at_once, attempts.size() - first);
+  for (std::size_t first = 0; first < attempts.size(); first += most_flights_together) {
+    const std::size_t count = std::min(most_flights_together, attempts.size() - first);
     fly_together(ground, vehicle, attempts.subspan(first, count), flights.subspan(first, count));
   }
 }

@@ -50,19 +50,9 @@ void fly_freely(std::span<Mover> movers) {
   }
   for (std::size_t first = 0; first < movers.size(); first += Squadron::size) {
     const auto some = movers.subspan(first, std::min(Squadron::size, movers.size() - first));
-    Squadron::Each<physics::Body> bodies;
-    Squadron::Each<physics::Handling> handling;
-    Squadron::Each<physics::Footing> footing;
-    for (std::size_t i = 0; i < Squadron::size; ++i) {
-      const Mover& mover = some[i < some.size() ? i : 0];
-      bodies[i] = mover.path.front();
-      handling[i] = mover.handling;
-      footing[i] = mover.footing;
-    }
     Squadron squadron;
-    squadron.set_bodies(bodies);
-    squadron.set_handling(handling);
-    squadron.fly_slice(footing);
+    for (const Mover& mover : some) squadron.add(mover.path.front(), mover.handling, mover.footing);
+    squadron.fly_slice();
     for (std::size_t i = 0; i < some.size(); ++i) {
       for (std::size_t step = 0; step < steps_per_slice; ++step) {
         if (some[i].steady_slices > 0) {

@@ -50,7 +50,7 @@ double Vehicle::throttle_for(double acceleration, double speed) const {
 
 namespace physics {
 
-Handling<float> handling_of(const Vehicle& vehicle, const Body<float>& start, Move move) {
+Handling handling_of(const Vehicle& vehicle, const Body& start, Move move) {
   const content::Chassis& chassis = *vehicle.chassis;
   const Vec2 own = unrotate({start.vx, start.vy}, {start.cos, start.sin});
   // A car that has spun and is sliding backward wants its brakes, not reverse.
@@ -88,7 +88,7 @@ Handling<float> handling_of(const Vehicle& vehicle, const Body<float>& start, Mo
   };
 }
 
-Body<float> body_at(const Motion& motion) {
+Body body_at(const Motion& motion) {
   const auto f = [](double value) { return static_cast<float>(value); };
   const Vec2 facing = direction(motion.pose.heading);
   return {0,
@@ -101,7 +101,7 @@ Body<float> body_at(const Motion& motion) {
           f(motion.spin)};
 }
 
-Motion motion_of(const Body<float>& body, const Pose& turn_start) {
+Motion motion_of(const Body& body, const Pose& turn_start) {
   const Sample end = sample_of(body, turn_start);
   return {{end.position, wrap_angle(end.heading)}, {body.vx, body.vy}, body.spin};
 }

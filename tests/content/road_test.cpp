@@ -179,4 +179,23 @@ TEST_CASE("a wall opens for a road of the neighbouring tile") {
   CHECK_FALSE(map->terrain.clear_between({0, 70}, {40, 70}));
 }
 
+TEST_CASE("the grid of surfaces agrees with the patches everywhere") {
+  const std::string repeat = GENERATE("", R"("repeat": [130, 90],)");
+  const MapPtr map = native_map(R"("ground": "grass", )" + repeat + R"(
+    "surfaces": [{"surface": "ice", "circle": [60, 10, 25]},
+                 {"surface": "sand", "polygon": [[-20, 40], [70, 41], [10, 42.5]]}],
+    "paths": {"main": {"width": 9, "smooth": true, "walls": false,
+                       "waypoints": [[-30, -20], [40, 10], [90, 70], [20, 60]]},
+              "track": {"width": 4, "surface": "dirt", "walls": false,
+                        "waypoints": [[0, 80], [50, 0], [52, 80]]}})");
+  const content::Terrain& terrain = map->terrain;
+  Dice dice(1);
+  int differences = 0;
+  for (int i = 0; i < 100'000; ++i) {
+    const Vec2 point{dice.uniform(-150, 200), dice.uniform(-100, 150)};
+    differences += terrain.surface_at(point) != terrain.topmost_surface(point) ? 1 : 0;
+  }
+  CHECK(differences == 0);
+}
+
 }  // namespace wreckon::test

@@ -208,33 +208,31 @@ TEST_CASE("a turn agrees with stepping everything in Box2D") {
   CHECK(percentile(contact_errors_m, 0.99) < 0.5);
 }
 
-TEST_CASE("the model gives the same bits with vector instructions and without") {
+TEST_CASE("the model gives the same bits with any vector instructions, and without") {
   Dice dice(3);
   test::Scene scene;
-  scatter_cars(scene, dice, physics::Squadron::size, 50);
-  physics::Squadron::Each<physics::Body> bodies{};
-  physics::Squadron::Each<physics::Handling> handling{};
-  physics::Squadron::Each<physics::Footing> footing{};
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const Car& car = scene.world.cars[i];
-    bodies[i] = physics::body_at(car.motion);
-    handling[i] =
-        physics::handling_of(vehicle_of(scene.setting(), car), bodies[i], any_moves(dice, 1)[0]);
-    footing[i] = {static_cast<float>(dice.uniform(0.2, 1)), 1};
+  scatter_cars(scene, dice, GENERATE(1, 11, physics::Squadron::size), 50);
+  physics::Squadron widest;
+  physics::Squadron plain;
+  std::vector<physics::Body> expected;
+  for (const Car& car : scene.world.cars) {
+    physics::Body body = physics::body_at(car.motion);
+    const physics::Handling handling =
+        physics::handling_of(vehicle_of(scene.setting(), car), body, any_moves(dice, 1)[0]);
+    const physics::Footing footing{static_cast<float>(dice.uniform(0.2, 1)), 1};
+    widest.add(body, handling, footing);
+    plain.add(body, handling, footing);
+    const physics::Slice slice = physics::begin_slice(body, handling, footing);
+    for (int step = 0; step < steps_per_slice; ++step) body = after_step(body, handling, slice);
+    expected.push_back(body);
   }
-  physics::Squadron squadron;
-  squadron.set_bodies(bodies);
-  squadron.set_handling(handling);
-  squadron.fly_slice(footing);
+  widest.fly_slice();
+  plain.fly_slice_plainly();
 
-  using Bits = std::array<std::uint32_t, physics::field_count<physics::Body>>;
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const auto slice = physics::begin_slice(bodies[i], handling[i], footing[i]);
-    for (int step = 0; step < steps_per_slice; ++step) {
-      physics::apply_tyres(bodies[i], handling[i], slice);
-      physics::coast(bodies[i]);
-    }
-    CHECK(std::bit_cast<Bits>(bodies[i]) == std::bit_cast<Bits>(squadron.body(i)));
+  using Bits = std::array<std::byte, sizeof(physics::Body)>;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    CHECK(std::bit_cast<Bits>(expected[i]) == std::bit_cast<Bits>(widest.body(i)));
+    CHECK(std::bit_cast<Bits>(expected[i]) == std::bit_cast<Bits>(plain.body(i)));
   }
 }
 

@@ -39,15 +39,15 @@ void LastingWorld::follow(const sim::World& world) {
 void LastingWorld::move_cars(sim::World& world, std::span<const sim::Move> moves) {
   struct Driven {
     sim::Vehicle vehicle;
-    physics::Body<float> body;
-    physics::Handling<float> handling;
-    physics::Slice<float> slice;
+    physics::Body body;
+    physics::Handling handling;
+    physics::Slice slice;
   };
   const sim::Ground ground(setting_.terrain);
   std::vector<Driven> cars;
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
     const sim::Vehicle vehicle = sim::vehicle_of(setting_, world.cars[i]);
-    const physics::Body<float> body = physics::body_at(world.cars[i].motion);
+    const physics::Body body = physics::body_at(world.cars[i].motion);
     const sim::Move move = world.cars[i].drivable() ? moves[i] : sim::Move{0, -1};
     cars.push_back({vehicle, body, physics::handling_of(vehicle, body, move), {}});
   }

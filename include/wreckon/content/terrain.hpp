@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "wreckon/content/surface.hpp"
+#include "wreckon/content/surface_grid.hpp"
 #include "wreckon/core/point_index.hpp"
 #include "wreckon/core/spatial_index.hpp"
 
@@ -16,11 +16,6 @@ struct Wall {
   /// At a free end, each is the far end of this same segment.
   Vec2 before;
   Vec2 after;
-};
-
-struct Patch {
-  Polygon polygon;
-  Surface surface = Surface::tarmac;
 };
 
 /// Everything static that a car can hit or drive on. All queries take and give world positions: on
@@ -71,8 +66,12 @@ class Terrain {
   bool clear_between(Vec2 from, Vec2 to) const;
 
   Surface surface_at(Vec2 point) const {
-    return parts_.patches.empty() ? parts_.ground : topmost_surface(point);
+    if (parts_.patches.empty()) return parts_.ground;
+    const std::optional<Surface> known = surfaces_.at(point);
+    return known ? *known : topmost_surface(point);
   }
+  /// The same, from the patches themselves.
+  Surface topmost_surface(Vec2 point) const;
 
   /// What to add to `point`, as the file gives it, to reach its repetition nearest to `near`.
   Vec2 shift_toward(Vec2 point, Vec2 near) const;
@@ -98,13 +97,12 @@ class Terrain {
   }
 
  private:
-  Surface topmost_surface(Vec2 point) const;
-
   Parts parts_;
   SpatialIndex wall_index_;
   SpatialIndex solid_index_;
   std::vector<Aabb> patch_bounds_;
   PointIndex patch_index_;
+  SurfaceGrid surfaces_;
 };
 
 }  // namespace wreckon::content

@@ -4,8 +4,8 @@ namespace wreckon::ai {
 
 void fly_candidates(const sim::Ground& ground, const sim::Vehicle& vehicle, const Origin& origin,
                     std::span<const sim::Move> moves, std::span<Candidate> candidates) {
-  std::array<sim::Attempt, sim::flights_at_once> attempts;
-  std::array<sim::Flight, sim::flights_at_once> flights;
+  std::array<sim::Attempt, sim::most_flights_together> attempts;
+  std::array<sim::Flight, sim::most_flights_together> flights;
   const Placement start{origin.motion.pose.position, direction(origin.motion.pose.heading)};
   for (std::size_t first = 0; first < moves.size(); first += attempts.size()) {
     const std::size_t count = std::min(attempts.size(), moves.size() - first);

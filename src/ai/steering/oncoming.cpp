@@ -327,7 +327,8 @@ double straying_in_the_open_m(const Situation& seen, const sim::SeenCar& car) {
   // A slow car that is turning can soon be going another way.
   constexpr double agile_speed = 20;
   const auto may_stray = [&](const sim::SeenCar& each) {
-    return each.speed() < agile_speed && std::abs(each.motion.spin) * straight_radius_m > each.speed();
+    return each.speed() < agile_speed &&
+           std::abs(each.motion.spin) * straight_radius_m > each.speed();
   };
   return may_stray(seen.self) || may_stray(car)
              ? per_metre * distance(seen.self.position(), car.position())

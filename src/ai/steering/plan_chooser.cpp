@@ -216,7 +216,8 @@ sim::Move PlanChooser::decide(const Choice& wish, const Choice& chosen) const {
   }
   // Every plan steers for the line, which takes grip from the brakes. Another driver can still
   // help.
-  if (doom && doom->closing_speed > (doom->car || racing_ ? hard_crash_speed : 0) &&
+  const bool may_be_mended = racing_ || (doom && doom->car && doom->t > 1);
+  if (doom && doom->closing_speed > (may_be_mended ? hard_crash_speed : 0) &&
       seen_.self.speed() > moving_speed && (chosen.risks.crash || doom->kind != ContactKind::car)) {
     if (const auto stop = stop_instead(look, *doom, {})) return *stop;
   }

@@ -54,8 +54,8 @@ RightOfWay of_crossing_car(const Situation& seen, const ReferenceLine& line,
   const double cosine = dot(unit(car.motion.velocity), direction(seen.self.motion.pose.heading));
   const double straying_m = straying_in_the_open_m(seen, car);
   const bool may_meet = straying_m > 0 &&
-      std::abs(miss_m) < seen.vehicle.chassis->length_m + straying_m &&
-      seen.setting.terrain.clear_between(seen.self.position(), car.position());
+                        std::abs(miss_m) < seen.vehicle.chassis->length_m + straying_m &&
+                        seen.setting.terrain.clear_between(seen.self.position(), car.position());
   if ((ahead_m && cosine < opposed_cosine) || (may_meet && cosine < opposed_cosine / 2)) {
     right.most_speed =
         speed_within_share(seen, line, car, length(apart) - seen.vehicle.chassis->length_m);

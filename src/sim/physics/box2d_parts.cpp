@@ -35,8 +35,8 @@ struct ContactTable : b2Contact {
 
 }  // namespace
 
-b2Body* add_car(b2World& world, const content::Chassis& chassis, const Body<float>& start,
-                b2Vec2 offset, bool queueing) {
+b2Body* add_car(b2World& world, const content::Chassis& chassis, const Body& start, b2Vec2 offset,
+                bool queueing) {
   b2BodyDef definition;
   definition.type = b2_dynamicBody;
   definition.position = offset + b2Vec2(start.x, start.y);
@@ -64,7 +64,7 @@ void add_face(b2Body& ground, const content::Wall& wall, Vec2 origin) {
   ground.CreateFixture(&fixture);
 }
 
-Body<float> read_body(const b2Body& body, b2Vec2 offset, const Body<float>& before) {
+Body read_body(const b2Body& body, b2Vec2 offset, const Body& before) {
   const b2Transform& pose = body.GetTransform();
   const b2Vec2 position = pose.p - offset;
   const b2Vec2 velocity = body.GetLinearVelocity();
@@ -74,8 +74,7 @@ Body<float> read_body(const b2Body& body, b2Vec2 offset, const Body<float>& befo
           before.turned + turn, velocity.x, velocity.y, body.GetAngularVelocity()};
 }
 
-void drive_body(b2Body& body, Body<float> now, const Handling<float>& handling,
-                const Slice<float>& slice) {
+void drive_body(b2Body& body, Body now, const Handling& handling, const Slice& slice) {
   apply_tyres(now, handling, slice);
   body.SetLinearVelocity({now.vx, now.vy});
   body.SetAngularVelocity(now.spin);

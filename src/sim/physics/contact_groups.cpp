@@ -50,12 +50,12 @@ void ContactGroups::resolve_slice(double start_s, std::vector<Impact>& impacts) 
 }
 
 void ContactGroups::note_new_path(std::size_t i) {
-  const Body<float>& start = movers_[i].path.front();
+  const Body& start = movers_[i].path.front();
   Node& node = nodes_[i];
   node.sweep = sweep_of(movers_[i]);
   node.bounds = bounds_of(node.sweep);
   // A car that has not moved can be touched, but touches nothing.
-  node.unchecked = std::ranges::any_of(movers_[i].path, [&](const Body<float>& body) {
+  node.unchecked = std::ranges::any_of(movers_[i].path, [&](const Body& body) {
     return body.x != start.x || body.y != start.y || body.turned != start.turned;
   });
 }

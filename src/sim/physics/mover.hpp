@@ -12,10 +12,10 @@ struct Mover {
   const Car* car = nullptr;  ///< as it began the turn
   Vehicle vehicle;
   Ground ground;
-  Handling<float> handling{};
-  Footing<float> footing{};
+  Handling handling{};
+  Footing footing{};
   /// The present slice: its start, then the end of each step.
-  std::array<Body<float>, steps_per_slice + 1> path{};
+  std::array<Body, steps_per_slice + 1> path{};
   /// It is pressing on something, and at most creeping along it. For this many slices it keeps the
   /// same pace without Box2D, unless something touches it.
   int steady_slices = 0;
@@ -27,7 +27,7 @@ struct Mover {
     return std::abs(path[step].spin) *
            length({vehicle.chassis->length_m, vehicle.chassis->width_m}) / 2;
   }
-  Slice<float> slice() const { return begin_slice(path.front(), handling, footing); }
+  Slice slice() const { return begin_slice(path.front(), handling, footing); }
   Box box_at(std::size_t step) const {
     return body_of(*vehicle.chassis, sample_of(path[step], car->motion.pose));
   }

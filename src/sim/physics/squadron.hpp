@@ -1,42 +1,76 @@
 #pragma once
 
+#include <array>
+#include <boost/describe/members.hpp>
+#include <boost/mp11/algorithm.hpp>
+#include <utility>
+
 #include "model.hpp"
 
 namespace wreckon::sim::physics {
 
-/// Several cars flown through the model together. A step is one long chain of dependent
-/// operations, so two sets of lanes cost hardly more than one.
-class Squadron {
+/// The same member of several cars, side by side, so that one instruction can work on all of them.
+template <class Fields>
+class Pack {
  public:
-  static constexpr std::size_t size = flights_at_once;
-  template <template <class> class Fields>
-  using Each = std::array<Fields<float>, size>;
+  static constexpr std::size_t lanes = flights_at_once;
 
-  void set_handling(const Each<Handling>& each) { handling_ = pack(each); }
-  void set_bodies(const Each<Body>& each) { after_.back() = pack(each); }
-
-  void fly_slice(const Each<Footing>& footing);
-
-  /// Car `i` after `step` of the last slice, counted from 0; by default, as it is now.
-  Body<float> body(std::size_t i, std::size_t step = steps_per_slice - 1) const {
-    return lane_of(after_[step][i / lane_count], i % lane_count);
+  [[gnu::always_inline]] Fields get(std::size_t lane) const {
+    return get(lane, std::make_index_sequence<members>{});
+  }
+  [[gnu::always_inline]] void set(std::size_t lane, const Fields& fields) {
+    set(lane, fields, std::make_index_sequence<members>{});
   }
 
  private:
-  static constexpr std::size_t packs = size / lane_count;
-  template <template <class> class Fields>
-  using Packed = std::array<Fields<Lanes>, packs>;
+  using Members = boost::describe::describe_members<Fields, boost::describe::mod_public>;
+  static constexpr std::size_t members = boost::mp11::mp_size<Members>::value;
+  static_assert(sizeof(Fields) == members * sizeof(float));
 
-  template <template <class> class Fields>
-  static Packed<Fields> pack(const Each<Fields>& each) {
-    const auto sets = std::bit_cast<std::array<std::array<Fields<float>, lane_count>, packs>>(each);
-    Packed<Fields> packed;
-    for (std::size_t i = 0; i < packs; ++i) packed[i] = side_by_side(sets[i]);
-    return packed;
+  template <std::size_t... I>
+  [[gnu::always_inline]] Fields get(std::size_t lane, std::index_sequence<I...> /*each*/) const {
+    return {values_[I][lane]...};
+  }
+  template <std::size_t... I>
+  [[gnu::always_inline]] void set(std::size_t lane, const Fields& fields,
+                                  std::index_sequence<I...> /*each*/) {
+    ((values_[I][lane] = fields.*boost::mp11::mp_at_c<Members, I>::pointer), ...);
   }
 
-  Packed<Handling> handling_;
-  std::array<Packed<Body>, steps_per_slice> after_;
+  alignas(lanes * sizeof(float)) float values_[members][lanes];
+};
+
+/// Many cars flown through the model together, with the widest instructions that the machine has.
+/// A step is one long chain of dependent operations, so three packs cost less than twice one.
+class Squadron {
+ public:
+  static constexpr std::size_t size = most_flights_together;
+
+  /// Cars are added in order, from 0.
+  void add(const Body& body, const Handling& handling, Footing footing);
+  void set_footing(std::size_t i, Footing footing) { footing_[i / lanes].set(i % lanes, footing); }
+
+  void fly_slice();
+  /// The same bits, on any machine.
+  void fly_slice_plainly();
+
+  /// Car `i` after `step` of the last slice, counted from 0; by default, as it is now.
+  Body body(std::size_t i, std::size_t step = steps_per_slice - 1) const {
+    return after_[step][i / lanes].get(i % lanes);
+  }
+
+ private:
+  static constexpr std::size_t lanes = Pack<Body>::lanes;
+  template <class Fields>
+  using Packs = std::array<Pack<Fields>, size / lanes>;
+
+  void fly_packs();
+  void fly_slice_with_avx2();
+
+  std::size_t count_ = 0;
+  Packs<Handling> handling_;
+  Packs<Footing> footing_;
+  std::array<Packs<Body>, steps_per_slice> after_;
 };
 
 }  // namespace wreckon::sim::physics

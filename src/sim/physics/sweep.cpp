@@ -26,12 +26,12 @@ bool faces_toward(const content::Wall& face, Vec2 point) {
 
 Box sweep_of(const Mover& mover) {
   const Box middle = mover.box_at(steps_per_slice / 2);
-  const Body<float>& mid = mover.path[steps_per_slice / 2];
+  const Body& mid = mover.path[steps_per_slice / 2];
   const auto half_length = static_cast<float>(middle.half_length);
   const auto half_width = static_cast<float>(middle.half_width);
   float along = 0;
   float across = 0;
-  for (const Body<float>& body : mover.path) {
+  for (const Body& body : mover.path) {
     const float x = body.x - mid.x;
     const float y = body.y - mid.y;
     const float turn = std::abs(body.turned - mid.turned);

@@ -136,7 +136,7 @@ bool Runner::is_on_a_straight() const {
   return car_->speed() < straight_share * point.limit;
 }
 
-ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
+ReferenceLine Runner::line(double lane, double freedom, double least_m, std::size_t stride) const {
   constexpr std::size_t points_behind = 2;
   const double speed = car_->speed();
   const double top_speed = vehicle_.top_speed * std::lerp(timid_top_speed, 1.0, skill_);
@@ -153,7 +153,7 @@ ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
   samples.reserve(64);
   double left_m = std::max(
       least_m, 15 + early_m + turns_planned * std::min(speed + 1.5 * vehicle_.drive, most));
-  for (std::size_t i = previous(previous(section_)); left_m > 0; i = next(i)) {
+  for (std::size_t i = previous(previous(section_)); left_m > 0;) {
     ReferencePoint sample{.position = shift_, .grip = infinity};
     for (std::size_t k = 0; k < lines.size(); ++k) {
       if (shares[k] == 0) continue;
@@ -168,6 +168,8 @@ ReferenceLine Runner::line(double lane, double freedom, double least_m) const {
     }
     samples.push_back(sample);
     if (next(i) == i) break;
+    for (std::size_t step = 0; step < (samples.size() > points_behind ? stride : 1); ++step)
+      i = next(i);
   }
   ReferenceLine line(std::move(samples), car_->position());
   line.brake_sooner(early_m);

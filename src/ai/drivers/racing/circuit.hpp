@@ -43,8 +43,9 @@ class Runner {
   bool is_on_a_straight() const;
 
   /// Along `lane`, drawn toward the fastest line by `freedom`, from 0 to 1. It is as long as
-  /// a plan, or `least_m`.
-  ReferenceLine line(double lane, double freedom = 0, double least_m = 0) const;
+  /// a plan, or `least_m`, and has one point for each `stride` sections.
+  ReferenceLine line(double lane, double freedom = 0, double least_m = 0,
+                     std::size_t stride = 1) const;
   /// Somewhere on the fastest line a little way on, to get back to.
   Target rejoin() const;
 

@@ -11,6 +11,8 @@ namespace {
 // Cars count as side by side if they will come within this gap, within this long.
 constexpr double overlap_gap_m = 3;
 constexpr double overlap_s = 2;
+// A forecast needs only one in so many of a line's points.
+constexpr std::size_t forecast_stride = 3;
 // A car that would be missed by less than this is in the same lane.
 constexpr double in_line_m = 0.7;
 
@@ -75,7 +77,7 @@ Traffic traffic_around(LookAhead& look, const Runner& self, std::span<const Comp
     const Competitor& other = field[car->id - 1];
     if (other.parked) continue;
     Runner runner(seen, *car, field);
-    const ReferenceLine line = runner.line(runner.lane());
+    const ReferenceLine line = runner.line(runner.lane(), 0, 0, forecast_stride);
     const auto place = place_in_traffic(line, *car);
     if (!place || dot(car->motion.velocity, place->tangent) < 0) continue;
     const double apart_m = distance(car->position(), seen.self.position());
