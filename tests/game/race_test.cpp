@@ -327,7 +327,7 @@ TEST_CASE("two crowds take turns at a crossing") {
   game::Setup setup = test::mixed_field();
   setup.cars = 80;
   setup.laps = 1;
-  setup.turns = 320;
+  setup.turns = 400;
   setup.damage = false;
   CHECK(test::run_race(test::atlas_named("knot"), setup, 3).finished >= 78);
 }

@@ -25,7 +25,7 @@ struct Competitor {
   int stalled_turns = 0;  ///< since it last got further round than ever
   int train = 0;          ///< the cars ahead of it that run with no long gap between them
   nav::CoursePlace on_course;
-  nav::CourseRoute route;  ///< that it signals it will take; it holds `on_course`
+  nav::CourseRoute route;  ///< only its own driver reads it; it holds `on_course`
   double to_go_m = 0;
   std::optional<int> missed;        ///< the checkpoint that it has to go back to
   std::vector<nav::LinkId> blocks;  ///< on which it stands, and leaves no room to pass

@@ -22,6 +22,18 @@ bool is_taken(const Situation& seen, Vec2 point) {
          std::ranges::any_of(standing_near(seen, Standing::stopped_cars, range_m), covers);
 }
 
+/// The car has gone by a point on its way, as near as the cars round that point let it.
+bool has_dodged(const Situation& seen, std::span<const Vec2> via, double nearest_m) {
+  const double near_m = 3 * seen.vehicle.chassis->length_m;
+  const auto is_another = [&](const sim::SeenCar* car) {
+    return sim::can_collide(seen.self, *car);
+  };
+  return via.size() > 1 && nearest_m < near_m &&
+         dot(seen.self.position() - via[0], via[1] - via[0]) > 0 &&
+         dot(seen.self.motion.velocity, via[0] - seen.self.position()) < 0 &&
+         std::ranges::any_of(seen.view.cars_in(around(via[0], near_m)), is_another);
+}
+
 /// Whether a car that drove `path` is done with its next point, and how.
 ViaEnd progress_on(const Situation& seen, const Navigator& navigator, const Segment& path,
                    double radius_m) {
@@ -29,7 +41,8 @@ ViaEnd progress_on(const Situation& seen, const Navigator& navigator, const Segm
   const double nearest_m = distance(path, point);
   if (nearest_m <= radius_m) return ViaEnd::arrived;
   const bool beside_it =
-      nearest_m <= 2 * seen.vehicle.chassis->length_m + radius_m && is_taken(seen, point);
+      (nearest_m <= 2 * seen.vehicle.chassis->length_m + radius_m && is_taken(seen, point)) ||
+      has_dodged(seen, navigator.via, nearest_m);
   const bool as_near_as_it_gets =
       is_cut_off(navigator) && distance(path, navigator.itinerary->corners.back()) <= radius_m + 1;
   const bool barred = navigator.gave_up || navigator.via_stalled_turns > patience_turns;

@@ -28,6 +28,8 @@ constexpr double turn_back_s = 1.6;
 constexpr double trail_braking_load = 1.02;
 // Beyond this the line is no guide to the fit, and the car simply turns toward it.
 constexpr double lost_rad = 1;
+// A smaller change of steer moves the car by a few centimetres, and is not worth a second flight.
+constexpr double least_correction = 0.012;
 constexpr double at_rest_speed = 0.15;
 constexpr double on_line_m = 0.7;
 // A car that ends its plan this far from where it meant to be is out of control.
@@ -302,8 +304,13 @@ void solve(const Situation& seen, std::span<const Intent> intents, std::span<Pla
     planners[i].emplace(seen, intents[i], start, plans[i]).improve(nullptr);
   }
   fly_all();
-  for (std::size_t i = 0; i < count; ++i) planners[i]->improve(&flights[i]);
-  fly_all();
+  bool has_changed = false;
+  for (std::size_t i = 0; i < count; ++i) {
+    planners[i]->improve(&flights[i]);
+    has_changed |=
+        std::abs(planners[i]->first_move().steer - attempts[i].move.steer) > least_correction;
+  }
+  if (has_changed) fly_all();
   for (std::size_t i = 0; i < count; ++i) {
     planners[i]->roll_out(&flights[i]);
     plans[i].move = attempts[i].move;

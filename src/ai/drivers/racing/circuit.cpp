@@ -31,17 +31,28 @@ constexpr double cars_to_full_crowding = 6;
 }  // namespace
 
 Runner::Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field,
-               const nav::CourseRoute* route)
+               Route route)
     : car_(&car), vehicle_(sim::vehicle_of(seen.setting, car)) {
   const nav::Course& course = seen.atlas.course();
   const content::Driver& driver = seen.setting.catalogue.drivers[car.driver];
   const Competitor& competitor = field[car.id - 1];
-  lines_ = course.lines(route != nullptr ? *route : competitor.route);
+  // Nobody is told which way a rival will go. It is taken to go ours, if it still can.
+  const nav::CourseRoute& ours = field[seen.self.id - 1].route;
+  const nav::LinkId link = competitor.on_course.link;
+  on_our_route_ = route == Route::ours || std::ranges::count(ours, link) > 0;
+  lines_ = on_our_route_ ? course.lines(ours)
+                         : course.lines(course.quickest_route(car.chassis, car.tyres, {&link, 1}));
   lanes_ = &lines_->lanes(car.chassis, car.tyres);
   section_ = lines_->section_at(competitor.distance_m);
   shift_ =
       seen.setting.terrain.shift_toward(lanes_->fastest.points[section_].position, car.position());
   if (course.graph().links.size() > 1 || !lines_->loop()) find_nearest_section();
+  constexpr double junction_m = 80;
+  constexpr double reaching_s = 3;
+  const double along_m = competitor.on_course.along_m;
+  at_a_junction_ = course.graph().links.size() > 1 &&
+                   (along_m < junction_m ||
+                    along_m + reaching_s * car.speed() > course.graph().links[link].piece.length_m);
   aggression_ = aggression_of(driver, car, competitor.place, static_cast<int>(field.size()));
   crowding_ =
       std::clamp((competitor.train - longest_close_train) / cars_to_full_crowding, 0.0, 1.0);

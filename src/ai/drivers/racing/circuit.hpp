@@ -16,9 +16,11 @@ inline constexpr int longest_close_train = 7;
 /// One car on the circuit, and the ways that its driver would take from there.
 class Runner {
  public:
-  /// It follows `route`, or else its own.
+  /// On whose lines a car is measured.
+  enum class Route { likeliest, ours };
+
   Runner(const Situation& seen, const sim::SeenCar& car, std::span<const Competitor> field,
-         const nav::CourseRoute* route = nullptr);
+         Route route = Route::likeliest);
 
   const sim::SeenCar& car() const { return *car_; }
   const sim::Vehicle& vehicle() const { return vehicle_; }
@@ -37,6 +39,9 @@ class Runner {
   bool has_room_beside(const Runner& other) const;
   /// Whether it is near its lines and pointing along them.
   bool is_on_course() const { return on_course_; }
+  bool is_on_our_route() const { return on_our_route_; }
+  /// Where roads part, a wall may point at the car.
+  bool is_at_a_junction() const { return at_a_junction_; }
   /// Whether it has come to the end of the run-off after a stage.
   bool is_at_the_end() const { return next(next(section_)) == next(section_); }
   /// Whether it has most of its grip in hand.
@@ -66,6 +71,8 @@ class Runner {
   double skill_;
   double pace_;  ///< the share of the lines' limits that it keeps to
   bool on_course_ = false;
+  bool on_our_route_ = false;
+  bool at_a_junction_ = false;
   double lane_ = 0;
   double metres_per_lane_ = 0;
 };

@@ -37,7 +37,7 @@ std::optional<Tactic> rough_tactic(const Situation& seen, const Runner& self, co
   const double boldness = (self.aggression() - rough_aggression) / (1 - rough_aggression);
   if ((!beside && !in_front) || rival.closing_speed > gentle_speed ||
       !mood(seen, "rough").chance(boldness * chance_when_boldest) || !self.is_on_a_straight() ||
-      !worth_ramming(seen, rival.runner.car())) {
+      self.is_at_a_junction() || !worth_ramming(seen, rival.runner.car())) {
     return std::nullopt;
   }
   // It aims for a little overlap with the side of a car that it leans on.

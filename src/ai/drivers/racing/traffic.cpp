@@ -83,7 +83,8 @@ Traffic traffic_around(LookAhead& look, const Runner& self, std::span<const Comp
     const double apart_m = distance(car->position(), seen.self.position());
     const bool same_stretch = shares_the_road(graph, own, other, apart_m);
     // Lanes can be compared only on one route.
-    if (same_stretch && other.route != own.route) runner = Runner(seen, *car, field, &own.route);
+    if (same_stretch && !runner.is_on_our_route())
+      runner = Runner(seen, *car, field, Runner::Route::ours);
     forecast_along(line, *place, *obstacle, &runner.vehicle(),
                    same_stretch ? leader_of(runner, traffic.rivals) : nullptr);
     if (!same_stretch) continue;
