@@ -1,7 +1,7 @@
 // Every kind of driver against every kind of trouble, on generated maps.
 //
-//   bench_gauntlet [TRIALS [FIRST_SEED [SUBJECT]]]
-//   bench_gauntlet explain|map SEED
+//   bench_gauntlet [TRIALS [FIRST_SEED [WORD...]]]    only the trials that have each word in their
+//   name bench_gauntlet explain|map SEED
 #include <fmt/format.h>
 
 #include <map>
@@ -51,12 +51,15 @@ struct Totals {
   }
 };
 
-int measure(std::uint64_t trials, std::uint64_t first, std::string_view only) {
+int measure(std::uint64_t trials, std::uint64_t first, std::span<const std::string> words) {
   std::map<Subject, Totals> by_subject;
   Totals all;
   for (std::uint64_t seed = first; seed < first + trials; ++seed) {
     const Trial trial{seed};
-    if (!only.empty() && name_of(trial.subject) != only) continue;
+    const auto is_in_name = [&](const std::string& word) {
+      return trial.name().find(word) != std::string::npos;
+    };
+    if (!std::ranges::all_of(words, is_in_name)) continue;
     const Findings found = run(trial);
     for (const auto* list : {&found.avoidable_crashes, &found.deadlocks, &found.non_finishers}) {
       for (const std::string& line : *list) fmt::print("{}\n", line);
@@ -88,7 +91,8 @@ int main(int count, char** arguments) try {
     return 0;
   }
   return measure(words.empty() ? 30 * kinds : std::stoull(words[0]),
-                 words.size() > 1 ? std::stoull(words[1]) : 0, words.size() > 2 ? words[2] : "");
+                 words.size() > 1 ? std::stoull(words[1]) : 0,
+                 std::span(words).subspan(std::min<std::size_t>(2, words.size())));
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 2;
