@@ -15,6 +15,9 @@ namespace {
 
 const std::vector<std::string> all_drivers{"rookie", "regular", "ace"};
 
+constexpr const char* narrow_road = R"({"format": 1, "mode": "arena", "paths": {"main":
+  {"width": 6.8, "walls": true, "waypoints": [[-300, 0], [300, 0]]}}})";
+
 Match started(const std::string& map, const game::Setup& setup, std::uint64_t seed) {
   Match match = Match::create(atlas_named(map), setup, seed);
   match.start();
@@ -144,6 +147,49 @@ TEST_CASE("of two cars that meet in a gap for one, one gives way") {
   CHECK(hardest < 6);
   CHECK(match.world().cars[0].position().x > 145);
   CHECK(match.world().cars[1].position().x < -145);
+}
+
+TEST_CASE("two columns that meet at a parked car on a narrow road take turns") {
+  const double parked_y = GENERATE(-1.9, -0.8, 1.5);
+  const double lead_m = GENERATE(0.0, 45.0);
+  Match match = Match::create(atlas_from(narrow_road),
+                              {.cars = 7,
+                               .players = 7,
+                               .teams = 1,
+                               .chassis = {"reference", "heavy", "light"},
+                               .armed = false,
+                               .turns = 300},
+                              1);
+  match.start();
+  std::vector<game::PlayerOrders> orders{{.car = 1, .move = sim::Move{}}};
+  match.state().world.cars[0].motion = {{{0, parked_y}, 0}};
+  for (CarId car = 2; car <= 7; ++car) {
+    const double way = car % 2 == 0 ? 1 : -1;
+    const double behind_m = 7.0 * car + (way > 0 ? lead_m : 0);
+    match.state().world.cars[car - 1].motion = {
+        {Vec2{-40 - behind_m, -1.7} * way, way > 0 ? 0 : pi}};
+    orders.push_back({.car = car, .via = {Vec2{280 - 10.0 * car, -1.7} * way}});
+  }
+  CAPTURE(parked_y, lead_m);
+  double hardest = hardest_impact(match.advance({.orders = orders}));
+  while (match.turn() < 120) {
+    hardest = std::max(
+        hardest, hardest_impact(match.advance({.orders = {{.car = 1, .move = sim::Move{}}}})));
+  }
+  CHECK(hardest < 6);
+  for (CarId car = 2; car <= 7; ++car)
+    CHECK(match.world().cars[car - 1].position().x * (car % 2 == 0 ? 1 : -1) > 150);
+}
+
+TEST_CASE("a long car that stands across a narrow road turns to face along it") {
+  const double way = GENERATE(1.0, -1.0);
+  Match match = Match::create(atlas_from(narrow_road),
+                              {.cars = 1, .players = 1, .chassis = {"heavy"}, .armed = false}, 1);
+  match.start();
+  match.state().world.cars[0].motion = {{{}, pi / 2 + 0.1}};
+  match.advance({.orders = {{.car = 1, .via = {{200 * way, 0}}}}});
+  while (match.turn() < 45) CHECK(hardest_impact(match.advance({})) < 3);
+  CHECK(distance(match.world().cars[0].position(), {200 * way, 0}) < 3);
 }
 
 // A pile of wrecks can shut a survivor in for good, so now and then a match does reach the limit.

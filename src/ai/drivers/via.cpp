@@ -50,7 +50,11 @@ ViaEnd progress_on(const Situation& seen, const Navigator& navigator, const Segm
 }
 
 void count_stalled_turns(const Situation& seen, Navigator& navigator) {
-  constexpr double well_away_m = 40;
+  constexpr double well_away_m = 25;
+  // Waiting for traffic that is on the move counts for half.
+  if (navigator.via_stalled_turns > 0 && navigator.queue.moved_turn == seen.turn - 1 &&
+      seen.turn % 2 == 0)
+    return;
   if (navigator.via_stalled_turns++ > 0 &&
       distance(seen.self.position(), navigator.via_stalled_at) < well_away_m) {
     return;
