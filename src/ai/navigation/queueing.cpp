@@ -146,7 +146,7 @@ class Queue {
     constexpr double moving_over_m = 5;
     constexpr double lined_up_cosine = 0.96;
     const double gap_m = first_->from_m - self_.to_m;
-    const double place_m = waiting_place_by(gap_m - waiting_gap_m);
+    const double place_m = waiting_place_by(gap_m - waiting_gap_m - still_to_queue_m());
     if (place_m > worth_driving_m || seen_.self.speed() > queueing_speed) return drive_to(place_m);
     const bool in_lane = !bars_the_other_lane(self_) && self_.facing > lined_up_cosine;
     const bool bars_the_road = must_stay_clear(0);
@@ -215,6 +215,16 @@ class Queue {
     return found;
   }
 
+  /// The room that the cars ahead, which have yet to stop, will take.
+  double still_to_queue_m() const {
+    double room_m = 0;
+    for (const RoadUser* user = ahead_.data(); user != first_; ++user) {
+      if (!user->is_opposing() && user->car->speed() >= queueing_speed)
+        room_m += waiting_gap_m + user->to_m - user->from_m;
+    }
+    return room_m;
+  }
+
   /// A car that stood there would bar the whole road.
   bool must_stay_clear(double ahead_m) const {
     const auto narrows_it = [&](const RoadUser& user) {
@@ -254,11 +264,13 @@ class Queue {
 
   sim::Move drive_to(double place_m) const {
     constexpr double spacing_m = 3;
+    constexpr double closing_up_speed = 6;
     std::vector<CoursePoint> course;
     const double end_m = std::max(place_m, 0.0) + 2 * seen_.self.speed() + spacing_m;
     for (int i = 0; i * spacing_m <= end_m; ++i) {
-      course.push_back({road_.in_lane(i * spacing_m).position,
-                        i * spacing_m < place_m ? seen_.self.speed() + 2 : 0});
+      course.push_back(
+          {road_.in_lane(i * spacing_m).position,
+           i * spacing_m < place_m ? std::max(seen_.self.speed(), closing_up_speed) : 0});
     }
     return drive_course(seen_, course);
   }
