@@ -59,8 +59,10 @@ constexpr const char* schema = R"(
     sender {text} NOT NULL DEFAULT '', bytes BIGINT NOT NULL, packed {blob} NOT NULL);
   CREATE INDEX reports_in_order ON reports (position, date_us);
   CREATE INDEX reports_of_match ON reports (match);
-  CREATE INDEX reports_by_owner ON reports (owner, position) WHERE position > 0;
+  CREATE INDEX reports_by_owner ON reports (owner, position);
   CREATE INDEX due_reports ON reports (tries, position) WHERE is_due = 1 AND position > 0;
+  CREATE INDEX ageing_results ON reports (stored_s)
+    WHERE is_result = 1 AND position > 0 AND is_due * tries = 0;
   CREATE TABLE result_owners (owner {text} PRIMARY KEY, bytes BIGINT NOT NULL);
   CREATE INDEX result_owners_by_bytes ON result_owners (bytes);
 

@@ -49,26 +49,27 @@ void number_new_reports(Database& database) {
   }
 }
 
-/// Its id, owner, bytes and position.
-Rows result_to_delete(Database& database, const Retention& retention) {
-  const Row totals = database.query("SELECT now_s, result_bytes FROM totals").at(0);
-  const bool needs_room = std::cmp_greater(totals.number(1), retention.result_bytes());
-  if (needs_room) {
-    Rows over_share = database.query(
-        "SELECT id, owner, bytes, position FROM reports WHERE is_result = 1 AND position > 0 AND "
-        "owner = (SELECT owner FROM result_owners WHERE bytes > $1 ORDER BY bytes DESC LIMIT 1) "
-        "ORDER BY position LIMIT 1",
-        fair_share_of(retention.result_bytes()));
-    if (!over_share.empty()) return over_share;
-  }
-  // Age alone does not delete what a webhook is still trying to deliver.
-  Rows oldest = database.query(
-      "SELECT id, owner, bytes, position, stored_s FROM reports WHERE is_result = 1 AND "
-      "position > 0 AND (is_due * tries = 0 OR $1 = 1) ORDER BY position LIMIT 1",
-      needs_room);
-  const bool is_too_old =
-      !oldest.empty() && totals.number(0) - oldest[0].number(4) > retention.result_age().count();
-  return needs_room || is_too_old ? oldest : Rows{};
+// These two give a result's id, owner, bytes and position, or no row.
+
+Rows result_in_the_way(Database& database, const Retention& retention) {
+  Rows of_largest_owner = database.query(
+      "SELECT id, owner, bytes, position FROM reports WHERE is_result = 1 AND position > 0 AND "
+      "owner = (SELECT owner FROM result_owners WHERE bytes > $1 ORDER BY bytes DESC LIMIT 1) "
+      "ORDER BY position LIMIT 1",
+      fair_share_of(retention.result_bytes()));
+  if (!of_largest_owner.empty()) return of_largest_owner;
+  return database.query(
+      "SELECT id, owner, bytes, position FROM reports WHERE is_result = 1 AND position > 0 "
+      "ORDER BY position LIMIT 1");
+}
+
+/// Age does not delete what a webhook is still trying to deliver.
+Rows result_too_old(Database& database, const Retention& retention) {
+  return database.query(
+      "SELECT id, owner, bytes, position FROM (SELECT * FROM reports WHERE is_result = 1 AND "
+      "position > 0 AND is_due * tries = 0 ORDER BY stored_s LIMIT 1) AS oldest "
+      "WHERE stored_s < (SELECT now_s FROM totals) - $1",
+      retention.result_age().count());
 }
 
 void record_tries(Database& database, const ReportExchange& exchange) {
@@ -150,7 +151,10 @@ std::vector<Report> exchange_reports(Database& database, const ReportExchange& e
 bool sweep_reports(Database& database, const Retention& retention) {
   reporting::number_new_reports(database);
   for (int deleted = 0; deleted < reporting::most_swept; ++deleted) {
-    const Rows due = reporting::result_to_delete(database, retention);
+    const bool needs_room = std::cmp_greater(database.number("SELECT result_bytes FROM totals"),
+                                             retention.result_bytes());
+    const Rows due = needs_room ? reporting::result_in_the_way(database, retention)
+                                : reporting::result_too_old(database, retention);
     if (due.empty()) return false;
     database.run("DELETE FROM reports WHERE id = $1", due[0].bytes(0));
     database.run("UPDATE totals SET last_deleted_position = $1 WHERE last_deleted_position < $1",
