@@ -59,8 +59,8 @@ paths:
             application/json:
               schema:
                 anyOf:
-                  - $ref: "#/components/schemas/Standing"
-                  - $ref: "#/components/schemas/Result"
+                  - $ref: "protocol.schema.json#/definitions/match_standing"
+                  - $ref: "protocol.schema.json#/definitions/match_ended"
         default: {$ref: "#/components/responses/Failure"}
 
   /watch:
@@ -126,13 +126,7 @@ paths:
           description: A page. It is empty when there are no more yet.
           content:
             application/json:
-              schema:
-                type: object
-                required: [results, next]
-                properties:
-                  results: {type: array, items: {$ref: "#/components/schemas/Result"}}
-                  next: {type: string}
-                  gap: {const: true, description: A result after the cursor is no longer kept.}
+              schema: {$ref: "protocol.schema.json#/definitions/result_page"}
         default: {$ref: "#/components/responses/Failure"}
 
   /list:
@@ -289,8 +283,8 @@ webhooks:
           application/json:
             schema:
               oneOf:
-                - $ref: "#/components/schemas/Result"
-                - $ref: "#/components/schemas/Awaiting"
+                - $ref: "protocol.schema.json#/definitions/match_ended"
+                - $ref: "protocol.schema.json#/definitions/match_awaiting"
       responses:
         2XX: {description: "It is taken. After any other answer, it is sent again."}
 
@@ -334,83 +328,6 @@ components:
   schemas:
     PlayerId: {type: string, pattern: "^[-A-Za-z0-9_.@:+]{1,64}$"}
     CarIds: {type: array, items: {type: string, pattern: "^[1-9][0-9]*$"}}
-
-    Facts:
-      type: object
-      required: [match, meta, timestamp]
-      properties:
-        match: {type: string}
-        meta: {type: object}
-        creator: {type: string, description: Absent if the backend created it.}
-        timestamp: {type: string, format: date-time}
-
-    Result:
-      allOf: [$ref: "#/components/schemas/Facts"]
-      required: [type, reason, winners, places, cars]
-      properties:
-        type: {const: match.ended}
-        map: {type: string}
-        mode: {type: string}
-        turns: {type: integer}
-        reason: {type: string}
-        error: {type: string, description: What went wrong in a mode's script.}
-        scores: {type: object, additionalProperties: {type: number}}
-        winners: {$ref: "#/components/schemas/CarIds"}
-        places: {$ref: "#/components/schemas/CarIds"}
-        cars: {$ref: "#/components/schemas/Cars"}
-
-    Awaiting:
-      allOf: [$ref: "#/components/schemas/Facts"]
-      required: [type, turn, players, deadline]
-      properties:
-        type: {const: match.awaiting}
-        turn: {type: integer}
-        players: {type: array, items: {$ref: "#/components/schemas/PlayerId"}}
-        deadline: {type: string, format: date-time}
-
-    Standing:
-      allOf: [$ref: "#/components/schemas/Facts"]
-      required: [turn, state, cars]
-      properties:
-        turn: {type: integer, description: The one that is open for orders.}
-        state: {$ref: "protocol.schema.json#/definitions/state"}
-        cars: {$ref: "#/components/schemas/Cars"}
-
-    Cars:
-      type: object
-      description: By id. After `match_failed`, each has only `player` and `absent`.
-      additionalProperties:
-        type: object
-        properties:
-          player: {$ref: "#/components/schemas/PlayerId"}
-          absent: {type: boolean, description: "They never came, had left, or were kicked."}
-          place: {type: integer, minimum: 1}
-          team: {type: string}
-          status: {enum: [active, finished, wrecked, retired]}
-          laps_done: {type: integer}
-          cargo_sold: {type: integer}
-          tally: {$ref: "#/components/schemas/Tally"}
-          loadout: {$ref: "protocol.schema.json#/definitions/loadout"}
-          condition: {$ref: "protocol.schema.json#/definitions/condition"}
-
-    Tally:
-      type: object
-      required: [laps_s, kills, wall_hits, car_hits, weapons]
-      properties:
-        laps_s: {type: array, items: {type: number}}
-        kills: {type: integer}
-        wall_hits: {type: integer}
-        car_hits: {type: integer}
-        weapons:
-          type: array
-          items:
-            type: object
-            required: [weapon, shots, hits, damage]
-            properties:
-              weapon: {type: string}
-              shots: {type: integer}
-              hits: {type: integer}
-              damage: {type: number}
 
     Listed:
       type: object

@@ -17,8 +17,9 @@ def check(value, holder):
         holder = DOCUMENT["components"][kind][name]
     # As one document, so that every reference is local.
     text = json.dumps({"allOf": [holder["content"]["application/json"]["schema"]],
-                       "components": DOCUMENT["components"], "definitions": PROTOCOL["definitions"]})
-    jsonschema.Draft7Validator(json.loads(text.replace("protocol.schema.json#", "#"))).validate(value)
+                       "components": DOCUMENT["components"]})
+    schema = json.loads(text.replace("protocol.schema.json#", "#"))
+    jsonschema.Draft7Validator(schema | {"definitions": PROTOCOL["definitions"]}).validate(value)
 
 
 def check_request(path, body):

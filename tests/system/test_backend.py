@@ -1,6 +1,8 @@
 """What a studio's backend does on the admin address."""
 
+import contextlib
 import json
+import sqlite3
 
 import cluster
 import harness
@@ -190,6 +192,18 @@ class Results(BackendTest):
         [result] = results_of(server, 1)
         self.assertEqual((result["reason"], result["meta"], result["cars"]["1"]["player"]),
                          ("match_failed", {"round": 1}, "ann"))
+
+    def test_so_does_one_that_cannot_be_resumed(self):
+        server = self.serve()
+        match = server.backend().create(**DUEL, meta={"round": 1})
+        server.stop()
+        with contextlib.closing(sqlite3.connect(self.folder / "state/journal.db")) as journal:
+            journal.executescript("UPDATE content SET packed = x'00'")
+        server = self.serve()
+        [result] = results_of(server, 1)
+        self.assertEqual((result["reason"], result["meta"], result["cars"]["2"]["player"]),
+                         ("match_failed", {"round": 1}, "bob"))
+        self.assertEqual(server.backend().match(match), result)
 
     def test_the_backend_names_the_winner_once(self):
         server = self.serve("--finished-timeout-ms", 1)

@@ -70,6 +70,6 @@ def accepted_by_public_library(deliveries, secret=SECRET):
         console.log(JSON.stringify(deliveries.map(({ headers, body }) => {
           try { return Boolean(new Webhook(secret).verify(body, headers)); } catch { return false; }
         })));"""
-    return json.loads(subprocess.run(
-        ["node", "--input-type=commonjs", "-e", script], cwd=harness.ROOT, check=True, text=True,
-        input=json.dumps({"secret": secret, "deliveries": deliveries}), stdout=subprocess.PIPE).stdout)
+    return json.loads(subprocess.check_output(
+        ["node", "--input-type=commonjs", "-e", script], cwd=harness.ROOT, text=True,
+        input=json.dumps({"secret": secret, "deliveries": deliveries})))

@@ -32,8 +32,9 @@ def turn_times_ms(server: harness.Server) -> list[float]:
 def time_hanging_receiver(folder: Path) -> None:
     with socket.create_server(("127.0.0.1", 0)) as deaf:
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        flags = "--webhook", url, "--webhook-secret", SECRET
         with (harness.Server(folder / "plain") as plain,
-              harness.Server(folder / "hung", "--webhook", url, "--webhook-secret", SECRET) as hung):
+              harness.Server(folder / "hung", *flags) as hung):
             times: dict[str, list[float]] = {"no webhook": [], "a receiver that hangs": []}
             for _ in range(4):
                 for server, kept in zip((plain, hung), times.values()):

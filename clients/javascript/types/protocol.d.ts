@@ -550,13 +550,15 @@ export type Seat = {
   loadout_rules?: LoadoutRules;
 };
 
+export type CarStatus = "active" | "finished" | "wrecked" | "retired";
+
 export type Car = {
   x: number;
   y: number;
   heading: number;
   vx: number;
   vy: number;
-  status: "active" | "finished" | "wrecked" | "retired";
+  status: CarStatus;
   team: string;
   chassis: string;
   tyres: string;
@@ -1269,6 +1271,94 @@ export type Decisions = {
   type: "decisions";
   turn: number;
   drivers: Record<string, Decision>;
+};
+
+export type MatchFacts = {
+  match: string;
+  meta: Record<string, unknown>;
+  /** Absent if the backend created it. */
+  creator?: string;
+  /** As RFC 3339 has it. */
+  timestamp: string;
+};
+
+export type Tally = {
+  laps_s: number[];
+  kills: number;
+  wall_hits: number;
+  car_hits: number;
+  weapons: {
+    weapon: string;
+    shots: number;
+    hits: number;
+    damage: number;
+  }[];
+};
+
+/** After `match_failed`, it has only `player` and `absent`. */
+export type CarRecord = {
+  player?: string;
+  /** They never came, had left, or were kicked. */
+  absent?: boolean;
+  place?: number;
+  team?: string;
+  status?: CarStatus;
+  laps_done?: number;
+  cargo_sold?: number;
+  tally?: Tally;
+  loadout?: Loadout;
+  condition?: Condition;
+};
+
+export type MatchEnded = {
+  type: "match.ended";
+  match: string;
+  meta: Record<string, unknown>;
+  /** Absent if the backend created it. */
+  creator?: string;
+  /** As RFC 3339 has it. */
+  timestamp: string;
+  map?: string;
+  mode?: Mode;
+  turns?: number;
+  reason: string;
+  winners: Id[];
+  places: Id[];
+  error?: string;
+  scores?: Record<string, number>;
+  cars: Record<string, CarRecord>;
+};
+
+export type MatchAwaiting = {
+  type: "match.awaiting";
+  match: string;
+  meta: Record<string, unknown>;
+  /** Absent if the backend created it. */
+  creator?: string;
+  /** As RFC 3339 has it. */
+  timestamp: string;
+  turn: number;
+  players: string[];
+  deadline: string;
+};
+
+export type MatchStanding = {
+  match: string;
+  meta: Record<string, unknown>;
+  /** Absent if the backend created it. */
+  creator?: string;
+  /** As RFC 3339 has it. */
+  timestamp: string;
+  turn: number;
+  state: State;
+  cars: Record<string, CarRecord>;
+};
+
+export type ResultPage = {
+  results: MatchEnded[];
+  next: string;
+  /** A result after the cursor is no longer kept. */
+  gap?: boolean;
 };
 
 export type Request = HelloRequest | ListRequest | MatchesRequest | CreateRequest | JoinRequest | QuickPlayRequest | WatchRequest | SyncRequest | StartRequest | MapRequest | CatalogueRequest | OrdersRequest | PreviewRequest | OverlayRequest | ChatRequest | ResignRequest | RematchRequest | MissedRequest | PauseRequest | ResumeRequest | StepRequest | PingRequest | LeaveRequest | StepOutRequest;

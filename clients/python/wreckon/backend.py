@@ -11,9 +11,12 @@ import ssl
 import time
 import uuid
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from .connection import Json, Refused, split_address
+
+if TYPE_CHECKING:
+    from .protocol import MatchAwaiting, MatchEnded, MatchStanding, ResultPage
 
 TIME_OUT_S = 30
 MOST_WEBHOOK_AGE_S = 300
@@ -73,16 +76,17 @@ class Backend:
     def end(self, match: str, winners: Sequence[str] | None = None) -> None:
         self.call("end", match=match, winners=winners)
 
-    def match(self, match: str) -> Json:
-        return self.call("match", match=match)
+    def match(self, match: str) -> MatchStanding | MatchEnded:
+        """How it stands, with no fog, or else its result, if that is all that is kept."""
+        return cast("MatchStanding | MatchEnded", self.call("match", match=match))
 
     def watch(self, match: str | None = None) -> str:
         """A token with which a `Client` may watch this match, or any, private or fogged."""
         return str(self.call("watch", match=match)["token"])
 
-    def results(self, after: str | None = None, limit: int | None = None) -> Json:
+    def results(self, after: str | None = None, limit: int | None = None) -> ResultPage:
         """A page of `results`, oldest first. Give its `next` as `after` for the page after it."""
-        return self.call("results", after=after, limit=limit)
+        return cast("ResultPage", self.call("results", after=after, limit=limit))
 
     def _post(self, address: str, action: str, arguments: Json) -> tuple[int, Json]:
         scheme, _, host_and_port = address.rstrip("/").rpartition("://")
@@ -106,7 +110,7 @@ class Headers(Protocol):
         ...
 
 
-def verify_webhook(secret: str, headers: Headers, body: bytes) -> Json:
+def verify_webhook(secret: str, headers: Headers, body: bytes) -> MatchEnded | MatchAwaiting:
     """What the server has sent. Raises ValueError if it is forged, changed, or an old copy."""
     fields = {name.lower(): str(value) for name, value in headers.items()}
     sent_at = fields.get("webhook-timestamp", "")
@@ -118,5 +122,4 @@ def verify_webhook(secret: str, headers: Headers, body: bytes) -> Json:
         raise ValueError("the webhook's signature is wrong")
     if abs(time.time() - int(sent_at)) > MOST_WEBHOOK_AGE_S:
         raise ValueError("the webhook's timestamp is too far from now")
-    message: Json = json.loads(body)
-    return message
+    return cast("MatchEnded | MatchAwaiting", json.loads(body))

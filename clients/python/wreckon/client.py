@@ -105,15 +105,15 @@ class Client:
 
     def wait(self) -> None:
         """Waits for the next message. A spectator calls it until the match is finished."""
+        if not self.match:
+            raise Refused("not_in_match", "you have entered no match, or it is gone")
         self._link.wait()
 
     def turns(self) -> Iterator[OpenTurn]:
         """Each turn that awaits your orders, until the match is finished."""
         offered = 0
         while self.state.get("phase") != "finished":
-            if not self.match:
-                raise Refused("not_in_match", "there is no match to play, or a fault has ended it")
-            if self.turn != offered and (cars := self._awaited_cars()):
+            if self.match and self.turn != offered and (cars := self._awaited_cars()):
                 offered = self.turn
                 yield OpenTurn(self, self.turn, self.state, cars)
             else:
@@ -123,9 +123,9 @@ class Client:
         if self.state["phase"] != "running" or "you" not in self.state:
             return []
         you, seen = self.state["you"], self.state["cars"]
-        return [car for car in you["cars"]
-                if car in seen and seen[car]["status"] == "active" and car not in self._ordered
-                and (car not in you["via"] or car in you["routes"] and you["routes"][car]["awaited"])]
+        driven = set(you["via"]) - {car for car, route in you["routes"].items() if route["awaited"]}
+        return [car for car in you["cars"] if car in seen and seen[car]["status"] == "active"
+                and car not in driven and car not in self._ordered]
 
     def _follow(self, message: Json) -> None:
         self._view.apply(message)
@@ -148,7 +148,8 @@ class OpenTurn:
                 car: str | None = None) -> list[protocol.MovePreview]:
         """Where each move leads, in one request. Empty if the deadline has passed."""
         reply = self._request("preview", car, {"moves": moves})
-        return reply["previews"] if reply and self.client.turn == self.number else []
+        is_in_time = reply and self.client.turn == self.number
+        return cast("protocol.Previews", reply)["previews"] if is_in_time else []
 
     def preview_route(self, via: Sequence[Sequence[float]],
                       car: str | None = None) -> protocol.MovePreview | None:

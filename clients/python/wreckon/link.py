@@ -1,4 +1,4 @@
-"""A player's tie to a server or a fleet, which outlasts any one connection."""
+"""A player's link to a server or a fleet, which outlasts any one connection."""
 
 from __future__ import annotations
 
@@ -49,33 +49,31 @@ class Link:
         self._hang_up()
 
     def request(self, kind: str, members: Json) -> Json:
-        was_sent = False
+        may_have_arrived = False
+        needs_match = kind not in ENTRIES
 
         def attempt() -> Json:
-            nonlocal was_sent
+            nonlocal may_have_arrived, needs_match
             self._connected()
-            if kind == "leave" and was_sent and self.match not in self.welcome["matches"]:
-                self._forget_match()  # to enter again could take a seat that has been given up
-                return {"type": "left"}
-            # After a redirect, going back to the old match would lead away again.
-            if kind not in ENTRIES:
+            if kind == "leave" and may_have_arrived and self.match not in self.welcome["matches"]:
+                return {"type": "left"}  # to enter again could take the seat that was given up
+            if needs_match:
                 self._enter_again()
-            is_repeat, was_sent = was_sent, True
             try:
-                reply = self._exchange(kind, members)
+                return self._ask(kind, members)
             except OSError as trouble:
-                if kind in UNSAFE_TO_REPEAT:
-                    self._hang_up()
-                    raise Refused("unsure", f"the {kind} may or may not have arrived") from trouble
-                raise
+                may_have_arrived = True
+                if kind not in UNSAFE_TO_REPEAT:
+                    raise
+                self._hang_up()
+                raise Refused("unsure", f"the {kind} may or may not have arrived") from trouble
             except _Redirected:
-                self._forget_match()
+                needs_match = False  # to enter it would lead away from that node
                 raise
-            if reply["type"] != "error":
-                return reply
-            if is_repeat and reply["code"] == "already_started":
-                return {"type": "started"}
-            raise Refused(reply["code"], reply["message"])
+            except Refused as refusal:
+                if may_have_arrived and refusal.code == "already_started":
+                    return {"type": "started"}
+                raise
 
         reply = self._persist(attempt)
         if kind in ENTRIES:
@@ -95,7 +93,7 @@ class Link:
             try:
                 self._receive(connection)
             except TimeoutError:
-                self._exchange("ping", {})
+                self._ask("ping", {})
         self._persist(attempt)
 
     def _persist(self, attempt: Callable[[], T]) -> T:
@@ -144,37 +142,33 @@ class Link:
         return connection
 
     def _enter_again(self) -> bool:
+        """Whether it had to. If the match is gone, the player is now in none."""
         if self._is_inside or not self._entry:
             return False
         try:
             self._ask(*self._entry)
+            self._is_inside = True
         except Refused as refusal:
-            if refusal.code not in PASSING_ERRORS:
-                self._forget_match()
-            raise
-        self._is_inside = True
+            if refusal.code in PASSING_ERRORS + FINAL_NOTICES:
+                raise
+            self._forget_match()
         return True
 
     def _ask(self, kind: str, members: Json) -> Json:
-        reply = self._exchange(kind, members)
-        if reply["type"] == "error":
-            raise Refused(reply["code"], reply["message"])
-        return reply
-
-    def _exchange(self, kind: str, members: Json) -> Json:
         assert self._connection
         self._last_id += 1
         self._connection.send(kind, **{**members, "id": self._last_id})
-        while True:
+        reply = self._receive(self._connection)
+        # A request that could not be read is refused without its id.
+        while reply.get("id") != self._last_id and (reply["type"] != "error" or "id" in reply):
             reply = self._receive(self._connection)
-            # A request that could not be read is refused without its id.
-            if reply.get("id", self._last_id if reply["type"] == "error" else 0) == self._last_id:
-                break
-        if reply["type"] != "redirect":
-            return reply
-        self._hang_up()
-        self._addresses = list(dict.fromkeys([reply["address"], *self._addresses]))
-        raise _Redirected
+        if reply["type"] == "error":
+            raise Refused(reply["code"], reply["message"])
+        if reply["type"] == "redirect":
+            self._hang_up()
+            self._addresses = list(dict.fromkeys([reply["address"], *self._addresses]))
+            raise _Redirected
+        return reply
 
     def _receive(self, connection: Connection) -> Json:
         message = connection.receive()

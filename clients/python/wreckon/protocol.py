@@ -593,6 +593,9 @@ class Seat(TypedDict):
     loadout_rules: NotRequired[LoadoutRules]
 
 
+CarStatus: TypeAlias = Literal["active", "finished", "wrecked", "retired"]
+
+
 class CarArmour(TypedDict):
     front: float
     left: float
@@ -617,7 +620,7 @@ class Car(TypedDict):
     heading: float
     vx: float
     vy: float
-    status: Literal["active", "finished", "wrecked", "retired"]
+    status: CarStatus
     team: str
     chassis: str
     tyres: str
@@ -1392,6 +1395,96 @@ class Decisions(TypedDict):
     type: Literal["decisions"]
     turn: int
     drivers: dict[str, Decision]
+
+
+class MatchFacts(TypedDict):
+    match: str
+    meta: dict[str, Any]
+    # Absent if the backend created it.
+    creator: NotRequired[str]
+    # As RFC 3339 has it.
+    timestamp: str
+
+
+class TallyWeaponsItem(TypedDict):
+    weapon: str
+    shots: int
+    hits: int
+    damage: float
+
+
+class Tally(TypedDict):
+    laps_s: list[float]
+    kills: int
+    wall_hits: int
+    car_hits: int
+    weapons: list[TallyWeaponsItem]
+
+
+# After `match_failed`, it has only `player` and `absent`.
+class CarRecord(TypedDict):
+    player: NotRequired[str]
+    # They never came, had left, or were kicked.
+    absent: NotRequired[bool]
+    place: NotRequired[int]
+    team: NotRequired[str]
+    status: NotRequired[CarStatus]
+    laps_done: NotRequired[int]
+    cargo_sold: NotRequired[int]
+    tally: NotRequired[Tally]
+    loadout: NotRequired[Loadout]
+    condition: NotRequired[Condition]
+
+
+class MatchEnded(TypedDict):
+    type: Literal["match.ended"]
+    match: str
+    meta: dict[str, Any]
+    # Absent if the backend created it.
+    creator: NotRequired[str]
+    # As RFC 3339 has it.
+    timestamp: str
+    map: NotRequired[str]
+    mode: NotRequired[Mode]
+    turns: NotRequired[int]
+    reason: str
+    winners: list[Id]
+    places: list[Id]
+    error: NotRequired[str]
+    scores: NotRequired[dict[str, float]]
+    cars: dict[str, CarRecord]
+
+
+class MatchAwaiting(TypedDict):
+    type: Literal["match.awaiting"]
+    match: str
+    meta: dict[str, Any]
+    # Absent if the backend created it.
+    creator: NotRequired[str]
+    # As RFC 3339 has it.
+    timestamp: str
+    turn: int
+    players: list[str]
+    deadline: str
+
+
+class MatchStanding(TypedDict):
+    match: str
+    meta: dict[str, Any]
+    # Absent if the backend created it.
+    creator: NotRequired[str]
+    # As RFC 3339 has it.
+    timestamp: str
+    turn: int
+    state: State
+    cars: dict[str, CarRecord]
+
+
+class ResultPage(TypedDict):
+    results: list[MatchEnded]
+    next: str
+    # A result after the cursor is no longer kept.
+    gap: NotRequired[bool]
 
 
 Request: TypeAlias = (
