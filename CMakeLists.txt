@@ -24,7 +24,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 # Each module uses only those before it.
-set(library_modules core content sim nav ai game protocol)
+set(library_modules core content script sim nav ai game protocol)
 set(modules ${library_modules})
 if(WRECKON_SERVER)
   find_package(spdlog REQUIRED)

@@ -13,13 +13,13 @@ for job in "$@"; do
   case $job in
     build)
       packages+=(g++ cmake ninja-build pkg-config python3 catch2 "$boost" libbox2d-dev
-        libcli11-dev libcurl4-openssl-dev libfmt-dev libpq-dev libpugixml-dev libsimdjson-dev
+        libcli11-dev libcurl4-openssl-dev libfmt-dev liblua5.4-dev libpq-dev libpugixml-dev libsimdjson-dev
         libspdlog-dev libsqlite3-dev libssl-dev libsystemd-dev libzstd-dev nlohmann-json3-dev
         prometheus-cpp-dev zlib1g-dev)
       ;;
     test)
       packages+=(ca-certificates chromium dpkg-dev file git netcat-openbsd openssl postgresql
-        python3-jsonschema python3-pip python3-setuptools python3-wheel)
+        python3-jsonschema python3-yaml python3-pip python3-setuptools python3-wheel)
       # People often have their own Node.js, and any from version 18 will do.
       command -v npm >/dev/null || packages+=(nodejs npm)
       ;;

@@ -7,7 +7,8 @@ namespace wreckon::cli {
 
 void add_check(CLI::App& app) {
   const auto options = std::make_shared<check::Options>();
-  CLI::App& command = *app.add_subcommand("check", "Report every problem in maps and catalogues");
+  CLI::App& command =
+      *app.add_subcommand("check", "Report every problem in maps, scripts and catalogues");
   command.add_option("FILE", options->files, "Files, folders of maps, or shipped maps' names")
       ->required();
   command.add_flag("--json", options->json, "Print the problems as one JSON object, for editors");

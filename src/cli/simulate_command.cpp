@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "commands.hpp"
+#include "mode_options.hpp"
 #include "simulate/run.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
@@ -29,6 +30,7 @@ struct SimulateOptions {
   std::optional<std::uint64_t> seed;
   std::vector<std::string> drivers;
   std::vector<std::string> chassis;
+  std::vector<std::string> script_options;
   bool unarmed = false;
   bool full_physics = false;
   simulate::Job job;
@@ -68,7 +70,7 @@ simulate::Job job_of(const SimulateOptions& options) {
       content::read_map_for(*catalogue, content::read_file(file), file), catalogue);
   job.seed = options.seed.value_or(create.seed.value_or(job.seed));
   game::Setup& setup = job.setup = create.setup;
-  if (options.mode) setup.mode = game::Mode::named(*options.mode);
+  job.atlas = choose_mode(job.atlas, file, options.mode, options.script_options, setup);
   if (options.cars) setup.cars = options.cars;
   if (options.teams) setup.teams = options.teams;
   if (options.laps) setup.laps = *options.laps;
@@ -98,8 +100,11 @@ void add_simulate(CLI::App& app) {
 
   command.add_option("MAP", options->map,
                      "A map file in any supported format, or a shipped map's name");
-  command.add_option("--mode", options->mode, "By default, the map's own")
-      ->check(CLI::IsMember(game::Mode::built_in_names()));
+  command.add_option("--mode", options->mode,
+                     "A built-in mode, a script's name or a .lua file; by default, the map's own");
+  command.add_option("--option", options->script_options, "An option for the mode's script")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
   command.add_option("--cars", options->cars, "How many cars")->check(up_to(game::most_cars));
   command.add_option("--teams", options->teams, "Deal the cars round this many teams")
       ->check(up_to(game::most_cars));

@@ -46,6 +46,8 @@ bool gives_way_to_an_export(const fs::path& file) { return ends_in(file, {".tmx"
 
 }  // namespace
 
+bool has_script_extension(const fs::path& file) { return ends_in(file, {".lua"}); }
+
 FolderListing list_map_folder(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
@@ -65,6 +67,7 @@ FolderListing list_map_folder(const fs::path& folder) {
   }
   FolderListing listing;
   for (const fs::path& file : files) {
+    if (has_script_extension(file)) listing.scripts.push_back(file);
     const auto exported = gives_way_to_an_export(file) ? exports.find(file.stem()) : exports.end();
     if (has_map_extension(file) && exported == exports.end()) {
       listing.maps.push_back(file);

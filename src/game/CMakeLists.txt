@@ -1,1 +1,1 @@
-wreckon_module(game PUBLIC wreckon::ai)
+wreckon_module(game PUBLIC wreckon::ai wreckon::script)

@@ -4,7 +4,6 @@
 #include "placement.hpp"
 #include "seats.hpp"
 #include "state.hpp"
-#include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 
 // Making a match, and seating its players.
@@ -28,10 +27,8 @@ Setup completed(const nav::Atlas& atlas, Setup setup) {
   require_within("turns", setup.turns, 1, most_turns);
 
   setup.mode = setup.mode.value_or(map.mode);
-  if (setup.mode->traits().is_scripted) {
-    throw Refusal("bad_setup",
-                  content::unknown_name("mode", name_of(*setup.mode), Mode::built_in_names()));
-  }
+  if (!setup.options.empty() && !setup.mode->traits().is_scripted)
+    throw Refusal("bad_setup", fmt::format("{} mode takes no options", name_of(*setup.mode)));
   const int spoken_for = cars_spoken_for(setup);
   const auto require_cars = [spoken_for](int cars) {
     if (spoken_for <= cars) return;
@@ -76,6 +73,8 @@ void build_cars(const nav::Atlas& atlas, State& state) {
 }  // namespace
 
 Match Match::create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed) {
+  if (!setup.mode.value_or(atlas->map().mode).traits().is_scripted)
+    atlas = nav::with_script(std::move(atlas), nullptr);
   State state{.setup = completed(*atlas, setup), .seed = seed};
   state.rules.damage = state.setup.damage;
   state.seats = seats_for(state.setup);
@@ -84,7 +83,14 @@ Match Match::create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed)
     return ModeState(M::open(state.table(*atlas)));
   });
   state.sync_records();
-  if (state.seats.empty()) state.phase = Phase::running;
+  // A script that cannot start is refused now, and not once its players have gathered.
+  std::optional<std::string> fault;
+  if (state.seats.empty()) {
+    fault = state.begin(*atlas);
+  } else if (atlas->script()) {
+    fault = State(state).begin(*atlas);
+  }
+  if (fault) throw Refusal("bad_setup", *fault);
   return {std::move(atlas), std::move(state)};
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "table.hpp"
+#include "wreckon/ai/goal.hpp"
 
 // All that a match asks of its mode. Code outside the match asks `Mode::traits`.
 namespace wreckon::game {
@@ -46,6 +47,18 @@ concept ObjectsToChanges = requires(const M& mode, const nav::Atlas& atlas, cons
 template <class M>
 concept ReadiesWeapons = requires(const M& mode, const content::Catalogue& catalogue,
                                   sim::Car& car) { mode.ready_weapons(catalogue, car); };
+
+/// Play begins, with the cars and teams settled. Gives its fault, if it has one.
+template <class M>
+concept Begins = requires(M mode, const Table& table) {
+  { mode.begin(table) } -> std::same_as<std::optional<std::string>>;
+};
+
+/// One for each of the cars that the AI is about to drive. `drive` is only for those with none.
+template <class M>
+concept GivesGoals = requires(M mode, const Table& table, std::span<const CarId> cars) {
+  { mode.goals_for(table, cars) } -> std::same_as<std::vector<std::optional<ai::Goal>>>;
+};
 
 /// The match has been restored, perhaps by a later release.
 template <class M>

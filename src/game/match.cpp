@@ -6,6 +6,7 @@
 
 #include "state.hpp"
 #include "wreckon/core/by_id.hpp"
+#include "wreckon/script/script.hpp"
 
 namespace wreckon::game {
 
@@ -40,14 +41,13 @@ std::span<const Wait> Match::waits(CarId car) const {
   return record != nullptr ? std::span(record->route.wait) : std::span<const Wait>{};
 }
 
-std::string Match::team_name(TeamId team) const {
-  const auto& names = state_->team_names;
-  if (team - 1 < names.size()) return names[team - 1];
-  std::string number = std::to_string(team);
-  // Someone may have given that number to another team as its name.
-  while (std::ranges::count(names, number) > 0) number += '\'';
-  return number;
+std::string_view Match::objective() const {
+  return atlas_->script() ? atlas_->script()->manifest().objective : mode().traits().objective;
 }
+
+std::vector<TeamId> Match::teams() const { return teams_in(world()); }
+
+std::string Match::team_name(TeamId team) const { return team_name_in(state_->team_names, team); }
 
 bool Match::takes_orders(CarId car) const {
   const sim::Car* found = world().find(car);
@@ -72,9 +72,18 @@ std::optional<std::string> Match::objection_to(const nav::Atlas& atlas) const {
       state_->mode);
 }
 
+std::optional<std::string> Match::fault_in_trial(const Inputs& inputs) const {
+  if (!inputs.new_atlas || !inputs.new_atlas->script()) return std::nullopt;
+  Match trial = *this;
+  trial.advance(inputs);
+  if (trial.phase() != Phase::running) return std::nullopt;
+  trial.advance({});
+  return trial.result() ? trial.result()->error : std::nullopt;
+}
+
 void Match::start(std::span<const std::size_t> empty_seats) {
   for (const std::size_t seat : empty_seats) state_->seats.at(seat).given_to_ai = true;
-  state_->phase = Phase::running;
+  state_->begin(*atlas_);
 }
 
 void Match::abandon(std::string reason, std::vector<CarId> winners) {

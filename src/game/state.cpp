@@ -7,6 +7,18 @@
 
 namespace wreckon::game {
 
+std::optional<std::string> State::begin(const nav::Atlas& atlas) {
+  phase = Phase::running;
+  std::optional<std::string> fault;
+  std::visit(
+      [&]<class M>(M& rules_of) {
+        if constexpr (Begins<M>) fault = rules_of.begin(table(atlas));
+      },
+      mode);
+  sync_records();
+  return fault;
+}
+
 void State::sync_records() {
   if (std::ranges::equal(records, world.cars, {}, &CarRecord::car, &sim::Car::id)) return;
   std::erase_if(records,

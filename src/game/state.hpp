@@ -6,14 +6,16 @@
 #include "game_mode.hpp"
 #include "race/race.hpp"
 #include "route.hpp"
+#include "scripted/scripted.hpp"
 #include "trails/trails.hpp"
 #include "wilderness/wilderness.hpp"
 
 namespace wreckon::game {
 
 /// In the order of Mode.
-using ModeState = std::variant<Race, Arena, Wilderness, Trails>;
-static_assert(GameMode<Race> && GameMode<Arena> && GameMode<Wilderness> && GameMode<Trails>);
+using ModeState = std::variant<Race, Arena, Wilderness, Trails, Scripted>;
+static_assert(GameMode<Race> && GameMode<Arena> && GameMode<Wilderness> && GameMode<Trails> &&
+              GameMode<Scripted>);
 
 /// Calls `use` with a std::type_identity of the mode's type.
 template <class Use>
@@ -53,6 +55,8 @@ struct State {
   Table table(const nav::Atlas& atlas) {
     return {atlas, setup, seats, rules, world, team_names, seed, turn, resigned};
   }
+  /// Ends the wait. Gives the mode's fault, if it has one, which will end the first turn.
+  std::optional<std::string> begin(const nav::Atlas& atlas);
   /// Adds and removes records to match the world's cars.
   void sync_records();
   /// The seat that drives the car, or null if the AI does.

@@ -25,4 +25,9 @@ struct Table {
   sim::Setting setting() const { return {map().terrain, catalogue(), rules}; }
 };
 
+/// The name that the creator or the map gave the team, or else its number.
+std::string team_name_in(std::span<const std::string> names, TeamId team);
+/// Those that have a car, in order.
+std::vector<TeamId> teams_in(const sim::World& world);
+
 }  // namespace wreckon::game

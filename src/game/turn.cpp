@@ -33,6 +33,31 @@ std::vector<sim::Event> accept_resignations(State& state, std::span<const Player
   return events;
 }
 
+/// One for each car, or none at all.
+std::vector<std::optional<ai::Goal>> goals_of_drivers(const nav::Atlas& atlas, State& state,
+                                                      std::span<const PlayerOrders* const> given) {
+  std::vector<std::optional<ai::Goal>> goals;
+  std::visit(
+      [&]<class M>(M& mode) {
+        if constexpr (GivesGoals<M>) {
+          const std::vector<sim::Car>& cars = state.world.cars;
+          std::vector<CarId> driven;
+          for (std::size_t i = 0; i < cars.size(); ++i) {
+            const bool is_steered =
+                (given[i] != nullptr && given[i]->move) || !state.records[i].navigator.via.empty();
+            if (cars[i].active() && !is_steered) driven.push_back(cars[i].id);
+          }
+          if (driven.empty()) return;
+          const auto chosen = mode.goals_for(state.table(atlas), driven);
+          goals.resize(cars.size());
+          for (std::size_t i = 0; i < driven.size(); ++i)
+            goals[state.world.find(driven[i]) - cars.data()] = chosen[i];
+        }
+      },
+      state.mode);
+  return goals;
+}
+
 GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
                              std::span<const PlayerOrders> from_players,
                              std::vector<ai::Explanation>* explanations) {
@@ -43,6 +68,12 @@ GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
     if (car != nullptr && car->active()) given[car - cars.data()] = &orders;
   }
 
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    if (given[i] != nullptr && !cars[i].dormant)
+      take_route(*given[i], state.records[i].navigator, state.records[i].route);
+  }
+  const auto goals = goals_of_drivers(atlas, state, given);
+
   std::optional<sim::Sight> sight;  // not needed if players drive every car
   GatheredOrders gathered{.orders = std::vector<sim::Orders>(cars.size())};
   for (std::size_t i = 0; i < cars.size(); ++i) {
@@ -51,7 +82,6 @@ GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
     CarRecord& record = state.records[i];
     sim::Orders& orders = gathered.orders[i];
     if (given[i] != nullptr) {
-      take_route(*given[i], record.navigator, record.route);
       orders = {given[i]->move.value_or(sim::Move{}), given[i]->fire};
       if (given[i]->move) continue;
     }
@@ -64,7 +94,9 @@ GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
         ai::situation_of(atlas, state.rules, sight->fogged() ? own_view : sight->everything(), car,
                          drivers_seed(state.seed), state.turn, explanation);
     seen.shots_seen = record.shots_seen;
-    if (record.navigator.via.empty()) {
+    if (i < goals.size() && goals[i]) {
+      orders.move = ai::pursue(seen, *goals[i], record.navigator);
+    } else if (record.navigator.via.empty()) {
       orders.move =
           std::visit([&](auto& mode) { return mode.drive(seen, record.navigator); }, state.mode);
     } else {
@@ -105,6 +137,15 @@ void retire_lost_cars(State& state, sim::Outcome& outcome) {
                                 .reason = "no_route"});
     }
     navigator = {};
+  }
+}
+
+/// A car that has been put somewhere else has no use for its route.
+void forget_routes_of_respawned(State& state, const sim::Outcome& outcome) {
+  for (const sim::Event& event : outcome.events) {
+    if (event.type != sim::EventType::spawn || event.reason != "respawn" || event.t < 1) continue;
+    CarRecord& record = *find_by_id(state.records, *event.car, &CarRecord::car);
+    record = {.car = record.car, .tally = std::move(record.tally)};
   }
 }
 
@@ -167,6 +208,7 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
       },
       state.mode);
   state.sync_records();
+  forget_routes_of_respawned(state, outcome);
 
   if (inputs.new_atlas && !objection_to(*inputs.new_atlas)) {
     atlas_ = inputs.new_atlas;

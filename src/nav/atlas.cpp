@@ -5,6 +5,16 @@
 
 namespace wreckon::nav {
 
+AtlasPtr with_script(AtlasPtr atlas, std::shared_ptr<const script::Script> script) {
+  if (atlas->script_ == script) return atlas;
+  if (atlas->unscripted_) atlas = AtlasPtr(atlas->unscripted_);
+  if (!script) return atlas;
+  auto scripted = std::make_shared<Atlas>(atlas->map_, atlas->catalogue_);
+  scripted->script_ = std::move(script);
+  scripted->unscripted_ = std::move(atlas);
+  return scripted;
+}
+
 void Atlas::warm_up() const {
   course();
   if (map().is_raced()) course().warm_up();

@@ -22,10 +22,12 @@ struct Event {
   std::optional<int> number;
   std::optional<std::string_view> reason;
   std::optional<Hundredths> radius;
+  std::optional<std::string_view> name;
+  std::optional<Verbatim> data;
 };
 BOOST_DESCRIBE_STRUCT(Event, (),
                       (type, t, car, other, at, to, weapon, object, hazard, side, chance, damage,
-                       other_damage, speed, seconds, number, reason, radius))
+                       other_damage, speed, seconds, number, reason, radius, name, data))
 
 static_assert(boost::pfr::tuple_size_v<Event> == boost::pfr::tuple_size_v<sim::Event> + 1,
               "clients get every member of an event, and `hazard`");
@@ -50,6 +52,8 @@ wire::Event event_of(const sim::Event& event, const content::Catalogue& catalogu
                     .number = event.number,
                     .reason = event.reason,
                     .radius = event.radius};
+  shown.name = event.name;
+  if (event.data) shown.data = wire::Verbatim{*event.data};
   if (event.at) shown.at = wire::point(*event.at);
   if (event.to) shown.to = wire::point(*event.to);
   if (event.weapon) shown.weapon = catalogue.weapons[*event.weapon].name;

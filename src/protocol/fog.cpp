@@ -36,7 +36,10 @@ Scene seen_part(const Scene& whole, const Sighting& seen, std::span<const std::s
              .result = whole.result,
              .starter = whole.starter,
              .rematch = whole.rematch,
-             .paused = whole.paused};
+             .paused = whole.paused,
+             .objective = whole.objective,
+             .text = whole.text,
+             .scores = whole.scores};
 
   const auto is_unseen = [&](Id car) { return !std::ranges::binary_search(seen.cars, car); };
   const auto forget_unseen = [&](auto& cars) {

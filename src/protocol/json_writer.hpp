@@ -14,6 +14,7 @@
 #include "wreckon/core/codec.hpp"
 #include "wreckon/core/names.hpp"
 #include "wreckon/protocol/requests.hpp"
+#include "wreckon/script/option.hpp"
 
 namespace wreckon::protocol {
 
@@ -43,6 +44,11 @@ class JsonWriter {
   }
   void key(wire::Id id) {
     value(id);
+    text_[used_ - 1] = ':';
+  }
+
+  void key(const wire::Name& name) {
+    string(name.text);
     text_[used_ - 1] = ':';
   }
 
@@ -99,10 +105,17 @@ class JsonWriter {
     append(',');
   }
 
-  template <class T>
-  void value(const wire::Keyed<T>& keyed) {
+  template <class T, class Key>
+  void value(const wire::Keyed<T, Key>& keyed) {
     open('{');
     for (const auto& [id, item] : keyed.items) member(id, item);
+    close('}');
+  }
+
+  void value(const std::vector<script::Option>& options) {
+    open('{');
+    for (const script::Option& option : options)
+      std::visit([&](const auto& held) { member(wire::Name{option.name}, held); }, option.value);
     close('}');
   }
 

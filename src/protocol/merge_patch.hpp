@@ -10,8 +10,9 @@ concept JsonObject = codec::is_a<T, wire::Keyed> || boost::describe::has_describ
 
 template <class T>
 void patch_members(JsonWriter& out, const T& before, const T& after);
-template <class T>
-void patch_members(JsonWriter& out, const wire::Keyed<T>& before, const wire::Keyed<T>& after);
+template <class T, class Key>
+void patch_members(JsonWriter& out, const wire::Keyed<T, Key>& before,
+                   const wire::Keyed<T, Key>& after);
 
 /// Writes nothing if nothing has changed.
 template <class Key, class T>
@@ -43,8 +44,9 @@ void patch_members(JsonWriter& out, const T& before, const T& after) {
   });
 }
 
-template <class T>
-void patch_members(JsonWriter& out, const wire::Keyed<T>& before, const wire::Keyed<T>& after) {
+template <class T, class Key>
+void patch_members(JsonWriter& out, const wire::Keyed<T, Key>& before,
+                   const wire::Keyed<T, Key>& after) {
   auto old = before.items.begin();
   const auto old_end = before.items.end();
   for (const auto& [id, item] : after.items) {

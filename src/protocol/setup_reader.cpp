@@ -77,6 +77,11 @@ std::optional<std::vector<content::LoadoutPart>> locked_in(const Field& field) {
   return all ? std::vector{chassis, tyres, weapons} : std::vector<content::LoadoutPart>{};
 }
 
+script::Option option_in(const Field& field) {
+  if (field.key().size() > script::most_option_bytes) field.complain("the name is too long");
+  return {field.key(), script::read_option_value(field)};
+}
+
 game::Setup setup_in(const Field& body) {
   const game::Setup usual;
   const Field mode = body["mode"];
@@ -95,7 +100,8 @@ game::Setup setup_in(const Field& body) {
           .damage = body["damage"].boolean_or(usual.damage),
           .laps = body["laps"].integer_or(usual.laps, 1, game::most_laps),
           .turns = integer_if_given(body["turns"], 1, game::most_turns),
-          .full_physics = body["full_physics"].boolean_or(usual.full_physics)};
+          .full_physics = body["full_physics"].boolean_or(usual.full_physics),
+          .options = wire::each(body["options"].members(script::most_options), option_in)};
 }
 
 request::Create create_in(const Field& body) {

@@ -112,6 +112,14 @@ Keyed<Seat> seats_of(const game::Match& match, std::span<const Occupant> occupan
   return shown;
 }
 
+Keyed<Thousandths, Name> scores_of(const game::Match& match, std::span<const double> scores) {
+  Keyed<Thousandths, Name> shown;
+  for (const TeamId team : match.teams())
+    shown.add({match.team_name(team)}, team <= scores.size() ? scores[team - 1] : 0);
+  std::ranges::sort(shown.items, {}, [](const auto& score) -> const Name& { return score.first; });
+  return shown;
+}
+
 Progress progress_of(const game::Progress& progress) {
   Progress shown{.laps = progress.laps, .wave = progress.wave, .waves = progress.waves};
   if (progress.destination) shown.destination = point(*progress.destination);
@@ -123,6 +131,7 @@ Progress progress_of(const game::Progress& progress) {
 Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bool seed_is_public) {
   const nav::Atlas& atlas = *match.atlas();
   const sim::World& world = match.world();
+  const game::Progress progress = match.progress();
   Scene scene{.phase = match.phase(),
               .mode = match.setup().mode,
               .map = {atlas.map().name, atlas.map().version},
@@ -130,16 +139,19 @@ Scene scene_of(const game::Match& match, std::span<const Occupant> occupants, bo
                         .damage = match.rules().damage,
                         .budget = match.setup().budget.value_or(atlas.catalogue().budget),
                         .sight_m = match.rules().sight_m},
-              .progress = progress_of(match.progress()),
+              .progress = progress_of(progress),
               .seats = seats_of(match, occupants),
               .trails = trails_of(world.trails)};
+  scene.objective = match.objective();
+  if (!progress.text.empty()) scene.text = progress.text;
+  if (progress.scores) scene.scores = scores_of(match, *progress.scores);
   if (seed_is_public) scene.rules.seed = match.seed();
   scene.cars.items.reserve(world.cars.size());
   for (const sim::Car& car : world.cars) scene.cars.add(car.id, car_of(match, car));
   add_objects(match, scene);
   if (const auto& result = match.result()) {
     scene.result = {result->reason, those_in<std::vector<Id>>(world, result->winners),
-                    those_in<std::vector<Id>>(world, result->places)};
+                    those_in<std::vector<Id>>(world, result->places), result->error};
   }
   return scene;
 }

@@ -142,9 +142,10 @@ struct Result {
   std::string reason;
   std::vector<Id> winners;
   std::vector<Id> places;
+  std::optional<std::string> error;
   bool operator==(const Result&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Result, (), (reason, winners, places))
+BOOST_DESCRIBE_STRUCT(Result, (), (reason, winners, places, error))
 
 /// All of the state but `you`.
 struct Scene {
@@ -162,10 +163,13 @@ struct Scene {
   std::optional<std::string> starter;
   std::optional<std::string> rematch;
   std::optional<bool> paused;
+  std::string_view objective;
+  std::optional<std::string> text;
+  std::optional<Keyed<Thousandths, Name>> scores;  ///< by team
 };
 BOOST_DESCRIBE_STRUCT(Scene, (),
                       (phase, mode, map, rules, progress, seats, cars, objects, hazards, trails,
-                       result, starter, rematch, paused))
+                       result, starter, rematch, paused, objective, text, scores))
 
 struct Weapon {
   int ammo = 0;

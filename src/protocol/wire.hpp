@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <string>
 #include "wreckon/core/by_id.hpp"
 #include "wreckon/core/geometry.hpp"
 
@@ -54,12 +55,18 @@ struct Id {
   auto operator<=>(const Id&) const = default;
 };
 
-/// An object whose keys are ids, in rising order.
-template <class T>
-struct Keyed {
-  std::vector<std::pair<Id, T>> items;
+/// A key that users chose, which may need escapes.
+struct Name {
+  std::string text;
+  auto operator<=>(const Name&) const = default;
+};
 
-  void add(Id id, T item) { items.emplace_back(id, std::move(item)); }
+/// An object whose keys are ids or users' names, in rising order.
+template <class T, class Key = Id>
+struct Keyed {
+  std::vector<std::pair<Key, T>> items;
+
+  void add(Key key, T item) { items.emplace_back(std::move(key), std::move(item)); }
   /// Null if there is none.
   const T* find(Id id) const {
     const auto* item = find_by_id(items, id, &std::pair<Id, T>::first);

@@ -141,6 +141,9 @@ std::optional<Event> seen_part_of(Event event, const View& view, const Eyes& eye
     event.side.reset();
   }
   if (unseen_car(event.car)) return std::nullopt;
+  if (event.type == EventType::script && event.object &&
+      find_by_id(view.objects, *event.object, &Object::id) == nullptr)
+    event.object.reset();
   if (unseen_car(event.other) || unseen_place(event.to)) {
     event.other.reset();
     event.to.reset();

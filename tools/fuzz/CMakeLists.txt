@@ -29,7 +29,7 @@ target_link_libraries(fuzz_maps PRIVATE content)
 # Replies share a file with previews, which need sim/world.cpp. The linker drops the parts that need
 # the rest of the game.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/protocol/*.cpp)
-add_library(protocol STATIC ${sources} ${root}/src/sim/world.cpp)
+add_library(protocol STATIC ${sources} ${root}/src/sim/world.cpp ${root}/src/script/option.cpp)
 set_target_properties(protocol PROPERTIES UNITY_BUILD OFF)
 target_include_directories(protocol PRIVATE ${root}/src/protocol)
 target_link_libraries(protocol PRIVATE content simdjson::simdjson)

@@ -437,7 +437,7 @@ export type List = {
   type: "list";
   id?: unknown;
   maps: MapSummary[];
-  modes?: ModeSummary[];
+  modes: ModeSummary[];
   matches: MatchSummary[];
   quick_play: QuickPlaySummary[];
   next?: string;
@@ -642,7 +642,7 @@ export type Route = {
 export type State = {
   phase: Phase;
   mode: Mode;
-  objective?: string;
+  objective: string;
   text?: string;
   map: {
     name: string;

@@ -466,7 +466,7 @@ class List(TypedDict):
     type: Literal["list"]
     id: NotRequired[Any]
     maps: list[MapSummary]
-    modes: NotRequired[list[ModeSummary]]
+    modes: list[ModeSummary]
     matches: list[MatchSummary]
     quick_play: list[QuickPlaySummary]
     next: NotRequired[str]
@@ -714,7 +714,7 @@ class StateProgress(TypedDict):
 class State(TypedDict):
     phase: Phase
     mode: Mode
-    objective: NotRequired[str]
+    objective: str
     text: NotRequired[str]
     map: StateMap
     rules: StateRules

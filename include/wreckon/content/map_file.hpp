@@ -40,9 +40,12 @@ struct ReadingNotes {
 Json native_document(std::string_view text, const std::filesystem::path& file,
                      std::optional<double> scale = {}, ReadingNotes* notes = nullptr);
 
+bool has_script_extension(const std::filesystem::path& file);
+
 struct FolderListing {
-  std::vector<std::filesystem::path> maps;  ///< in order
-  std::vector<Problem> unread;              ///< files that look like maps, and why each is left out
+  std::vector<std::filesystem::path> maps;     ///< in order
+  std::vector<std::filesystem::path> scripts;  ///< in order
+  std::vector<Problem> unread;  ///< files that look like maps, and why each is left out
 };
 
 /// Leaves out hidden files, such as editors' own. Throws BadContent.

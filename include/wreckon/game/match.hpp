@@ -56,7 +56,7 @@ BOOST_DESCRIBE_STRUCT(PlayerOrders, (), (car, move, via, fire, append, wait, res
 /// All that comes into a turn from outside.
 struct Inputs {
   std::vector<PlayerOrders> orders;  ///< checked, one a car at most; the AI drives all the others
-  nav::AtlasPtr new_atlas;           ///< a new version of the map, to adopt at the end of the turn
+  nav::AtlasPtr new_atlas;  ///< a new version of the map or script, to adopt at the end of the turn
 };
 
 struct Preview {
@@ -99,6 +99,10 @@ class Match {
   std::span<const Seat> seats() const;
   const std::optional<Result>& result() const;
   Progress progress() const;
+  /// What players must do to win, in a line.
+  std::string_view objective() const;
+  /// Those that have a car, in order.
+  std::vector<TeamId> teams() const;
   // Each of these takes a car that is in the world.
   Standing standing(CarId car) const;
   const Tally& tally(CarId car) const;
@@ -129,6 +133,8 @@ class Match {
   Preview preview(const PlayerOrders& orders) const;
   /// Why this match could not go on with `atlas`, if it could not.
   std::optional<std::string> objection_to(const nav::Atlas& atlas) const;
+  /// Plays this turn and the next on a copy. Gives the script's fault, if the new content has one.
+  std::optional<std::string> fault_in_trial(const Inputs& inputs) const;
 
   /// Plays the open turn of a running match. A new map to which it objects is not adopted.
   /// `explanations`, if given, gets one for each car that the AI drove.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "wreckon/content/catalogue.hpp"
 #include "wreckon/core/geometry.hpp"
 #include "wreckon/core/ids.hpp"
@@ -21,12 +22,14 @@ struct Standing {
   std::optional<int> cargo_sold;
 };
 
-/// What the mode says of the whole match, to everyone.
+/// What the mode says of the whole match, to everyone. It lasts until the match changes.
 struct Progress {
   std::optional<int> laps;
   std::optional<int> wave;
   std::optional<int> waves;
   std::optional<Vec2> destination;
+  std::optional<std::span<const double>> scores;  ///< by team, from 1; 0 for any beyond its end
+  std::string_view text;
 };
 
 struct WeaponTally {
@@ -51,7 +54,8 @@ struct Result {
   std::string reason;          ///< such as "finished", "last_standing", "draw" or "turn_limit"
   std::vector<CarId> winners;  ///< none in a draw
   std::vector<CarId> places;   ///< best first
+  std::optional<std::string> error;  ///< a script's mistake, with its file and line
 };
-BOOST_DESCRIBE_STRUCT(Result, (), (reason, winners, places))
+BOOST_DESCRIBE_STRUCT(Result, (), (reason, winners, places, error))
 
 }  // namespace wreckon::game

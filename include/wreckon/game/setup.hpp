@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "wreckon/content/map.hpp"
+#include "wreckon/script/option.hpp"
 
 namespace wreckon::game {
 
@@ -30,11 +31,12 @@ struct Setup {
   bool armed = true;
   bool damage = true;
   int laps = 3;
-  std::optional<int> turns;   ///< the limit
-  bool full_physics = false;  ///< wilderness: no car goes dormant
+  std::optional<int> turns;             ///< the limit
+  bool full_physics = false;            ///< wilderness: no car goes dormant
+  std::vector<script::Option> options;  ///< for a scripted mode
 };
 BOOST_DESCRIBE_STRUCT(Setup, (),
                       (mode, cars, players, cars_per_player, teams, drivers, chassis, entries,
-                       budget, locked, armed, damage, laps, turns, full_physics))
+                       budget, locked, armed, damage, laps, turns, full_physics, options))
 
 }  // namespace wreckon::game

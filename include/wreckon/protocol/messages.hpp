@@ -28,6 +28,16 @@ struct MapSummary {
 };
 BOOST_DESCRIBE_STRUCT(MapSummary, (), (name, version, mode, error, file_unit))
 
+struct ModeSummary {
+  std::string name;
+  std::optional<std::string> objective;  ///< absent if no version of it has loaded
+  std::optional<std::string> version;    ///< of a script
+  std::vector<std::string> zones;        ///< that a map must have
+  std::vector<script::Option> options;   ///< with their defaults
+  std::optional<std::string> error;      ///< why the file as last saved does not load
+};
+BOOST_DESCRIBE_STRUCT(ModeSummary, (), (name, objective, version, zones, options, error))
+
 struct MatchSummary {
   std::string match;
   std::string map;
@@ -96,8 +106,9 @@ struct List {
   std::vector<MatchSummary> matches;
   std::optional<std::string> next;  ///< the `after` that gives the next page, if there is one
   std::vector<QuickPlaySummary> quick_play;
+  std::vector<ModeSummary> modes;
 };
-BOOST_DESCRIBE_STRUCT(List, (), (maps, matches, next, quick_play))
+BOOST_DESCRIBE_STRUCT(List, (), (maps, matches, next, quick_play, modes))
 
 struct Created {
   static constexpr std::string_view type = "created";
@@ -162,9 +173,10 @@ struct Notice {
   std::string code;
   std::string message;
   std::optional<int> retry_ms;
-  std::optional<std::string> map;  ///< the one that it concerns
+  std::optional<std::string> map;   ///< the one that it concerns
+  std::optional<std::string> mode;  ///< the same
 };
-BOOST_DESCRIBE_STRUCT(Notice, (), (code, message, retry_ms, map))
+BOOST_DESCRIBE_STRUCT(Notice, (), (code, message, retry_ms, map, mode))
 
 struct Redirect {
   static constexpr std::string_view type = "redirect";

@@ -8,6 +8,7 @@
 
 #include "wreckon/content/problem.hpp"
 #include "wreckon/nav/atlas.hpp"
+#include "wreckon/script/script.hpp"
 
 namespace wreckon::server {
 
@@ -18,8 +19,15 @@ struct MapEntry {
   std::vector<content::Problem> problems;  ///< why the file as it now stands is not in force
 };
 
-/// The maps of one folder, and the catalogue, kept in step with their files by a thread of its
-/// own. That thread does all the reading and deriving, and sleeps while nothing changes.
+/// The same for one script name.
+struct ScriptEntry {
+  std::string name;
+  script::ScriptPtr script;
+  std::vector<content::Problem> problems;
+};
+
+/// The maps and scripts of one folder, and the catalogue, kept in step with their files by a thread
+/// of its own. That thread does all the reading and deriving, and sleeps while nothing changes.
 /// Every member may be called from any thread.
 class Library {
  public:
@@ -32,10 +40,13 @@ class Library {
     std::function<void(const std::string& name)> removed;
     /// A file, or a part of one, is left out though it looks as if it was meant to count.
     std::function<void(const content::Problem&)> unread;
+    /// A script is new or changed, or is broken if the entry has problems.
+    std::function<void(const ScriptEntry&)> script_saved;
   };
 
-  /// Reads everything before it returns, and calls only `broken` and `unread` for that. An empty
-  /// `catalogue_file` means the shipped one. Throws BadContent for a bad catalogue or no folder.
+  /// Reads everything before it returns, and calls only `broken`, `unread` and, for one that is
+  /// broken, `script_saved` for that. An empty `catalogue_file` means the shipped one. Throws
+  /// BadContent for a bad catalogue or no folder.
   Library(const std::filesystem::path& folder, const std::filesystem::path& catalogue_file,
           Listener listener);
   /// No callback runs after this returns.
@@ -45,6 +56,10 @@ class Library {
   nav::AtlasPtr find(const std::string& name) const;
   /// In order of name.
   std::vector<MapEntry> maps() const;
+  /// The folder's own, or else the shipped one.
+  std::optional<ScriptEntry> find_script(const std::string& name) const;
+  /// In order of name.
+  std::vector<ScriptEntry> scripts() const;
   std::shared_ptr<const content::Catalogue> catalogue() const;
 
   /// Soon reads the catalogue and every map again, whether or not they seem to have changed.

@@ -61,13 +61,15 @@ BOOST_DESCRIBE_STRUCT(SeatHolder, (),
                       (player, name, left, reserved, resigned, stepped_out, has_chosen_name,
                        loadout))
 
-/// A map and a catalogue, whose `source` the journal holds under these versions.
+/// A map, a catalogue and any script, whose `source` the journal holds under these versions.
 struct ContentVersions {
   std::string map_name;
   std::string map;
   std::string catalogue;
+  std::string script_name;
+  std::string script;  ///< empty for a built-in mode
 };
-BOOST_DESCRIBE_STRUCT(ContentVersions, (), (map_name, map, catalogue))
+BOOST_DESCRIBE_STRUCT(ContentVersions, (), (map_name, map, catalogue, script_name, script))
 
 /// Orders accepted for the open turn. Each note in the journal holds some; later ones win.
 using OpenOrders = std::vector<game::PlayerOrders>;

@@ -8,6 +8,7 @@
 #include "wreckon/content/catalogue.hpp"
 #include "wreckon/core/ids.hpp"
 #include "wreckon/sim/motion.hpp"
+#include "wreckon/sim/world.hpp"
 
 namespace wreckon::sim {
 
@@ -29,7 +30,7 @@ BOOST_DEFINE_ENUM_CLASS(EventType,
     lap,          // `car` completed lap `number` in `seconds`
     finish,       // `car` finished in place `number`
     retire,       // `car` gave up, for `reason`
-    spawn,        // `car` entered the match `at`
+    spawn,        // `car` entered the match `at`, or came back if the `reason` is "respawn"
     moved,        // a changed map covered `car`, which went from `at` to `to`
     service,      // `car` was served by the station named `reason`, `at`
     leader,       // `car` now leads its gang
@@ -39,7 +40,8 @@ BOOST_DEFINE_ENUM_CLASS(EventType,
     wrong_way,    // `car` has begun to drive against the race, `at`
     penalty,      // `car` gained by leaving the road, and has `seconds` added to its time
     touch,        // `car` touched `object`, which is `at` and did it no harm
-    blast)        // `car`'s `weapon` exploded `at`, as far as `radius`
+    blast,        // `car`'s `weapon` exploded `at`, as far as `radius`
+    script)       // the mode's own event `name`, with its `data`
 // clang-format on
 
 /// Clients get the members that are set, under these names.
@@ -61,15 +63,18 @@ struct Event {
   std::optional<int> number;
   std::optional<std::string> reason;
   std::optional<double> radius;
+  std::optional<std::string> name;
+  std::optional<std::string> data;  ///< JSON
 };
 BOOST_DESCRIBE_STRUCT(Event, (),
                       (type, t, car, other, at, to, weapon, object, side, chance, damage,
-                       other_damage, speed, seconds, number, reason, radius))
+                       other_damage, speed, seconds, number, reason, radius, name, data))
 
 /// What a turn leaves to be shown, besides the next state.
 struct Outcome {
-  std::vector<Track> tracks;  ///< of the cars that moved, in order of id
-  std::vector<Event> events;  ///< in order of time
+  std::vector<Track> tracks;    ///< of the cars that moved, in order of id
+  std::vector<Event> events;    ///< in order of time
+  std::vector<Object> used_up;  ///< objects that a car touched, and that have gone
 
   /// Null if the car did not move.
   const Track* track_of(CarId car) const;

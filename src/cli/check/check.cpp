@@ -5,6 +5,7 @@
 #include <map>
 
 #include "check/report.hpp"
+#include "script_check.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/server/folder_watch.hpp"
 
@@ -43,12 +44,15 @@ void inspect_map(Json document, const std::shared_ptr<const content::Catalogue>&
   for (const auto find :
        {find_paths_through_obstacles, find_narrow_roads, find_narrow_gaps, find_crossed_outlines,
         find_tight_corners, find_unconnected_roads, find_open_loops, find_blocked_spawns,
-        find_odd_headings, find_blocked_stops, find_unknown_tyres, find_cut_off_spawns,
-        find_ignored_keys, find_no_way_round, find_odd_checkpoints, find_unfair_grid,
-        list_branches}) {
+        find_odd_headings, find_blocked_stops, find_blocked_zones, find_unknown_tyres,
+        find_cut_off_spawns, find_ignored_keys, find_no_way_round, find_odd_checkpoints,
+        find_unfair_grid, list_branches}) {
     find(inspection);
   }
-  if (options.drive && reader.problems().empty()) test_drive(inspection);
+  const std::size_t found = inspection.findings.size();
+  if (reader.problems().empty()) find_unusable_script(inspection, report.file);
+  if (options.drive && reader.problems().empty() && inspection.findings.size() == found)
+    test_drive(inspection);
   report.branches = std::move(inspection.branches);
   std::ranges::move(inspection.findings, std::back_inserter(report.findings));
 }
@@ -57,6 +61,8 @@ Report inspect(const fs::path& given, const std::shared_ptr<const content::Catal
                const Options& options) {
   Report report{given};
   try {
+    if (content::has_script_extension(given))
+      return inspect_script(catalogue, options, report), report;
     report.file = content::find_map(given.string());
     const std::string text = content::read_file(report.file);
     Json document = content::native_document(text, report.file, {}, &report.notes);
@@ -86,6 +92,7 @@ void inspect_folder(const fs::path& folder,
     Report report = inspect(file, catalogue, options);
     if (!report.notes.part_of_a_map) reports.push_back(std::move(report));
   }
+  for (const fs::path& file : listing.scripts) reports.push_back(inspect(file, catalogue, options));
   if (reports.size() == before)
     reports.emplace_back().add_invalid({{folder.string(), 0, "", "the folder holds no maps"}});
   for (const content::Problem& problem : listing.unread)
@@ -95,6 +102,7 @@ void inspect_folder(const fs::path& folder,
 void find_shared_names(std::vector<Report>& reports) {
   std::map<fs::path, fs::path> first_files;
   for (Report& report : reports) {
+    if (content::has_script_extension(report.file)) continue;
     const fs::path file = report.file.lexically_normal();
     const fs::path& first =
         first_files.try_emplace(file.parent_path() / file.stem(), file).first->second;
@@ -127,6 +135,7 @@ std::map<fs::path, std::string> contents_of(std::span<const fs::path> sources) {
     try {
       const content::FolderListing listing = content::list_map_folder(source);
       for (const fs::path& file : listing.maps) contents[file] = content::file_digest(file);
+      for (const fs::path& file : listing.scripts) contents[file] = content::file_digest(file);
       for (const content::Problem& unread : listing.unread) contents[unread.file] = "";
     } catch (const content::BadContent&) {
       contents[source] = content::file_digest(source);

@@ -64,6 +64,7 @@ void find_open_loops(Inspection& inspection);
 void find_blocked_spawns(Inspection& inspection);
 void find_odd_headings(Inspection& inspection);
 void find_blocked_stops(Inspection& inspection);
+void find_blocked_zones(Inspection& inspection);
 void find_unknown_tyres(Inspection& inspection);
 void find_cut_off_spawns(Inspection& inspection);
 void find_ignored_keys(Inspection& inspection);
@@ -73,6 +74,8 @@ void find_unfair_grid(Inspection& inspection);
 
 void list_branches(Inspection& inspection);
 
+/// For a scripted mode, gives the atlas its script, and starts a match.
+void find_unusable_script(Inspection& inspection, const std::filesystem::path& map_file);
 /// Sends AI cars round, and reports where they crash or stall.
 void test_drive(Inspection& inspection);
 

@@ -147,4 +147,26 @@ void find_blocked_stops(Inspection& inspection) {
   }
 }
 
+void find_blocked_zones(Inspection& inspection) {
+  const content::Map& map = inspection.map();
+  const auto is_open = [&](Vec2 point) { return !map.terrain.solid_at(point); };
+  const auto spawn = std::ranges::find_if(
+      map.spawns, [&](const content::Spawn& each) { return is_open(each.pose.position); });
+  for (const content::Field& field : inspection.root["zones"].members()) {
+    const content::Zone* zone = map.zone_named(field.key());
+    if (zone == nullptr || inspection.full()) continue;
+    // A zone may be drawn round a building.
+    std::vector<Vec2> points{zone->centre};
+    for (const Vec2 vertex : zone->polygon) points.push_back(lerp(zone->centre, vertex, 0.9));
+    const auto open = std::ranges::find_if(points, is_open);
+    if (open == points.end()) {
+      inspection.report("blocked_zone", field, zone->centre,
+                        "the zone is inside an obstacle, or out of bounds");
+    } else if (spawn != map.spawns.end() &&
+               no_way_between(inspection, spawn->pose.position, *open)) {
+      inspection.report("blocked_zone", field, *open, "no way leads to the zone from the spawns");
+    }
+  }
+}
+
 }  // namespace wreckon::cli::check

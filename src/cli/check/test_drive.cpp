@@ -18,7 +18,7 @@ game::Setup test_drive_setup(const Inspection& inspection) {
   const content::Map& map = inspection.map();
   game::Setup setup{.chassis = {inspection.car.name}, .armed = false, .damage = false, .laps = 2};
   setup.turns = roaming_turns;
-  if (map.mode.traits().open_ground) setup.cars = 2;
+  if (map.mode.traits().open_ground && !map.mode.traits().is_scripted) setup.cars = 2;
   if (map.is_raced()) {
     setup.cars = racers;
     *setup.turns += static_cast<int>(setup.laps * map.paths[*map.circuit].length_m / crawl);

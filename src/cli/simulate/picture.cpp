@@ -15,6 +15,7 @@ constexpr int speed_bands = 6;
 
 constexpr auto wall_contact_colour = "#ffd23f";
 constexpr auto car_contact_colour = "#ff4fd8";
+constexpr auto script_colour = "#ffffff";
 constexpr auto kill_colour = "#ff3b30";
 
 int speed_band(double speed, double top_speed) {
@@ -66,6 +67,15 @@ void draw_racing_line(Svg& svg, const nav::Atlas& atlas, const sim::Car& car) {
   caption_speeds(svg, chassis.top_speed);
 }
 
+/// Those that the mode placed, where they are at the end.
+void draw_objects(Svg& svg, const sim::World& world) {
+  for (const sim::Object& object : world.objects) {
+    if (object.owner) continue;
+    svg.circle(object.position, object.radius_m, {.stroke = script_colour});
+    svg.label(object.position - Vec2{0, 2 * object.radius_m}, object.kind, script_colour);
+  }
+}
+
 }  // namespace
 
 void Picture::add(const sim::Outcome& outcome) {
@@ -91,6 +101,7 @@ std::string Picture::svg(const game::Match& match) const {
     draw_checkpoints(svg, match.atlas()->course());
     draw_racing_line(svg, *match.atlas(), match.world().cars.front());
   }
+  draw_objects(svg, match.world());
   draw_events(svg);
   return svg.text();
 }
@@ -119,6 +130,7 @@ void Picture::draw_events(Svg& svg) const {
   int wall_contacts = 0;
   int car_contacts = 0;
   int kills = 0;
+  std::map<std::string, int> of_script;
   for (const sim::Event& event : events_) {
     if (event.type == sim::EventType::impact) {
       ++(event.other ? car_contacts : wall_contacts);
@@ -129,11 +141,18 @@ void Picture::draw_events(Svg& svg) const {
     } else if (event.type == sim::EventType::kill) {
       ++kills;
       svg.dot(*event.at, 9, {.stroke = kill_colour, .width_px = 2});
+    } else if (event.type == sim::EventType::script) {
+      const auto kind = of_script.try_emplace(*event.name).first;
+      ++kind->second;
+      if (event.at) svg.dot(*event.at, 5, {.stroke = script_colour});
     }
   }
   svg.caption(fmt::format("dots, contacts with walls: {}", wall_contacts), wall_contact_colour);
   svg.caption(fmt::format("dots, contacts between cars: {}", car_contacts), car_contact_colour);
   svg.caption(fmt::format("rings, cars wrecked: {}", kills), kill_colour);
+  for (const auto& [name, count] : of_script)
+    svg.caption(fmt::format("small rings, the mode's \"{}\" events: {}", name, count),
+                script_colour);
 }
 
 }  // namespace wreckon::cli::simulate

@@ -64,6 +64,17 @@ nlohmann::ordered_json car_json(const game::Match& match, const Entrant& car, in
   return json;
 }
 
+/// By team, best first. Empty in a mode that keeps none.
+std::vector<std::pair<std::string, double>> scores_of(const game::Match& match) {
+  const auto scores = match.progress().scores;
+  if (!scores) return {};
+  std::vector<std::pair<std::string, double>> named;
+  for (const TeamId team : match.teams())
+    named.emplace_back(match.team_name(team), (*scores)[team - 1]);
+  std::ranges::stable_sort(named, std::greater{}, [](const auto& score) { return score.second; });
+  return named;
+}
+
 std::string seconds_or_dash(bool known, double seconds) {
   return known ? fmt::format("{:.2f}", seconds) : "-";
 }
@@ -82,9 +93,11 @@ std::string json_report(const PlayedMatch& played) {
   std::vector<std::string> winners;
   for (const CarId car : match.result()->winners) winners.push_back(std::to_string(car));
 
-  const nlohmann::ordered_json report{{"seed", match.seed()}, {"turns", match.turn() - 1},
-                                      {"hash", match.hash()}, {"reason", match.result()->reason},
-                                      {"winners", winners},   {"cars", std::move(cars)}};
+  nlohmann::ordered_json report{{"seed", match.seed()}, {"turns", match.turn() - 1},
+                                {"hash", match.hash()}, {"reason", match.result()->reason},
+                                {"winners", winners},   {"cars", std::move(cars)}};
+  for (const auto& [team, score] : scores_of(match)) report["scores"][team] = score;
+  if (const auto& error = match.result()->error) report["error"] = *error;
   return report.dump() + '\n';
 }
 
@@ -105,7 +118,11 @@ std::string full_report(const PlayedMatch& played) {
   constexpr auto row =
       "{:>5} {:>4}  {:<9} {:<10} {:<9} {:>4} {:>8} {:>9} {:>8} {:>5} {:>4} {:>6} {:>5}\n";
   const content::Catalogue& catalogue = match.atlas()->catalogue();
-  std::string text = headline(played) + '\n';
+  std::string text = headline(played);
+  for (const auto& [team, score] : scores_of(match))
+    text += fmt::format("team {}: {}\n", team, score);
+  if (!match.progress().text.empty()) text += fmt::format("{}\n", match.progress().text);
+  text += '\n';
   text += fmt::format(row, "place", "car", "driver", "chassis", "status", "laps", "best lap",
                       "wall hits", "car hits", "shots", "hits", "damage", "kills");
   for (const auto& [place, car] : ranking_of(played)) {

@@ -117,6 +117,7 @@ PlayedMatch play_match(const Job& job, int index, ProgressReport& progress) {
 void run(const Job& job) {
   ProgressReport progress(job.matches);
   BalanceTable table;
+  std::optional<std::string> fault;
   const auto report = job.json ? json_report : job.matches > 1 ? headline : full_report;
   play_in_order(
       job.matches, job.threads, [&](int index) { return play_match(job, index, progress); },
@@ -124,8 +125,10 @@ void run(const Job& job) {
         fmt::print("{}", report(played));
         std::fflush(stdout);
         table.add(played);
+        if (!fault) fault = played.match.result()->error;
       });
   if (job.matches > 1 && !job.json) fmt::print("{}", table.text());
+  if (fault) throw std::runtime_error(*fault);
 }
 
 }  // namespace wreckon::cli::simulate

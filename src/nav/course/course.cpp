@@ -60,7 +60,7 @@ struct Course::Caches {
   std::vector<Lazy<ChassisTimes>> times;
 };
 
-const Course& Atlas::course() const { return course_.get(*this); }
+const Course& Atlas::course() const { return deriver().course_.get(deriver()); }
 
 Course::Course(const Atlas& atlas) : atlas_(&atlas) {
   if (!atlas.map().circuit) return;

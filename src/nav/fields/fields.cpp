@@ -5,7 +5,7 @@
 
 namespace wreckon::nav {
 
-const Fields& Atlas::fields() const { return fields_.get(map().terrain); }
+const Fields& Atlas::fields() const { return deriver().fields_.get(map().terrain); }
 
 Fields::Fields(const content::Terrain& terrain)
     : terrain_(terrain), sectors_(std::make_unique<const sectors::Sectors>(terrain)) {}

@@ -4,7 +4,7 @@
 
 namespace wreckon::nav {
 
-const RoadGraph& Atlas::roads() const { return roads_.get(*this); }
+const RoadGraph& Atlas::roads() const { return deriver().roads_.get(deriver()); }
 
 RoadGraph::RoadGraph(const Atlas& atlas) : atlas_(&atlas) {
   roads::Network network = roads::cut_into_roads(atlas.map());

@@ -100,6 +100,12 @@ nav::AtlasPtr Library::find(const std::string& name) const {
 
 std::vector<MapEntry> Library::maps() const { return watcher_->map_folder.maps(); }
 
+std::optional<ScriptEntry> Library::find_script(const std::string& name) const {
+  return watcher_->map_folder.scripts().find(name);
+}
+
+std::vector<ScriptEntry> Library::scripts() const { return watcher_->map_folder.scripts().all(); }
+
 std::shared_ptr<const content::Catalogue> Library::catalogue() const {
   return watcher_->map_folder.catalogue();
 }

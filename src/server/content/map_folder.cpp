@@ -33,9 +33,6 @@ void MapFolder::scan() {
     if (news && listener_.broken) listener_.broken("", error.problems());
     return;
   }
-  // Some editors remove a file before they write it anew. If that save is broken, the version from
-  // before is still the last good one, so it is remembered for a while.
-  constexpr std::chrono::seconds longest_save{10};
   std::erase_if(records_, [&](const auto& entry) {
     return entry.second.removed && Clock::now() - *entry.second.removed > longest_save;
   });
@@ -73,6 +70,10 @@ std::map<std::string, MapFolder::Files> MapFolder::list_folder() {
   for (const content::Problem& problem : found.unread) {
     unread_files_.insert(problem.file);
     if (!told.contains(problem.file) && listener_.unread) listener_.unread(problem);
+  }
+  for (const ScriptEntry& entry : scripts_.scan(found.scripts)) {
+    if (listener_.script_saved && (!opening_ || !entry.problems.empty()))
+      listener_.script_saved(entry);
   }
   std::map<std::string, Files> listing;
   for (const fs::path& file : found.maps) {

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "content/script_folder.hpp"
 #include "wreckon/content/map_file.hpp"
 #include "wreckon/server/library.hpp"
 
@@ -28,6 +29,7 @@ class MapFolder {
   nav::AtlasPtr find(const std::string& name) const;
   std::vector<MapEntry> maps() const;
   std::shared_ptr<const content::Catalogue> catalogue() const;
+  const ScriptFolder& scripts() const { return scripts_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -45,6 +47,7 @@ class MapFolder {
   };
 
   static std::optional<Stamp> settled_stamp(const std::filesystem::path& file);
+  /// Gives the maps by name, and scans the scripts.
   std::map<std::string, Files> list_folder();
   void examine(const std::string& name, const Files& files);
   void load(const std::string& name, const std::filesystem::path& file, const std::string& text);
@@ -60,6 +63,7 @@ class MapFolder {
   std::string folder_problem_;
   std::set<std::string> unread_files_;  ///< that the listener has been told of
   std::map<std::string, Record> records_;
+  ScriptFolder scripts_;
 
   mutable std::mutex mutex_;  ///< guards what follows against readers; only the scanner writes
   std::shared_ptr<const content::Catalogue> catalogue_;

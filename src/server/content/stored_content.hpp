@@ -1,6 +1,7 @@
 #pragma once
 
 #include "wreckon/nav/atlas.hpp"
+#include "wreckon/script/script.hpp"
 #include "wreckon/server/records.hpp"
 #include "wreckon/store/journal.hpp"
 
@@ -14,5 +15,6 @@ std::vector<store::Content> content_of(const nav::AtlasPtr& atlas);
 std::string key_of(const ContentVersions& versions);
 nav::AtlasPtr read_atlas(const ContentVersions& versions,
                          const std::function<std::string(const std::string& version)>& source_of);
+script::ScriptPtr read_script(const std::string& name, std::string source);
 
 }  // namespace wreckon::server

@@ -5,6 +5,7 @@
 #include "matches/reloads.hpp"
 #include "matches/secrets.hpp"
 #include "wreckon/core/codec.hpp"
+#include "wreckon/script/files.hpp"
 
 namespace wreckon::server {
 namespace {
@@ -31,6 +32,19 @@ void require_within(const Limits& limits, const protocol::request::Create& wish)
     throw Refusal("over_limit",
                   fmt::format("this server needs pace_ms and deadline_ms of {} or more", least_ms));
   }
+}
+
+nav::AtlasPtr atlas_for(const Services& services, const protocol::request::Create& wish) {
+  nav::AtlasPtr atlas = atlas_named(services, wish.map);
+  const game::Mode mode = wish.setup.mode.value_or(atlas->map().mode);
+  if (!mode.traits().is_scripted) return atlas;
+  if (const auto entry = services.library->find_script(std::string(mode.name()))) {
+    if (!entry->script) throw Refusal("bad_setup", problems_for_clients(entry->problems));
+    return nav::with_script(std::move(atlas), entry->script);
+  }
+  std::vector<std::string> names;
+  for (const ScriptEntry& entry : services.library->scripts()) names.push_back(entry.name);
+  throw Refusal("bad_setup", script::unknown_mode(mode.name(), names));
 }
 
 game::Match make_match_within(const Limits& limits, const nav::AtlasPtr& atlas, game::Setup setup,
@@ -64,7 +78,7 @@ Draft::Draft(Services& services, std::string id, std::string creator, const Owne
       id_(std::move(id)),
       wish_(std::move(wish)),
       holders_(std::move(arrangement.holders)),
-      atlas_(atlas_named(services, wish_.map)),
+      atlas_(atlas_for(services, wish_)),
       seed_(wish_.seed ? *wish_.seed : services.system.random()) {
   const Settings& settings = services.settings;
   require_within(settings.limits, wish_);
@@ -141,6 +155,25 @@ std::vector<protocol::MapSummary> map_summaries(const Services& services) {
       summary.file_unit = map.atlas->map().file_unit;
     }
     if (!map.problems.empty()) summary.error = problems_for_clients(map.problems);
+  }
+  return summaries;
+}
+
+std::vector<protocol::ModeSummary> mode_summaries(const Services& services) {
+  std::vector<protocol::ModeSummary> summaries;
+  for (const std::string& name : game::Mode::built_in_names())
+    summaries.push_back({name, std::string(game::Mode::named(name)->traits().objective)});
+  for (const ScriptEntry& entry : services.library->scripts()) {
+    const auto mode = game::Mode::named(entry.name);
+    if (!mode || !mode->traits().is_scripted) continue;
+    protocol::ModeSummary& summary = summaries.emplace_back(protocol::ModeSummary{entry.name});
+    if (!entry.problems.empty()) summary.error = problems_for_clients(entry.problems);
+    if (!entry.script) continue;
+    const script::Manifest& manifest = entry.script->manifest();
+    summary.objective = manifest.objective;
+    summary.version = entry.script->version();
+    summary.zones = manifest.zones;
+    for (const script::OptionRule& rule : manifest.options) summary.options.push_back(rule.usual);
   }
   return summaries;
 }

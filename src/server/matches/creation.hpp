@@ -49,5 +49,6 @@ class Draft : public std::enable_shared_from_this<Draft> {
 /// Throws a Refusal if the library has no good version of it.
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name);
 std::vector<protocol::MapSummary> map_summaries(const Services& services);
+std::vector<protocol::ModeSummary> mode_summaries(const Services& services);
 
 }  // namespace wreckon::server

@@ -49,6 +49,8 @@ LiveMatch::Publication LiveMatch::publish(const std::string& id, Occasion& occas
     missed = prepare_missed(id, occasion);
     if (history_ && turn == 1)
       history_->open_history(match, snapshot(protocol::spectator, {id}, {}));
+    result.fault_in_trial = match.fault_in_trial(*occasion.turn);
+    if (result.fault_in_trial) occasion.turn->new_atlas = nullptr;
     outcome = match.advance(*occasion.turn, occasion.with_decisions ? &explanations : nullptr);
     if (occasion.turn->new_atlas != match.atlas()) occasion.turn->new_atlas = nullptr;
   }
@@ -87,7 +89,8 @@ std::int64_t memory_for_cars(std::int64_t cars) {
 
 std::int64_t memory_for_lists(const game::Setup& setup) {
   constexpr std::int64_t item_bytes = 256;
-  std::int64_t items = std::ssize(setup.drivers) + std::ssize(setup.chassis);
+  std::int64_t items =
+      std::ssize(setup.drivers) + std::ssize(setup.chassis) + 2 * std::ssize(setup.options);
   for (const content::Entry& entry : setup.entries) {
     items += 1 + (entry.loadout.weapons ? std::ssize(*entry.loadout.weapons) : 0);
   }

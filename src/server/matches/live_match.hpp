@@ -31,6 +31,7 @@ class LiveMatch {
     protocol::Broadcast broadcast;
     std::shared_ptr<const std::string> decisions;
     std::optional<store::Checkpoint> checkpoint;
+    std::optional<std::string> fault_in_trial;  ///< why new content was not adopted
     EnumArray<TurnPhase, net::Duration> took;
   };
 

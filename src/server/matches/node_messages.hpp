@@ -19,14 +19,15 @@ struct KickPlayer {
 };
 BOOST_DESCRIBE_STRUCT(KickPlayer, (), (player))
 
-struct MapSaved {
+/// A map, unless it is within a ScriptSaved.
+struct FileSaved {
   std::string origin;  ///< the node whose folder it is in
   std::string name;
   std::string version;
   std::string source;
   std::string problems;  ///< in place of the last two, if it does not load
 };
-BOOST_DESCRIBE_STRUCT(MapSaved, (), (origin, name, version, source, problems))
+BOOST_DESCRIBE_STRUCT(FileSaved, (), (origin, name, version, source, problems))
 
 /// What the backend asks of a match, and waits for a Reply to.
 struct Question {
@@ -45,8 +46,13 @@ struct Reply {
 };
 BOOST_DESCRIBE_STRUCT(Reply, (), (question, refusal, text))
 
+struct ScriptSaved {
+  FileSaved file;
+};
+BOOST_DESCRIBE_STRUCT(ScriptSaved, (), (file))
+
 /// A match may be given the same one twice.
 using MatchCommand = std::variant<EndMatch, KickPlayer, Question>;
-using NodeMessage = std::variant<KickPlayer, MapSaved, Reply>;
+using NodeMessage = std::variant<KickPlayer, FileSaved, Reply, ScriptSaved>;
 
 }  // namespace wreckon::server

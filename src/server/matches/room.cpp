@@ -141,11 +141,19 @@ void Room::announce_rematch(const std::string& id) {
 }
 
 void Room::offer(nav::AtlasPtr atlas) {
-  for (const auto& notice : next_map_.offer(id(), match(), std::move(atlas))) announce(notice);
+  for (const auto& notice : next_content_.offer(id(), match(), std::move(atlas))) announce(notice);
 }
 
 void Room::report_map_error(const std::string& problems) {
-  announce(next_map_.refuse(atlas_->map().name, problems));
+  announce(next_content_.refuse_map(atlas_->map().name, problems));
+}
+
+void Room::offer(script::ScriptPtr script) {
+  for (const auto& notice : next_content_.offer(id(), match(), std::move(script))) announce(notice);
+}
+
+void Room::report_script_error(const std::string& problems) {
+  announce(next_content_.refuse_script(atlas_->script()->name(), problems));
 }
 
 void Room::announce(const protocol::message::Notice& notice) {
@@ -287,7 +295,7 @@ void Room::publish(bool plays_turn) {
     publishing_->due = std::max(*turn_due(), last_order_at_);
     clock_.restart(now);
     must_open_clock_ = true;
-    occasion.turn = game::Inputs{seats_.take_orders(), next_map_.take()};
+    occasion.turn = game::Inputs{seats_.take_orders(), next_content_.take()};
     occasion.with_decisions = std::ranges::any_of(members(), &Member::wants_decisions);
     occasion.missed_by = seats_.missing_the_turn();
   } else {
@@ -357,7 +365,11 @@ void Room::finish_publishing(Publishing& publishing) {
   if (!was_turn) return;
 
   services_.metrics.turn_played(result.took);
+  if (result.fault_in_trial)
+    announce(NextContent::keep_old_script(id(), match(), *result.fault_in_trial));
   if (phase() == Phase::finished) {
+    if (const auto& error = match().result()->error)
+      log::error("match {} was ended by its script: {}", id(), *error);
     log::debug("match {} finished after {} turns: {}", id(), match().turn() - 1,
                match().result()->reason);
   }

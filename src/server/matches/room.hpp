@@ -9,7 +9,7 @@
 #include "matches/chat.hpp"
 #include "matches/expiry.hpp"
 #include "matches/match_writer.hpp"
-#include "matches/next_map.hpp"
+#include "matches/next_content.hpp"
 #include "matches/reporter.hpp"
 #include "matches/row_keeper.hpp"
 #include "matches/seats.hpp"
@@ -77,6 +77,8 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   void announce_rematch(const std::string& id);
   /// The map's file was saved broken.
   void report_map_error(const std::string& problems);
+  void offer(script::ScriptPtr script);
+  void report_script_error(const std::string& problems);
   void on_paused();
   void on_resumed(net::Duration pause);
   void write_orders_now() { writer_.write_orders(); }
@@ -148,7 +150,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   AwaitedFeed awaited_feed_;
   TurnClock clock_;
   Expiry expiry_;
-  NextMap next_map_;
+  NextContent next_content_;
   MatchWriter writer_;
   RowKeeper row_keeper_;
   Reporter reporter_;

@@ -119,7 +119,8 @@ void Node::hear(const std::string& body) {
       // The fleet may not yet know of a seat that the player has only just taken.
       command_own_matches(services_, kick->player, *kick, [](std::size_t /*count*/) {});
     }
-    if (const auto* save = std::get_if<MapSaved>(&message)) apply_save(services_, *save);
+    if (const auto* save = std::get_if<FileSaved>(&message)) apply_save(services_, *save);
+    if (const auto* save = std::get_if<ScriptSaved>(&message)) apply_save(services_, *save);
     if (const auto* reply = std::get_if<Reply>(&message)) {
       services_.loader.post([this, reply = *reply] { services_.questions.close(reply); });
     }

@@ -26,6 +26,7 @@ void reply_with_list(Session& session, const std::vector<Row>& rows,
   message::List reply{.maps = map_summaries(services),
                       .next = std::move(next),
                       .quick_play = services.quick_play_setups.summaries(*services.library)};
+  reply.modes = mode_summaries(services);
   for (const Row& row : rows) reply.matches.push_back(row.summary);
   session.allowance().charge(static_cast<double>(rows.size()) / rows_that_cost_a_request);
   session.reply_after(nullptr, reply);

@@ -143,6 +143,7 @@ void sweep_objects(const Setting& setting, World& world, ObjectId first_new, Rep
     if (object.turns_left) --*object.turns_left;
     if (object.single_use && !touches[i].empty()) object.turns_left = 0;
     for (const Blow& touch : touches[i]) report_touch(setting, object, touch, report);
+    if (!touches[i].empty() && object.turns_left == 0) report.outcome.used_up.push_back(object);
   }
   std::erase_if(world.objects,
                 [](const Object& object) { return object.turns_left.value_or(1) <= 0; });
