@@ -11,6 +11,7 @@
 #include "wreckon/content/fitting.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
+#include "wreckon/game/scripts.hpp"
 #include "write_file.hpp"
 
 namespace wreckon::cli {
@@ -72,9 +73,10 @@ tournament::Conditions conditions_of(const TournamentOptions& options,
   const std::filesystem::path file = content::find_map(options.map);
   refuse_to_overwrite("--svg", options.svg_file, {file, options.catalogue, options.entrants_file});
   const int deadline_ms = create.deadline_ms.value_or(usual_deadline_ms);
+  const auto atlas = std::make_shared<const nav::Atlas>(
+      content::read_map_for(*catalogue, content::read_file(file), file), catalogue);
   return {
-      .atlas = std::make_shared<const nav::Atlas>(
-          content::read_map_for(*catalogue, content::read_file(file), file), catalogue),
+      .atlas = game::with_script_for(atlas, create.setup.mode, file),
       .setup = create.setup,
       .threads = options.threads,
       .deadline = std::chrono::milliseconds(deadline_ms > 0 ? deadline_ms : protocol::most_wait_ms),
@@ -124,8 +126,10 @@ void add_tournament(CLI::App& app) {
       .add_option("--candidates", options->candidates,
                   "New loadouts in each generation of a search (120)")
       ->check(CLI::Range(1, 100'000));
-  command.add_option("--mode", options->mode, "By default, the map's own")->check([](const std::string& name) {
- return game::Mode::named(name) ? "" : fmt::format("must be {}", game::Mode::naming_rule); });
+  command.add_option("--mode", options->mode, "By default, the map's own")
+      ->check([](const std::string& name) {
+        return game::Mode::named(name) ? "" : fmt::format("must be {}", game::Mode::naming_rule);
+      });
   command.add_option("--cars", options->cars, "On both sides together")
       ->check(CLI::Range(2, game::most_cars));
   command.add_option("--driver", options->driver, "For the entrants that name none");
