@@ -10,6 +10,8 @@
 
 #include "limits.hpp"
 
+#include "wreckon/core/text.hpp"
+
 namespace wreckon::content {
 namespace {
 
@@ -121,10 +123,10 @@ std::uint64_t Field::unsigned64() const {
   return whole;
 }
 
-std::string Field::text(std::size_t most_bytes) const {
+std::string Field::text(std::size_t most_characters) const {
   if (!expect(Json::Kind::string, "a string")) return {};
-  if (value_->text.size() <= most_bytes) return value_->text;
-  complain(fmt::format("is longer than {} bytes", most_bytes));
+  if (!is_longer_than(value_->text, most_characters)) return value_->text;
+  complain(fmt::format("is longer than {} characters", most_characters));
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include "state.hpp"
 #include "wreckon/ai/via.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/game/preview.hpp"
 
 // Checking and previewing what a player asks for.
 namespace wreckon::game {
@@ -11,13 +12,16 @@ namespace {
 // Far beyond any drive, and near enough that planning toward it is bounded.
 constexpr double furthest_via_m = 100'000;
 
+void require_legal(sim::Move move) {
+  if (std::abs(move.steer) <= 1 && std::abs(move.throttle) <= 1) return;
+  throw Refusal("bad_order", "steer and throttle must be from -1 to 1");
+}
+
 const sim::Car& car_with_legal_move(const Match& match, const PlayerOrders& orders) {
   if (!match.takes_orders(orders.car)) {
     throw Refusal("bad_order", fmt::format("car {} is out of play", orders.car));
   }
-  if (orders.move && !(std::abs(orders.move->steer) <= 1 && std::abs(orders.move->throttle) <= 1)) {
-    throw Refusal("bad_order", "steer and throttle must be from -1 to 1");
-  }
+  if (orders.move) require_legal(*orders.move);
   if (orders.move && !orders.via.empty()) {
     throw Refusal("bad_order", "give either a move or via points, not both");
   }
@@ -40,10 +44,25 @@ const sim::Car& car_with_legal_move(const Match& match, const PlayerOrders& orde
   return car;
 }
 
-sim::View players_view(const State& state, const CarId& car) {
-  const Seat* seat = state.seat_of(car);
-  return sim::Sight(state.world, state.rules)
-      .from(seat != nullptr ? std::span(seat->cars) : std::span(&car, 1));
+sim::View players_view(const Match& match, const CarId& car) {
+  const auto seat = std::ranges::find_if(
+      match.seats(), [car](const Seat& each) { return std::ranges::count(each.cars, car) > 0; });
+  return sim::Sight(match.world(), match.rules())
+      .from(seat != match.seats().end() ? std::span(seat->cars) : std::span(&car, 1));
+}
+
+std::vector<Preview> previews_of(const ai::Situation& seen, std::span<const sim::Move> moves) {
+  const sim::Car& car = seen.own;
+  std::vector<sim::ShotChance> shots =
+      sim::possible_shots(seen.setting, seen.view, car, moves.front());
+  std::vector<Preview> previews;
+  previews.reserve(moves.size());
+  for (ai::TriedMove& tried : ai::try_moves(seen, moves)) {
+    if (!previews.empty())
+      sim::work_out_chances(seen.setting, seen.view, car, moves[previews.size()], shots);
+    previews.push_back({{car.id, car.motion.pose, tried.poses}, std::move(tried.contacts), shots});
+  }
+  return previews;
 }
 
 }  // namespace
@@ -51,13 +70,12 @@ sim::View players_view(const State& state, const CarId& car) {
 void Match::check(const PlayerOrders& orders) const {
   const sim::Car& car = car_with_legal_move(*this, orders);
   if (orders.fire.empty()) return;
-  sim::check_shots(state_->table(*atlas_).setting(), players_view(*state_, car.id), car,
-                   orders.fire);
+  sim::check_shots(state_->table(*atlas_).setting(), players_view(*this, car.id), car, orders.fire);
 }
 
 Preview Match::preview(const PlayerOrders& orders) const {
   const sim::Car& car = car_with_legal_move(*this, orders);
-  const sim::View view = players_view(*state_, car.id);
+  const sim::View view = players_view(*this, car.id);
   const ai::Situation seen =
       ai::situation_of(*atlas_, rules(), view, car, drivers_seed(seed()), turn());
 
@@ -68,12 +86,17 @@ Preview Match::preview(const PlayerOrders& orders) const {
     if (!record.navigator.via.empty()) move = ai::follow_via(seen, record.navigator).move;
   }
 
-  Preview preview{.track = {car.id, car.motion.pose},
-                  .contacts = ai::contacts_of(seen, move),
-                  .shots = sim::possible_shots(seen.setting, view, car, move)};
-  std::ranges::transform(seen.fly(move).samples, preview.track.poses.begin(),
-                         [](const sim::Sample& s) { return Pose{s.position, s.heading}; });
-  return preview;
+  return std::move(previews_of(seen, {&move, 1}).front());
+}
+
+std::vector<Preview> preview_moves(const Match& match, CarId id, std::span<const sim::Move> moves) {
+  if (moves.empty()) return {};
+  for (const sim::Move move : moves.subspan(1)) require_legal(move);
+  const sim::Car& car = car_with_legal_move(match, {.car = id, .move = moves.front()});
+  const sim::View view = players_view(match, id);
+  return previews_of(ai::situation_of(*match.atlas(), match.rules(), view, car,
+                                      drivers_seed(match.seed()), match.turn()),
+                     moves);
 }
 
 }  // namespace wreckon::game

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <utility>
 
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/core/text.hpp"
 #include "wreckon/protocol/requests.hpp"
 
 namespace wreckon::protocol {
@@ -116,10 +116,7 @@ std::string Field::line(std::size_t most_characters) const {
 std::string_view Field::string(std::size_t most_characters) const {
   std::string_view text;
   if (value_.get(text) != simdjson::SUCCESS) refuse("must be a string");
-  // As JSON Schema counts them. The parser has checked that the text is UTF-8.
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
-  if (text.size() > most_characters &&
-      std::cmp_greater(std::ranges::count_if(text, starts_character), most_characters)) {
+  if (is_longer_than(text, most_characters)) {
     refuse(fmt::format("is over {} characters long", most_characters));
   }
   return text;

@@ -25,16 +25,26 @@ static Contact contact_of(const ai::Contact& contact) {
 }
 
 struct Preview {
-  static constexpr std::string_view type = "preview";
-  Id car;
   Steps track;
   Placing end;
   std::vector<Contact> contacts;
   std::vector<Shot> shots;
 };
-BOOST_DESCRIBE_STRUCT(Preview, (), (car, track, end, contacts, shots))
+BOOST_DESCRIBE_STRUCT(Preview, (), (track, end, contacts, shots))
+
+static Preview preview_of(const game::Preview& preview) {
+  const auto with_chance = [](const sim::ShotChance& possible) {
+    return Shot{possible.shot.weapon, possible.shot.target, possible.chance};
+  };
+  return {.track = steps_of(preview.track),
+          .end = placing(preview.track.poses.back()),
+          .contacts = each(preview.contacts, contact_of),
+          .shots = each(preview.shots, with_chance)};
+}
 
 }  // namespace wire
+
+constexpr std::size_t usual_preview_bytes = 320;
 
 std::string write_message(const Message& message, const RequestId& id) {
   return std::visit([&](const auto& body) { return message_of(body, id); }, message);
@@ -52,15 +62,21 @@ std::string write_catalogue(const content::Catalogue& catalogue, const RequestId
 
 std::string write_preview(const game::PlayerOrders& orders, const game::Preview& preview,
                           const RequestId& id) {
-  const auto with_chance = [](const sim::ShotChance& possible) {
-    return wire::Shot{possible.shot.weapon, possible.shot.target, possible.chance};
-  };
-  return message_of(wire::Preview{.car = orders.car,
-                                  .track = steps_of(preview.track),
-                                  .end = wire::placing(preview.track.poses.back()),
-                                  .contacts = wire::each(preview.contacts, wire::contact_of),
-                                  .shots = wire::each(preview.shots, with_chance)},
-                    id);
+  JsonWriter out = begin_message("preview", id, usual_preview_bytes);
+  out.member("car", wire::Id(orders.car));
+  out.members(wire::preview_of(preview));
+  return end_message(std::move(out));
+}
+
+std::string write_previews(CarId car, std::span<const game::Preview> previews,
+                           const RequestId& id) {
+  JsonWriter out = begin_message("previews", id, usual_preview_bytes * (previews.size() + 1));
+  out.member("car", wire::Id(car));
+  out.key("previews");
+  out.open('[');
+  for (const game::Preview& preview : previews) out.value(wire::preview_of(preview));
+  out.close(']');
+  return end_message(std::move(out));
 }
 
 }  // namespace wreckon::protocol

@@ -73,7 +73,6 @@ game::Wait wait(const Field& field) {
 }
 
 game::PlayerOrders player_orders(const Field& body) {
-  body.allow_only({"type", "id", "turn", "car", "move", "via", "append", "wait", "fire"});
   game::PlayerOrders orders{.car = body.if_given("car", car_id).value_or(0),
                             .move = body.if_given("move", move)};
   if (const auto via = body.find("via")) orders.via = via->list(game::most_via_points, position);
@@ -104,24 +103,24 @@ request::Hello hello(const Field& body) {
 
 request::Create create(const Field& body) { return read_create(body.tree()); }
 
-std::optional<content::Loadout> loadout_in(const Field& body) {
-  const auto loadout = body.find("loadout");
-  if (!loadout) return std::nullopt;
+content::Loadout loadout(const Field& field) {
   content::Json join = content::Json::object();
   join.add("match", content::Json::of_string(""));
-  join.add("loadout", loadout->tree());
-  return read_join(std::move(join)).loadout;
+  join.add("loadout", field.tree());
+  return read_join(std::move(join)).loadout.value();
 }
 
 request::Join join(const Field& body) {
   body.allow_only({"type", "id", "match", "invite", "loadout", "name", "team"});
-  return {body["match"].text(), body.if_given("invite", &Field::text), loadout_in(body),
-          body.if_given("name", player_name), body.if_given("team", &Field::text)};
+  return {body["match"].text(), body.if_given("invite", &Field::text),
+          body.if_given("loadout", loadout), body.if_given("name", player_name),
+          body.if_given("team", &Field::text)};
 }
 
 request::QuickPlay quick_play(const Field& body) {
   body.allow_only({"type", "id", "setup", "loadout", "name"});
-  return {body["setup"].text(), loadout_in(body), body.if_given("name", player_name)};
+  return {body["setup"].text(), body.if_given("loadout", loadout),
+          body.if_given("name", player_name)};
 }
 
 request::Chat chat(const Field& body) {
@@ -152,12 +151,25 @@ request::Watch watch(const Field& body) {
 request::Map map(const Field& body) { return {body.if_given("name", &Field::text)}; }
 
 request::Orders orders(const Field& body) {
-  return {static_cast<int>(body["turn"].whole(0, INT_MAX)),
-          player_orders(body.refused_as("bad_order"))};
+  const auto turn = static_cast<int>(body["turn"].whole(0, INT_MAX));
+  const Field given = body.refused_as("bad_order");
+  given.allow_only({"type", "id", "turn", "car", "move", "via", "append", "wait", "fire"});
+  return {turn, player_orders(given)};
 }
 
 request::Preview preview(const Field& body) {
-  return {player_orders(body.refused_as("bad_order"))};
+  const Field given = body.refused_as("bad_order");
+  given.allow_only({"type", "id", "turn", "car", "move", "moves", "via", "append", "wait", "fire"});
+  request::Preview preview{player_orders(given)};
+  if (const auto moves = given.find("moves")) {
+    const game::PlayerOrders& orders = preview.orders;
+    if (orders.move || !orders.via.empty() || orders.append || orders.wait) {
+      given.refuse(R"(give "moves" without "move" or a route)");
+    }
+    preview.moves = moves->list(most_previewed_moves, move);
+    if (preview.moves.empty()) moves->refuse("must have at least one move");
+  }
+  return preview;
 }
 
 request::Overlay overlay(const Field& body) {
@@ -255,8 +267,8 @@ Request parse_request(std::string_view line, RequestId& id) {
   const Field body = reading::parse_object(line);
   if (const auto given = body.find("id")) {
     std::string json = given->json();
-    if (json.size() > most_text_bytes) {
-      given->refuse(fmt::format("is over {} bytes long", most_text_bytes));
+    if (json.size() > most_id_bytes) {
+      given->refuse(fmt::format("is over {} bytes long", most_id_bytes));
     }
     id.json = std::move(json);
   }

@@ -31,6 +31,7 @@ void Client::act() {
   }
   Link& link = links_.back();
   if (timeline_.chance(15)) return misbehave(link);
+  if (link.is_in_match() && timeline_.chance(20)) return socialise(link);
   link.is_in_match() && !link.is_in_phase("finished") ? play(link) : find_match(link);
 }
 
@@ -42,6 +43,7 @@ void Client::connect(Machine& machine) {
   Link& link =
       links_.emplace_back(timeline_, oracle_, name, pipe, std::bind_front(&Client::on_reply, this));
   Json hello{{"type", "hello"}, {"name", name_}};
+  if (timeline_.chance(50)) hello["pushes"] = Json::array({"chat", "awaited"});
   if (!token_.empty()) hello["token"] = token_;
   hello["is_revoked"] = oracle_.is_revoked(player_);  // for `on_reply`; the server ignores it
   link.ask(hello);
@@ -59,7 +61,34 @@ void Client::play(Link& link) {
   }
   if (link.is_in_phase("waiting") && timeline_.chance(25)) return link.ask(plain("start"));
   if (timeline_.chance(20)) return link.ask({{"type", "preview"}, {"move", {{"throttle", 1}}}});
-  link.ask(plain(timeline_.one_of({"sync", "ping", "ping", "list", "map", "leave"})));
+  link.ask(plain(timeline_.one_of({"sync", "ping", "ping", "list", "map", "leave", "step_out"})));
+}
+
+void Client::socialise(Link& link) {
+  const std::vector<Task> ways{
+      [&] {
+        link.ask({{"type", "chat"}, {"text", "hi"}, {"to", timeline_.one_of({"all", "team"})}});
+      },
+      [&] { link.ask(plain(timeline_.one_of({"matches", "missed", "resign"}))); },
+      [&] { link.ask({{"type", "preview"}, {"moves", {{{"throttle", 1}}, {{"steer", 1}}}}}); },
+      [&] { link.ask(plain(timeline_.one_of({"pause", "step", "step", "resume"}))); },
+      [&] {
+        link.ask({{"type", "join"},
+                  {"match", link.match()},
+                  {"name", "picked"},
+                  {"team", timeline_.one_of({"1", "2"})}});
+      },
+      [&] {
+        link.ask(plain(timeline_.one_of({"step_out", "leave"})));
+        link.ask(plain("matches"));
+      },
+      [&] {
+        if (!oracle_.has_disk()) return;  // as for `once`
+        ++creates_unanswered_;
+        link.ask(plain("rematch"));
+        if (timeline_.chance(70)) link.ask({{"type", "join"}, {"match", "last"}});
+      }};
+  ways[timeline_.below(ways.size())]();
 }
 
 void Client::order(Link& link, int turn) {
@@ -70,8 +99,13 @@ void Client::order(Link& link, int turn) {
 
 void Client::find_match(Link& link) {
   if (link.player().empty()) return timeline_.chance(30) ? link.hang_up() : link.ask(plain("ping"));
+  if (timeline_.chance(20)) return link.ask(quick_play());
+  if (!last_joined_.empty() && timeline_.chance(20)) {
+    link.ask({{"type", "join"}, {"match", last_joined_}});
+    return link.ask(plain("missed"));
+  }
   if (!oracle_.matches().empty() && timeline_.chance(65)) {
-    return link.ask(entry(timeline_.one_of({"join", "join", "join", "watch"})));
+    return link.ask(entry(timeline_.one_of({"join", "join", "join", "watch", "list"})));
   }
   ++creates_unanswered_;
   link.ask(wish());
@@ -91,16 +125,26 @@ Json Client::wish() {
             {"deadline_ms", timeline_.one_of({0, 200, 900, day_ms, day_ms})},
             {"pace_ms", timeline_.one_of({50, 300})},
             {"private", timeline_.chance(15)}};
+  if (timeline_.chance(30)) wish["teams"] = 2;
+  if (players == 0 && timeline_.chance(30)) wish["paused"] = true;
   if (timeline_.chance(4)) wish.update({{"map", "roads"}, {"mode", "wilderness"}, {"turns", 2}});
   // With no disk, a closed match is forgotten, and its id could come again.
   if (timeline_.chance(10) && oracle_.has_disk()) wish["once"] = std::to_string(timeline_.below(2));
   return wish;
 }
 
+Json Client::quick_play() {
+  Json asked{{"type", "quick_play"}, {"setup", timeline_.one_of({"fast", "fast", "slow"})}};
+  if (timeline_.chance(15)) asked["loadout"] = {{"chassis", timeline_.one_of({"heavy", "none"})}};
+  return asked;
+}
+
 Json Client::entry(const char* type) {
   const auto& [id, created] =
       *std::next(oracle_.matches().begin(), timeline_.below(oracle_.matches().size()));
-  Json entry{{"type", type}, {"match", id}};
+  // A seat taken by id, whose snapshot was lost, would look like a second one from quick play.
+  Json entry{{"type", created.creator == server::quick_play_creator ? "watch" : type},
+             {"match", id}};
   if (!created.invitation.empty() && timeline_.chance(70)) entry["invite"] = created.invitation;
   if (entry["type"] == "join" && timeline_.chance(10)) entry["loadout"] = {{"chassis", "heavy"}};
   return entry;
@@ -136,8 +180,8 @@ void Client::misbehave(Link& link) {
 
 void Client::on_reply(Link& link, const Json& request, const Json& reply) {
   const Json& type = reply["type"];
-  if (request["type"] == "create" && reply.value("code", "") != "unavailable")
-    --creates_unanswered_;
+  const bool creates = request["type"] == "create" || request["type"] == "rematch";
+  if (creates && reply.value("code", "") != "unavailable") --creates_unanswered_;
   if (type == "welcome") {
     timeline_.require(request["is_revoked"] == false || !request.contains("token"),
                       "{} was revoked, and is welcomed", player_);
@@ -146,9 +190,12 @@ void Client::on_reply(Link& link, const Json& request, const Json& reply) {
     token_ = reply["token"];
   } else if (type == "created") {
     // A repeat may name an older match than the one that a new connection takes for the last.
-    last_created_[link.player()] = request.contains("once") ? "" : reply["match"];
+    // So may a reply that comes late, on a connection that has been replaced.
+    const bool is_last =
+        request["type"] == "create" && !request.contains("once") && &link == &links_.back();
+    last_created_[link.player()] = is_last ? reply["match"] : "";
     oracle_.on_created(reply["match"], {link.player(), reply.value("invite", "")});
-  } else if (type == "snapshot" && request["type"] == "join") {
+  } else if (type == "snapshot" && link.is_seated()) {
     last_joined_ = reply["match"];
   } else if (type == "redirect") {
     redirect_.emplace(reply["address"], request);

@@ -21,10 +21,12 @@ class Client {
  private:
   void connect(Machine& machine);
   void play(Link& link);
+  void socialise(Link& link);
   void find_match(Link& link);
   void misbehave(Link& link);
   void order(Link& link, int turn);
   Json wish();
+  Json quick_play();
   Json entry(const char* type);
 
   void on_reply(Link& link, const Json& request, const Json& reply);

@@ -75,8 +75,8 @@ void Link::on_line(std::string_view line) {
   const Json& type = message["type"];
   if (type == "welcome") player_ = message["player"];
   oracle_.check_no_secret(line, player_);
-  const bool is_push = type == "turn" || type == "update" || type == "notice" ||
-                       message.value("code", "") == "too_many_connections";
+  const bool is_push = type == "turn" || type == "update" || type == "notice" || type == "chat" ||
+                       type == "awaited" || message.value("code", "") == "too_many_connections";
   is_push ? on_push(message) : on_answer(message);
 }
 
@@ -88,20 +88,57 @@ void Link::on_push(const Json& push) {
   }
   timeline_.require(is_in_match(), "{} was sent a patch with no snapshot before it", name_);
   if (!is_in_match()) return;
+  if (push["type"] == "chat") return on_chat(push);
+  if (push["type"] == "awaited") {
+    return timeline_.require(push["turn"] == turn_, "{} is told who is awaited in another turn",
+                             name_);
+  }
   if (push["type"] == "turn") {
     timeline_.require(push["turn"] == turn_++, "{} missed a turn of {}", name_, match_);
-    const bool is_fogged = is_seated() && state_["rules"].contains("sight_m");
-    oracle_.check_turn(match_, is_fogged ? state_["you"]["seat"].dump() : "", push);
+    check_turn(push);
   }
   state_.merge_patch(push["patch"]);
   oracle_.check_state(match_, turn_, state_);
   note_deadline(push);
 }
 
+void Link::check_turn(const Json& turn) {
+  const bool is_fogged = is_seated() && state_["rules"].contains("sight_m");
+  oracle_.check_turn(match_, is_fogged ? state_["you"]["seat"].dump() : "", turn);
+}
+
+void Link::on_chat(const Json& chat) {
+  if (chat["to"] == "all") return;
+  timeline_.require(is_seated() == (chat["to"] == "team"), "a secret was told to {}: chat", name_);
+  if (!is_seated() || !is_in_phase("running") || state_["rules"].contains("sight_m")) return;
+  const auto team_of = [&](const Json& seat) {
+    return state_["cars"][state_["seats"][seat.get<std::string>()]["cars"][0].get<std::string>()]
+                 ["team"];
+  };
+  timeline_.require(team_of(chat["seat"]) == team_of(state_["you"]["seat"]),
+                    "a secret was told to {}: another team's chat", name_);
+}
+
+void Link::on_missed(const Json& messages) {
+  int turn = turn_ - static_cast<int>(messages.size() / 2);
+  for (std::size_t i = 0; i < messages.size(); i += 2, ++turn) {
+    Json state = messages[i]["state"];
+    const Json& played = messages[i + 1];
+    timeline_.require(played["turn"] == turn, "{}'s missed turns do not lead up to the open one",
+                      name_);
+    timeline_.require(state["you"]["seat"] == state_["you"]["seat"],
+                      "a secret was told to {}: another seat's turn", name_);
+    state.merge_patch(played["patch"]);
+    check_turn(played);
+    oracle_.check_state(match_, turn + 1, state);
+  }
+}
+
 void Link::note_deadline(const Json& message) {
   const Json& remaining_ms = message["remaining_ms"];
   deadline_.reset();
-  if (!remaining_ms.is_null()) deadline_ = timeline_.now() + 1ms * remaining_ms.get<int>();
+  if (!remaining_ms.is_null() && !is_in_phase("waiting"))
+    deadline_ = timeline_.now() + 1ms * remaining_ms.get<int>();
 }
 
 void Link::on_answer(const Json& reply) {
@@ -127,6 +164,15 @@ void Link::on_answer(const Json& reply) {
                       order);
   } else if (type == "left") {
     match_.clear();
+  } else if (type == "missed") {
+    on_missed(reply["messages"]);
+  } else if (type == "done" && request["type"] == "resign") {
+    if (is_in_match()) oracle_.check_resigned(match_, player_);
+  } else if (type == "done" && request["type"] != "chat") {
+    timeline_.require(!is_in_match() || state_.contains("paused") == (request["type"] != "resume"),
+                      "{} was not told of a pause", name_);
+  } else if (type == "matches" || (type == "list" && request.contains("match"))) {
+    for (const Json& row : reply["matches"]) oracle_.check_state(row["match"], row["turn"], row);
   } else if (type == "list") {
     for (const Json& row : reply["matches"]) {
       const auto known = oracle_.matches().find(row["match"]);
@@ -151,6 +197,9 @@ void Link::on_snapshot(const Json& request, const Json& snapshot) {
   state_ = state;
   oracle_.check_state(match_, turn_, state_);
   note_deadline(snapshot);
+  if (is_seated()) oracle_.on_seated(match_, player_, request.value("setup", ""));
+  timeline_.require(request["type"] != "quick_play" || is_seated(), "quick play gave {} no seat",
+                    name_);
 
   timeline_.require(request["type"] != "watch" || !is_seated(), "a secret was told to a spectator");
   for (const Json& orders : snapshot["orders"]) {

@@ -25,6 +25,7 @@ class Link {
   bool is_open() const { return is_open_; }
   bool can_send() const { return is_open_ && !has_finished_; }
   const std::string& player() const { return player_; }
+  const std::string& match() const { return match_; }
   bool is_in_match() const { return !match_.empty(); }
   bool is_seated() const { return is_in_match() && state_.contains("you"); }
   bool is_in_phase(const char* phase) const { return is_in_match() && state_["phase"] == phase; }
@@ -39,6 +40,9 @@ class Link {
   void on_push(const Json& push);
   void on_answer(const Json& reply);
   void on_snapshot(const Json& request, const Json& snapshot);
+  void on_chat(const Json& chat);
+  void on_missed(const Json& messages);
+  void check_turn(const Json& turn);
   void note_deadline(const Json& message);
 
   Timeline& timeline_;

@@ -7,6 +7,12 @@ namespace {
 
 constexpr std::size_t most_request_bytes = 4096;
 
+constexpr std::string_view quick_play_setups = R"({"format": 1, "setups": {
+  "fast": {"map": "square", "players": 2, "cars": 2, "armed": false, "driver": "rookie",
+           "turns": 4, "deadline_ms": 200, "pace_ms": 50, "wait_ms": 400},
+  "slow": {"map": "square", "players": 3, "cars": 3, "armed": false, "driver": "rookie",
+           "turns": 4, "deadline_ms": 86400000, "pace_ms": 50, "wait_ms": 800, "teams": 2}}})";
+
 std::vector<server::net::Loop*> workers_among(std::deque<SimulatedLoop>& loops) {
   std::vector<server::net::Loop*> workers;
   for (std::size_t i = 1; i < loops.size(); ++i) workers.push_back(&loops[i]);
@@ -22,7 +28,11 @@ std::deque<SimulatedLoop> make_loops(Timeline& timeline, int count,
 
 }  // namespace
 
-Content::Content() : library(MAPS, "", {}), website("", {}), saves{library.find("square")} {
+Content::Content()
+    : library(MAPS, "", {}),
+      website("", {}),
+      quick_play(server::read_quick_play_setups(quick_play_setups, "")),
+      saves{library.find("square")} {
   saves.push_back(std::make_shared<const nav::Atlas>(
       content::read_map(R"({"format":1,"bounds":[-70,-70,70,70]})", "square.json"),
       library.catalogue()));
@@ -58,6 +68,7 @@ void Machine::start() {
   timeline_.trace("{} starts", address_);
   process_ = std::make_unique<Process>(*this);
   services().address = {address_, "ws://" + address_};
+  services().quick_play_setups.replace(content_.quick_play);
   process_->node.start(content_.library, content_.website);
   process_->loops.front().drain();
 }

@@ -12,6 +12,7 @@ struct Content {
 
   server::Library library;
   server::Website website;
+  std::vector<server::QuickPlaySetupPtr> quick_play;
   std::vector<nav::AtlasPtr> saves;  ///< versions of the map "square"
 };
 

@@ -35,11 +35,31 @@ bool Oracle::is_durable(const std::string& match, Test test) {
 
 void Oracle::on_created(const std::string& match, const Created& created) {
   matches_.try_emplace(match, created);
-  if (!created.invitation.empty()) secrets_[created.invitation] = created.creator;
+  if (!created.invitation.empty()) secrets_[created.invitation].insert(created.creator);
   if (!has_disk()) return;
   const Stored* const stored = read(match);
   timeline_.require(stored != nullptr, "not durable: match {} was created", match);
-  if (stored != nullptr) secrets_[std::to_string(stored->match.seed())] = "nobody";
+  if (stored != nullptr) secrets_[std::to_string(stored->match.seed())] = {};
+}
+
+void Oracle::on_seated(const std::string& match, const std::string& player,
+                       const std::string& setup) {
+  if (!setup.empty()) on_created(match, {std::string(server::quick_play_creator)});
+  // A rematch has the same invitation, and tells it to whoever asks for one.
+  const auto created = matches_.find(match);
+  if (created != matches_.end()) secrets_[created->second.invitation].insert(player);
+  const bool is_new = seats_known_[player].insert(match).second;
+  if (!is_new || setup.empty()) return;
+  for (const std::string& other : seats_known_[player]) {
+    const Stored* const stored = other == match ? nullptr : read(other);
+    if (stored == nullptr || stored->saved.header.quick_play != setup) continue;
+    const auto is_theirs = [&](const auto& seat) {
+      return seat.is_playing() && seat.player == player;
+    };
+    timeline_.require(stored->match.phase() != Phase::running ||
+                          std::ranges::none_of(stored->saved.seats, is_theirs),
+                      "seated twice: {} is in {} and {}", player, other, match);
+  }
 }
 
 void Oracle::check_no_secret(std::string_view message, const std::string& player) {
@@ -51,7 +71,7 @@ void Oracle::check_no_secret(std::string_view message, const std::string& player
     if ((letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'f')) continue;
     if (end - begin >= shortest_secret) {
       const auto secret = secrets_.find(std::string(message.substr(begin, end - begin)));
-      timeline_.require(secret == secrets_.end() || secret->second == player,
+      timeline_.require(secret == secrets_.end() || secret->second.contains(player),
                         "a secret was told to {}: {}", player, message);
     }
     begin = end + 1;
@@ -86,7 +106,8 @@ void Oracle::check_fog(const Json& state) {
 void Oracle::check_ack(const std::string& match, int turn, CarId car, int order) {
   const auto has_order = [&](const Stored& stored) {
     const auto is_it = [&](const game::PlayerOrders& orders) {
-      return orders.car == car && orders.move->steer >= steer_of(order) - steer_of(1) / 2;
+      return orders.car == car &&
+             (orders.resign || orders.move->steer >= steer_of(order) - steer_of(1) / 2);
     };
     return stored.match.turn() > turn || stored.match.phase() == Phase::finished ||
            (stored.match.turn() == turn && std::ranges::any_of(stored.saved.orders, is_it));
@@ -100,6 +121,15 @@ void Oracle::check_turn(const std::string& match, const std::string& seat, const
   const auto [earlier, is_new] = tracks_.try_emplace({match, seat, number}, turn["tracks"]);
   timeline_.require(is_new || earlier->second == turn["tracks"], "turn {} of {} has two contents",
                     number, match);
+}
+
+void Oracle::check_resigned(const std::string& match, const std::string& player) {
+  const auto has_resigned = [&](const Stored& stored) {
+    const auto seat = std::ranges::find(stored.saved.seats, player, &server::SeatHolder::player);
+    return seat == stored.saved.seats.end() || seat->resigned;
+  };
+  timeline_.require(is_durable(match, has_resigned), "not durable: {} resigned from {}", player,
+                    match);
 }
 
 void Oracle::check_is_gone(const std::string& match) {
@@ -133,6 +163,7 @@ void Oracle::check_matches() {
 void Oracle::check_goes_on(const std::string& id, const Stored& stored) {
   const game::Match& match = stored.match;
   if (match.phase() != Phase::running || match.turn() > noted_turns_[id]) return;
+  if (stored.saved.clock.is_stopped) return;
   bool awaits_player = false;
   for (std::size_t seat = 0; seat < match.seats().size(); ++seat) {
     for (const CarId car : match.seats()[seat].cars) {
@@ -151,8 +182,8 @@ void Oracle::check_not_abandoned_early(const std::string& id, const Stored& stor
   if (stored.saved.header.deadline_ms <= longest_short_wait_ms) return;
   for (std::size_t seat = 0; seat < match.seats().size(); ++seat) {
     const server::SeatHolder& holder = stored.saved.seats[seat];
-    const bool was_open =
-        holder.player.empty() && !match.seats()[seat].given_to_ai && removing_.empty();
+    const bool was_open = holder.player.empty() && !match.seats()[seat].given_to_ai &&
+                          removing_.empty() && !stored.saved.header.is_quick_play();
     timeline_.require(!holder.is_playing() && !was_open,
                       "abandoned early: match {}, whose deadline is long", id);
   }

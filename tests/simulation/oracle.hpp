@@ -33,8 +33,12 @@ class Oracle {
   /// Null if it is not there.
   const Stored* read(const std::string& match);
 
-  void on_welcome(const std::string& player, const std::string& token) { secrets_[token] = player; }
+  void on_welcome(const std::string& player, const std::string& token) {
+    secrets_[token] = {player};
+  }
   void on_created(const std::string& match, const Created& created);
+  /// The player has been told that they have a seat. `setup` is empty unless by quick play.
+  void on_seated(const std::string& match, const std::string& player, const std::string& setup);
   /// The operator has been told that it is done.
   void on_revoked(const std::string& player) { revoked_.insert(player); }
   /// The operator has asked for it, and may never hear.
@@ -47,6 +51,7 @@ class Oracle {
   /// `order` is the number that the order carried. A later order for the car may have replaced it.
   void check_ack(const std::string& match, int turn, CarId car, int order);
   void check_turn(const std::string& match, const std::string& seat, const Json& turn);
+  void check_resigned(const std::string& match, const std::string& player);
   void check_is_gone(const std::string& match);
 
   /// After a quiet time with nothing broken: notes each match's turn, and then checks the matches.
@@ -69,7 +74,8 @@ class Oracle {
   store::SimulatedStore* store_;
   std::map<std::string, Created> matches_;
   std::map<std::string, Stored> last_read_;
-  std::map<std::string, std::string> secrets_;  ///< and the one player who may be told each
+  std::map<std::string, std::set<std::string>> secrets_;  ///< and the players who may be told each
+  std::map<std::string, std::set<std::string>> seats_known_;  ///< the matches, by player
   std::map<std::tuple<std::string, std::string, int>, Json> tracks_;
   std::map<std::string, int> noted_turns_;
   std::set<std::string> revoked_;

@@ -68,6 +68,7 @@ server::Settings Run::choose_settings() {
   settings.limits.least_pace_ms = timeline_.one_of({0, 0, 50});
   settings.time_outs.abandoned_ms = timeline_.one_of({400, 600'000});
   settings.time_outs.finished_ms = timeline_.one_of({50, 1000});
+  settings.time_outs.vanished_ms = timeline_.one_of({150, 150, 30'000});
   return settings;
 }
 
@@ -87,6 +88,7 @@ std::string Run::play() {
   backend_.check_nothing_is_missing();
   oracle_.check_matches();
   check_connections();
+  check_waiting_rooms();
   for (Client& client : clients_) client.hang_up();
   run_until(timeline_.now() + 300ms);
   check_nothing_is_held();
@@ -208,6 +210,28 @@ void Run::check_connections() {
                         link.player());
       timeline_.require(!oracle_.is_revoked(link.player()), "{} was revoked, and is connected",
                         link.player());
+    }
+  }
+}
+
+void Run::check_waiting_rooms() {
+  const bool has_time_passed = settings_.time_outs.vanished_ms * 1ms < time_to_settle;
+  std::set<std::pair<std::string, std::string>> present;
+  for (const Client& client : clients_) {
+    for (const Link& link : client.links()) {
+      if (link.is_open()) present.emplace(link.match(), link.player());
+    }
+  }
+  for (const auto& [id, created] : oracle_.matches()) {
+    const Oracle::Stored* const stored = oracle_.read(id);
+    if (!has_time_passed || stored == nullptr || stored->match.phase() != game::Phase::waiting)
+      continue;
+    const server::Header& header = stored->saved.header;
+    timeline_.require(!header.is_quick_play(), "stalled: quick play has not started {}", id);
+    for (const server::SeatHolder& seat : stored->saved.seats) {
+      timeline_.require(
+          header.is_slow() || !seat.is_playing() || present.contains({id, seat.player}),
+          "{} has vanished, and keeps a seat in {}", seat.player, id);
     }
   }
 }

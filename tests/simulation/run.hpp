@@ -38,6 +38,7 @@ class Run {
   void save_map(Machine& machine);
   void check_step();
   void check_connections();
+  void check_waiting_rooms();
   void check_nothing_is_held();
 
   Shared& shared_;

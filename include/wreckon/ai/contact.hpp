@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "wreckon/ai/situation.hpp"
@@ -23,8 +25,14 @@ struct Contact {
   double severity() const { return std::max(closing_speed, relative_speed / 3); }
 };
 
-/// What the car would touch in this turn, in order of time, if other cars hold their present
-/// course. The list ends with the first solid thing, since the car goes another way after that.
-std::vector<Contact> contacts_of(const Situation& seen, sim::Move move);
+/// What would come of one move.
+struct TriedMove {
+  std::array<Pose, sim::slices_per_turn> poses;  ///< if nothing is hit
+  /// What the car would touch in this turn, in order of time, if other cars hold their present
+  /// course. The list ends with the first solid thing, since the car goes another way after that.
+  std::vector<Contact> contacts;
+};
+
+std::vector<TriedMove> try_moves(const Situation& seen, std::span<const sim::Move> moves);
 
 }  // namespace wreckon::ai

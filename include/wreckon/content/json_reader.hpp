@@ -42,7 +42,7 @@ class Field {
   double number(double low, double high) const;
   int integer(int low, int high) const;
   std::uint64_t unsigned64() const;
-  std::string text(std::size_t most_bytes = 256) const;
+  std::string text(std::size_t most_characters = 256) const;
   /// The position of this string among `names`.
   std::size_t one_of(std::span<const std::string> names) const;
   template <class Enum>

@@ -49,12 +49,13 @@ struct MatchSummary {
   int open_seats = 0;
   bool spectators = true;  ///< whether it may be watched
   int deadline_ms = 0;
-  std::optional<std::string> quick_play;          ///< the setup that it was made from
-  std::optional<std::vector<std::string>> teams;  ///< those that have an open seat
+  std::optional<std::string> quick_play;            ///< the setup that it was made from
+  std::optional<std::vector<std::string>> teams;    ///< those that have an open seat
+  std::optional<game::LoadoutRules> loadout_rules;  ///< of the next open seat
 };
 BOOST_DESCRIBE_STRUCT(MatchSummary, (),
                       (match, map, mode, phase, turn, cars, players, open_seats, spectators,
-                       deadline_ms, quick_play, teams))
+                       deadline_ms, quick_play, teams, loadout_rules))
 
 struct AwaitedSeat {
   std::string seat;
@@ -206,6 +207,9 @@ std::string write_catalogue(const content::Catalogue& catalogue, const RequestId
 /// The preview is of `orders`, whose `car` is filled in.
 std::string write_preview(const game::PlayerOrders& orders, const game::Preview& preview,
                           const RequestId& id = {});
+
+std::string write_previews(CarId car, std::span<const game::Preview> previews,
+                           const RequestId& id = {});
 
 /// What the AI derives from a map. It holds nothing of any match, so anyone may have it.
 std::string write_overlay(const nav::Atlas& atlas, const request::Overlay& request,

@@ -18,7 +18,8 @@ inline constexpr std::size_t most_name_bytes = 64;  ///< of a player's id
 inline constexpr std::size_t most_name_characters = 64;
 inline constexpr std::size_t most_chat_characters = 256;
 inline constexpr std::size_t most_previewed_moves = 128;
-inline constexpr std::size_t most_text_bytes = 256;  ///< ids, tokens, keys and all other strings
+inline constexpr std::size_t most_id_bytes = 256;    ///< of a request's `id`, as JSON
+inline constexpr std::size_t most_text_bytes = 256;  ///< of all other strings
 inline constexpr int most_wait_ms = 7 * 24 * 3600 * 1000;
 inline constexpr std::size_t most_meta_bytes = 16 << 10;
 inline constexpr std::size_t most_per_page = 1000;
@@ -63,6 +64,7 @@ struct Create {
   std::optional<std::string> once;
   bool is_private = false;
   std::optional<bool> spectators;
+  bool paused = false;
   std::string meta;  ///< a JSON object, or empty
 };
 
@@ -100,7 +102,8 @@ struct Orders {
 };
 
 struct Preview {
-  game::PlayerOrders orders;  ///< `car` is 0 for the seat's first
+  game::PlayerOrders orders;     ///< `car` is 0 for the seat's first
+  std::vector<sim::Move> moves;  ///< to try in place of the orders' own
 };
 
 /// The designer's view of the match's map, or in the lobby of the map called `name`.

@@ -20,6 +20,10 @@ struct ShotChance {
 std::vector<ShotChance> possible_shots(const Setting& setting, const View& view, const Car& shooter,
                                        Move move);
 
+/// Gives possible shots the chances that they have with another move, which allows the same ones.
+void work_out_chances(const Setting& setting, const View& view, const Car& shooter, Move move,
+                      std::span<ShotChance> shots);
+
 /// Throws a Refusal ("bad_order") that says why a shot cannot be taken. A target that is not in
 /// `view` is refused in the same words as one that does not exist.
 void check_shots(const Setting& setting, const View& view, const Car& shooter,

@@ -34,9 +34,10 @@ inline Origin after(const Candidate& candidate) {
   return {candidate.end, candidate.first_slice + slices};
 }
 
-/// One candidate for each of `moves`.
+/// One candidate for each of `moves`, and its flight too if `kept` is not empty.
 void fly_candidates(const sim::Ground& ground, const sim::Vehicle& vehicle, const Origin& origin,
-                    std::span<const sim::Move> moves, std::span<Candidate> candidates);
+                    std::span<const sim::Move> moves, std::span<Candidate> candidates,
+                    std::span<sim::Flight> kept = {});
 
 template <std::size_t Count>
 std::array<Candidate, Count> candidates_of(const sim::Ground& ground, const sim::Vehicle& vehicle,

@@ -156,20 +156,27 @@ std::string describe(const Contact& contact) {
   }
 }
 
-std::vector<Contact> contacts_of(const Situation& seen, sim::Move move) {
+std::vector<TriedMove> try_moves(const Situation& seen, std::span<const sim::Move> moves) {
   // Box2D holds touching bodies this far apart.
   constexpr Margins exact{.wall_m = 0.015, .car_m = 0.015, .resolution_m = 0.1};
   constexpr std::size_t most_cars = 32;
   const LookAhead look(seen, most_cars);
-  const auto [candidate] =
-      candidates_of(seen.ground, seen.vehicle, {seen.self.motion}, std::array{move});
-  std::vector<Contact> contacts = look.objects_touched(candidate.sweep(), exact);
-  if (const auto crash = look.first_crash(candidate.sweep(), exact)) {
-    std::erase_if(contacts, [&](const Contact& contact) { return contact.t > crash->t; });
-    contacts.push_back(*crash);
+  std::vector<Candidate> candidates(moves.size());
+  std::vector<sim::Flight> flights(moves.size());
+  fly_candidates(seen.ground, seen.vehicle, {seen.self.motion}, moves, candidates, flights);
+  std::vector<TriedMove> tried(moves.size());
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    std::ranges::transform(flights[i].samples, tried[i].poses.begin(),
+                           [](const sim::Sample& at) { return Pose{at.position, at.heading}; });
+    std::vector<Contact>& contacts = tried[i].contacts;
+    contacts = look.objects_touched(candidates[i].sweep(), exact);
+    if (const auto crash = look.first_crash(candidates[i].sweep(), exact)) {
+      std::erase_if(contacts, [&](const Contact& contact) { return contact.t > crash->t; });
+      contacts.push_back(*crash);
+    }
+    if (contacts.size() > 1) std::ranges::stable_sort(contacts, {}, &Contact::t);
   }
-  std::ranges::stable_sort(contacts, {}, &Contact::t);
-  return contacts;
+  return tried;
 }
 
 }  // namespace wreckon::ai

@@ -112,6 +112,9 @@ void Draft::require_room_in_fleet(const std::vector<Row>& rows) const {
 
 void Draft::build() {
   game::Match match = make_match_within(services_.settings.limits, atlas_, wish_.setup, seed_);
+  if (wish_.paused && !match.seats().empty()) {
+    throw Refusal("bad_setup", "only a match with no players can be paused");
+  }
   seat_holders(match, holders_);
   reservation_->set(usage_of(match));
   // A spectator sees through fog, and could tell a player.
@@ -121,7 +124,7 @@ void Draft::build() {
                          .content = versions_of(*atlas_),
                          .state = match.save(),
                          .seats = std::move(holders_),
-                         .clock = {header_.created_us}};
+                         .clock = {.started_us = header_.created_us, .is_stopped = wish_.paused}};
   first_ = {.state = encode(saved),
             .listing = listing_of(row_of(id_, header_, match, saved.seats)),
             .content = content_of(atlas_)};

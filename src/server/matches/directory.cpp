@@ -51,7 +51,7 @@ Row row_of(const std::string& id, const Header& header, const game::Match& match
     const bool is_seated = holder.is_playing() || (is_waiting && holder.reserved);
     if (!holder.player.empty()) (is_seated ? row.seated : row.left).push_back(holder.player);
     if (!is_waiting || !holder.is_free()) continue;
-    ++row.summary.open_seats;
+    if (row.summary.open_seats++ == 0) row.summary.loadout_rules = match.loadout_rules(seat);
     open_teams.insert(team_of_seat(match, seat));
   }
   // With more, it is each for themselves, and there is nothing to choose.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "wreckon/core/refusal.hpp"
 
@@ -46,6 +47,11 @@ void Allowance::charge_for_size(std::size_t bytes) { charge(cost_of_size(bytes))
 void Allowance::refund() {
   const double size_cost = std::min(size_cost_, most_refunded_size_cost);
   is_within_ ? requests_.refund(1 + size_cost) : refusals_.refund(size_cost);
+}
+
+bool Allowance::take_free_preview(int turn, std::size_t cars) {
+  if (std::exchange(previewed_turn_, turn) != turn) previews_ = 0;
+  return ++previews_ <= cars;
 }
 
 bool Allowance::admit_refusal(net::Time now) {

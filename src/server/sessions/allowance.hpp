@@ -20,6 +20,9 @@ class Allowance {
   /// The request in hand does not count, nor does its size up to what real requests have.
   void refund();
 
+  /// True for the first few previews of a turn: one for each of the `cars`.
+  bool take_free_preview(int turn, std::size_t cars);
+
   /// False if there have been so many that the connection must rest.
   bool admit_refusal(net::Time now);
   /// No request is read until then.
@@ -32,6 +35,8 @@ class Allowance {
   RateLimit requests_;
   RateLimit refusals_;
   Due rest_until_;
+  int previewed_turn_ = 0;
+  std::size_t previews_ = 0;  ///< of that turn
   double size_cost_ = 0;
   bool is_within_ = true;
 };

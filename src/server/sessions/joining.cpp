@@ -163,6 +163,7 @@ void enter(Session& session, Entry entry) {
   session.services().health.require_ready();
   entry.player = session.identity().player;
   entry.name = session.identity().name;
+  if (session.identity().has_account) entry.chosen_name.reset();  // the operator has named it
   entry.match = session.services().directory.resolve(entry.match);
   const std::string& observed = session.identity().observes;
   entry.may_watch_anyway =

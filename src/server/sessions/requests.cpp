@@ -5,6 +5,7 @@
 #include "sessions/creating.hpp"
 #include "sessions/joining.hpp"
 #include "sessions/lobby.hpp"
+#include "wreckon/game/preview.hpp"
 #include "wreckon/store/crash_watch.hpp"
 
 namespace wreckon::server {
@@ -15,8 +16,8 @@ namespace request = protocol::request;
 // What the dearer requests count as, toward a connection's rate.
 constexpr double content_cost = 10;
 constexpr double overlay_cost = 100;
-// A route may take a hundred times as long to find as a move does to try.
-constexpr std::chrono::microseconds route_time_that_costs_a_request{200};
+// A route, or a long list of moves, may take a hundred times as long as one move.
+constexpr std::chrono::microseconds preview_time_that_costs_a_request{200};
 
 template <class... Kinds>
 bool is_one_of(const protocol::Request& asked) {
@@ -100,16 +101,23 @@ struct RequestHandler {
     session.reply_after(room().pending_write(), ack);
   }
 
-  void operator()(request::Preview& preview) const {
-    preview.orders.car = room().seats().car_of(session, preview.orders.car);
-    auto match = room().share_match();
-    const bool seeks_route = !preview.orders.move;
-    auto write = [match = std::move(match), lease = room().lease(),
-                  orders = std::move(preview.orders)](const protocol::RequestId& id) {
+  // So is its one look at moves, since a bot needs that to give the order.
+  void operator()(request::Preview& asked) const {
+    const bool seeks_route = !asked.orders.move && asked.moves.empty();
+    const bool is_free = !seeks_route && session.seat && take_free_preview();
+    is_free ? session.allowance().refund() : session.allowance().require_within();
+    asked.orders.car = room().seats().car_of(session, asked.orders.car);
+    const bool is_quick = asked.orders.move.has_value();
+    auto write = [match = room().share_match(), lease = room().lease(),
+                  preview = std::move(asked)](const protocol::RequestId& id) {
       const store::WorkingOn working(lease);
-      return protocol::write_preview(orders, match->preview(orders), id);
+      const game::PlayerOrders& orders = preview.orders;
+      return preview.moves.empty()
+                 ? protocol::write_preview(orders, match->preview(orders), id)
+                 : protocol::write_previews(
+                       orders.car, game::preview_moves(*match, orders.car, preview.moves), id);
     };
-    if (seeks_route) return write_slowly(std::move(write), true);
+    if (!is_quick) return write_slowly(std::move(write), !is_free);
     session.deliver({nullptr, write(session.request_id()), room().pending_write()});
   }
 
@@ -141,6 +149,12 @@ struct RequestHandler {
     write_slowly([shown, overlay](const protocol::RequestId& id) {
       return protocol::write_overlay(*shown, overlay, id);
     });
+  }
+
+  bool take_free_preview() const {
+    const game::Match& match = room().match();
+    return session.allowance().take_free_preview(match.turn(),
+                                                 match.seats()[*session.seat].cars.size());
   }
 
   void go_out(void (Seats::*how)(Member&)) const {
@@ -180,7 +194,8 @@ struct RequestHandler {
         [text, write = std::move(write), id = session.request_id()] { *text = write(id); },
         [&asker = session, text, counts_toward_rate,
          after = may_tell ? room().pending_write() : nullptr](net::Duration took) {
-          if (counts_toward_rate) asker.allowance().charge(took / route_time_that_costs_a_request);
+          if (counts_toward_rate)
+            asker.allowance().charge(took / preview_time_that_costs_a_request);
           asker.deliver({nullptr, std::move(*text), after});
         });
   }
@@ -191,7 +206,7 @@ struct RequestHandler {
 }  // namespace
 
 void handle(Session& session, protocol::Request& asked) {
-  if (!is_one_of<request::Orders>(asked)) session.allowance().require_within();
+  if (!is_one_of<request::Orders, request::Preview>(asked)) session.allowance().require_within();
   if (session.identity().player.empty() && !is_one_of<request::Hello, request::Ping>(asked)) {
     throw Refusal("hello_required", R"(first send {"type":"hello","protocol":1,"name":"..."})");
   }

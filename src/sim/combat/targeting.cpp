@@ -98,6 +98,15 @@ std::vector<ShotChance> possible_shots(const Setting& setting, const View& view,
   return shots;
 }
 
+void work_out_chances(const Setting& setting, const View& view, const Car& shooter, Move move,
+                      std::span<ShotChance> shots) {
+  for (auto& [shot, chance] : shots) {
+    if (!shot.target) continue;
+    chance = combat::chance_of(setting, shooter, move, shooter.weapons[shot.weapon],
+                               *view.find(*shot.target));
+  }
+}
+
 void check_shots(const Setting& setting, const View& view, const Car& shooter,
                  std::span<const Shot> shots) {
   const combat::Cover cover{view.cars, view.smoke};
