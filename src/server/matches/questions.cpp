@@ -65,6 +65,7 @@ std::string reply_when_closed(Services& services, const std::string& id, const Q
       services.atlases.get(*services.library, saved.content, closed.content), saved.state);
   if (!match.result()) match.abandon("match_failed");
   std::vector<protocol::Occupant> occupants;
+  occupants.reserve(saved.seats.size());
   for (const SeatHolder& holder : saved.seats) occupants.push_back({holder.player, holder.name});
   return reply_to(question, facts_of(id, saved.header, saved.seats, services.system), match,
                   occupants);

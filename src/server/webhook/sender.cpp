@@ -96,6 +96,7 @@ std::optional<std::vector<store::Report>> WebhookSender::ask_journal(
 store::ReportExchange WebhookSender::send(const std::vector<store::Report>& reports) {
   const std::int64_t now_s = services_.system.unix_time_us() / 1'000'000;
   std::vector<net::HttpPost> posts;
+  posts.reserve(reports.size());
   for (const auto& [id, is_result, body, date_us] : reports) {
     posts.push_back({services_.settings.webhook.url, signer_.fields_for(id, now_s, body), body});
   }

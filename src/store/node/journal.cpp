@@ -202,7 +202,7 @@ class SqlJournal final : public Journal {
   }
 
   template <class T, class Work>
-  void ask_upkeep(const Answer<std::optional<T>>& answer, Work work) {
+  void ask_upkeep(const Answer<std::optional<T>>& answer, const Work& work) {
     const auto outcome = std::make_shared<std::optional<T>>();
     upkeep_.submit({[outcome, work](Database& database) { *outcome = work(database); },
                     [outcome, answer](bool is_committed) {
