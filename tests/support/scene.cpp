@@ -1,5 +1,6 @@
 #include "scene.hpp"
 
+#include "wreckon/content/json.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/sim/objects.hpp"
 #include "wreckon/sim/turn.hpp"
@@ -12,10 +13,31 @@ nav::AtlasPtr with_shipped_catalogue(std::shared_ptr<const content::Map> map) {
   return std::make_shared<const nav::Atlas>(std::move(map), catalogue);
 }
 
+void merge_into(content::Json& target, const content::Json& patch) {
+  for (const content::Json& member : patch.children) {
+    content::Json* known = target.find(member.key);
+    if (known == nullptr) {
+      target.add(member.key, member);
+    } else if (member.kind == content::Json::Kind::object) {
+      merge_into(*known, member);
+    } else {
+      *known = member;
+    }
+  }
+}
+
 }  // namespace
 
 nav::AtlasPtr atlas_from(std::string_view map_json) {
   return with_shipped_catalogue(content::read_map(map_json, "scene.json"));
+}
+
+nav::AtlasPtr atlas_with(std::string_view map_json, std::string_view catalogue_patch) {
+  content::Json json = content::parse_json(content::load_catalogue()->source, "");
+  merge_into(json, content::parse_json(catalogue_patch, ""));
+  return std::make_shared<const nav::Atlas>(
+      content::read_map(map_json, "scene.json"),
+      content::read_catalogue(content::compact_json(json), "patched.json"));
 }
 
 nav::AtlasPtr atlas_named(const std::string& map) {

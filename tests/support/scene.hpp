@@ -18,6 +18,8 @@ inline constexpr std::string_view open_plain =
 
 /// The text of a native path file, with the shipped catalogue.
 nav::AtlasPtr atlas_from(std::string_view map_json);
+/// The same, with this JSON merge patch applied to the catalogue.
+nav::AtlasPtr atlas_with(std::string_view map_json, std::string_view catalogue_patch);
 /// A shipped map's name, or a file.
 nav::AtlasPtr atlas_named(const std::string& map);
 

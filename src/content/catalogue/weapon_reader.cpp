@@ -20,6 +20,9 @@ void read_delivery(const Field& field, Weapon& weapon) {
   weapon.delivery = field["delivery"].choice<Delivery>();
   const Field effects = field["effects"];
   if (effects.expect(Json::Kind::array, "an array")) weapon.effects = read_effects(effects);
+  if (effects.is(Json::Kind::array) && effects.value().children.empty()) {
+    effects.complain("needs at least one effect");
+  }
   if (weapon.is_aimed() && weapon.effects.helps()) {
     effects.complain(R"(only enemies can be aimed at, so "repair" and "rearm" must be dropped)");
   }
@@ -51,8 +54,20 @@ WeaponKind nearest_kind(const Effects& effects) {
 
 Weapon read_weapon(const Field& field) {
   Weapon weapon;
-  const bool is_short = field.is(Json::Kind::object) && field.value().find("kind") != nullptr;
-  is_short ? read_kind(field, weapon) : read_delivery(field, weapon);
+  const auto has = [&](std::string_view key) {
+    return field.is(Json::Kind::object) && field.value().find(key) != nullptr;
+  };
+  if (!has("delivery") && !has("effects") && (has("kind") || has("damage"))) {
+    read_kind(field, weapon);
+  } else {
+    read_delivery(field, weapon);
+    if (has("kind") || has("damage")) {
+      const Field kind = field["kind"];
+      const Field damage = field["damage"];
+      (kind ? kind : damage)
+          .complain(R"(give "kind" and "damage", or "delivery" and "effects", but not both)");
+    }
+  }
   weapon.price = read_price(field);
   weapon.mounts = read_mounts(field["mounts"], weapon);
   weapon.mass_kg = field["mass_kg"].number(0, 10'000);

@@ -1,7 +1,10 @@
 #include "wreckon/ai/gunner.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "support/catch.hpp"
 #include "support/fights.hpp"
+#include "wreckon/content/load.hpp"
 
 namespace wreckon::test::gunner {
 
@@ -70,6 +73,51 @@ TEST_CASE("a gunner drops a mine only for an enemy close behind, and not in a ha
   SECTION("not following") { scene.car(2).motion.velocity = {0, 20}; }
   SECTION("reversing") { scene.car(1).motion.velocity = {-5, 0}; }
   CHECK(ai::choose_shots(scene.seen_by(1), move).empty());
+}
+
+TEST_CASE("a gunner screens off an enemy on its tail, but not one that it can answer") {
+  const bool has_rear_gun = GENERATE(false, true);
+  content::Loadout loadout = carrying("smoke", sim::Mount::rear);
+  if (has_rear_gun) loadout.weapons->push_back({"light_gun", sim::Mount::rear});
+  Scene scene;
+  scene.add({}, 10, loadout);
+  scene.add({{-30, 0}, 0}, 10);
+  const auto shots = ai::choose_shots(scene.seen_by(1), {});
+  REQUIRE(shots.size() == 1);
+  CHECK(shots[0].weapon == (has_rear_gun ? 1 : 0));
+}
+
+TEST_CASE("a gunner aims a blast at a crowd, and keeps it from a team-mate that it would wreck") {
+  Scene scene;
+  scene.add({}, 0, carrying("rocket"));
+  scene.add({{40, -15}, 0});
+  scene.add({{41, 15}, 0});
+  const CarId neighbour = scene.add({{41, 17.5}, 0});
+  CHECK(target_of(scene) != 2);
+  scene.car(2).status = sim::Status::wrecked;
+  scene.car(neighbour).team = 1;
+  scene.car(neighbour).armour = {};
+  scene.car(neighbour).health.driver = 0.1;
+  CHECK(!target_of(scene));
+}
+
+TEST_CASE("the names of weapons mean nothing to a driver") {
+  std::string text = content::load_catalogue()->source;
+  for (const auto& [a, b] : {std::pair("\"light_gun\"", "\"smoke\""), {"\"mines\"", "\"oil\""}}) {
+    boost::replace_all(text, a, "?");
+    boost::replace_all(text, b, a);
+    boost::replace_all(text, "?", b);
+  }
+  boost::replace_all(text, R"("effect": "light_gun")", R"("effect": "smoke")");
+  const auto ends_of = [](const std::shared_ptr<const content::Catalogue>& catalogue) {
+    auto match =
+        game::Match::create(std::make_shared<const nav::Atlas>(content::load_map("pit"), catalogue),
+                            {.cars = 4, .chassis = {"reference", "light"}}, 3);
+    play_out(match);
+    return std::pair(match.turn(), match.world().cars[0].motion);
+  };
+  CHECK(ends_of(content::read_catalogue(text, "swapped.json")) ==
+        ends_of(content::load_catalogue()));
 }
 
 }  // namespace wreckon::test::gunner
