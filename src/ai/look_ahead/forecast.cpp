@@ -24,13 +24,13 @@ void finish_forecast(Obstacle& obstacle) {
 
 }  // namespace
 
-void forecast_present_course(const Situation& seen, Obstacle& obstacle) {
+void forecast_present_course(const Situation& seen, Obstacle& obstacle, bool stopping) {
   const sim::SeenCar& car = *obstacle.car;
   Vec2 velocity = car.motion.velocity;
   double speed = car.speed();
   const double grip = seen.setting.catalogue.chassis[car.chassis].grip;
   // A car that nobody drives brakes to a stop, and a spin bends its path no more than grip can.
-  const double slowing = car.drivable() ? 0 : grip * sim::slice_s;
+  const double slowing = car.drivable() && !stopping ? 0 : grip * sim::slice_s;
   const double most_spin = car.drivable() ? grip / std::max(speed, grip / 2) : 0;
   double turn = std::clamp(car.motion.spin, -most_spin, most_spin) * sim::slice_s;
   obstacle.forecast[0] = {car.position(), direction(car.motion.pose.heading)};

@@ -209,10 +209,11 @@ sim::Move PlanChooser::decide(const Choice& wish, const Choice& chosen) const {
   // The later turns of a plan are only a sketch, which knows nothing of a slide.
   if (!doom && seen_.driver.two_second_check &&
       (chosen.plan.skid_speed > safe_skid_speed || !chosen.plan.in_control ||
-       (chosen.risks.graze && !racing_))) {
+       chosen.risks.graze)) {
     const auto [first] = candidates_of(seen_.ground, seen_.vehicle, {seen_.self.motion},
                                        std::array{chosen.plan.move});
-    doom = trap_after(look, first, {}, 2);
+    constexpr Margins in_hand{.wall_m = 0.2, .car_m = 0.2};
+    doom = trap_after(look, first, in_hand, 2);
   }
   // Every plan steers for the line, which takes grip from the brakes. Another driver can still
   // help.

@@ -202,6 +202,14 @@ class Inspection {
                         2;
   }
 
+  /// Rushing past a car shortens the time in its space, and must not count as safer for that.
+  double stakes_at(const Obstacle& obstacle, std::size_t slice) const {
+    constexpr double usual_speed = 8;
+    constexpr double least = 0.3;
+    const Vec2 relative = velocity_in(plan_.trajectory, slice) - velocity_in(obstacle.forecast, slice);
+    return std::max(least, length_squared(relative) / square(usual_speed));
+  }
+
   void inspect_object(const Obstacle& obstacle) {
     const auto contact = LookAhead::contact_with(obstacle, sweep_, {.object_m = check_.margin_m()});
     const auto dread = [](const Contact& of) { return dread_of(*of.hazard); };
@@ -235,7 +243,8 @@ class Inspection {
       const double depth_m = depth_in(sweep_, other, slice, doubt_at(obstacle, right, slice));
       if (depth_m == 0) continue;
       first_t = first_t.value_or(time_of(slice));
-      contested += depth_m * sim::slice_s * (slice <= slices ? 1 : second_turn_share);
+      contested += depth_m * sim::slice_s * (slice <= slices ? 1 : second_turn_share) *
+                   (right.same_way || !obstacle.driven() ? 1 : stakes_at(obstacle, slice));
     }
     if (right.tailing) {
       found_.baulking += contested;

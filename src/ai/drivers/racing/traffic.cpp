@@ -75,7 +75,8 @@ Traffic traffic_around(LookAhead& look, const Runner& self, std::span<const Comp
     // Each car is expected to follow its own stretch, in its lane, as fast as its driver goes.
     const sim::SeenCar* car = obstacle->car;
     const Competitor& other = field[car->id - 1];
-    if (other.parked) continue;
+    if (other.missed) forecast_present_course(seen, *obstacle, true);
+    if (other.parked || other.missed) continue;
     Runner runner(seen, *car, field);
     const ReferenceLine line = runner.line(runner.lane(), 0, 0, forecast_stride);
     const auto place = place_in_traffic(line, *car);
