@@ -35,12 +35,12 @@ struct Manoeuvre {
   bool whole = false;     ///< the route reaches the goal
   bool pushing = false;   ///< the route goes through cars that might yet move
   bool onward = false;    ///< the goal is only on the way to the wish
-  bool shunting = false;  ///< it is turning round between walls, with no route
+  std::optional<double> shunting_to;  ///< the heading to which it turns between walls, with no route
   int attempts = 0;       ///< searches that found no whole route
   int idle_turns = 0;
 };
 BOOST_DESCRIBE_STRUCT(Manoeuvre, (),
-                      (wish, goal, route, expected, whole, pushing, onward, shunting, attempts,
+                      (wish, goal, route, expected, whole, pushing, onward, shunting_to, attempts,
                        idle_turns))
 
 /// The corners still ahead on the way to somewhere far.

@@ -166,7 +166,9 @@ class RouteFollower {
     constexpr double fast_speed = 10;
     constexpr double passing_s = 3;
     constexpr double near_m = 14;
-    double most = infinity;
+    // Any faster, and a car that strays from its route has to stop before it can plan again.
+    constexpr double wary_speed = 8.5;
+    double most = look_.obstacles().empty() ? infinity : wary_speed;
     for (const Obstacle& obstacle : look_.obstacles()) {
       if (!obstacle.driven()) continue;
       const Vec2 apart = obstacle.car->position() - seen_.self.position();

@@ -144,17 +144,20 @@ bool has_to_shunt(const Situation& seen, const Manoeuvre& manoeuvre) {
 }
 
 std::optional<sim::Move> turn_round(const Situation& seen, Manoeuvre& manoeuvre) {
-  constexpr double turned_rad = 0.9;
+  constexpr double turned_rad = 0.7;
+  constexpr int many_changes = 4;
   const Target& goal = manoeuvre.goal;
-  const double heading =
-      goal.stop && goal.heading ? *goal.heading : heading_of(goal.position - seen.self.position());
-  const bool goes_on = manoeuvre.shunting &&
-                       std::abs(wrap_angle(heading - seen.self.motion.pose.heading)) > turned_rad;
-  const bool is_due = seen.self.speed() < slow_speed && (goes_on || has_to_shunt(seen, manoeuvre) ||
-                                                         is_across_its_lane(seen, seen.self));
+  const bool has_a_hard_route = manoeuvre.whole ? manoeuvre.route.direction_changes() >= many_changes
+                                                : manoeuvre.attempts > 0;
+  const double heading = manoeuvre.shunting_to.value_or(
+      goal.stop && goal.heading ? *goal.heading : heading_of(goal.position - seen.self.position()));
+  const bool is_due = seen.self.speed() < slow_speed &&
+                      std::abs(wrap_angle(heading - seen.self.motion.pose.heading)) > turned_rad &&
+                      (manoeuvre.shunting_to || has_to_shunt(seen, manoeuvre) ||
+                       (has_a_hard_route && is_across_its_lane(seen, seen.self)));
   const auto move = is_due ? shunt(seen, heading) : std::nullopt;
   if (move) manoeuvre = {.wish = manoeuvre.wish, .goal = goal, .onward = manoeuvre.onward};
-  manoeuvre.shunting = move.has_value();
+  manoeuvre.shunting_to = move ? std::optional(heading) : std::nullopt;
   return move;
 }
 

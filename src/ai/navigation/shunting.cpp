@@ -27,6 +27,7 @@ std::optional<sim::Move> shunt(const Situation& seen, double heading) {
   }
 
   const LookAhead look(seen);
+  Dice whim = seen.dice("shunt");
   std::optional<sim::Move> best;
   double most = least_turn;
   for (const Candidate& run : candidates_of(seen.ground, seen.vehicle, {seen.self.motion}, moves)) {
@@ -36,7 +37,8 @@ std::optional<sim::Move> shunt(const Situation& seen, double heading) {
                 : slices;
     if ((contact && contact->kind != ContactKind::wall) || length(run.velocity_in(last)) > fastest)
       continue;
-    const double turned = side * cross(direction(pose.heading), run.path[last].facing);
+    // A run that has failed must not be chosen for ever.
+    const double turned = side * cross(direction(pose.heading), run.path[last].facing) * whim.uniform(0.5, 1);
     if (turned > most) std::tie(best, most) = std::pair(run.move, turned);
   }
   if (best) seen.explain("recover", [] { return "turning round between walls, in short runs"; });
