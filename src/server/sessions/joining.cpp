@@ -68,12 +68,14 @@ void admit(Session& session, Room& room, const Entry& entry) {
 
 /// On the worker's loop. Resumes with `then` unless the match would refuse the entry.
 void check_entry(Worker& worker, const Owner& payer, const Entry& entry,
-                 const Session::Resume& resume, const net::Task& then) {
+                 const Session::Resume& resume, const net::Task& then, const net::Task& again) {
   worker.scheduler().submit(payer, [=, &worker] {
     Room* const room = worker.find_room(entry.match);
-    if (room == nullptr || !room->is_open()) return resume(then);
+    if (room == nullptr) return resume(again);  // the loader has yet to post it, or it has gone
+    if (!room->is_open()) return resume([id = entry.match] { throw unknown_match(id); });
     if (room->is_busy()) {
-      return room->on_progress([=, &worker] { check_entry(worker, payer, entry, resume, then); });
+      return room->on_progress(
+          [=, &worker] { check_entry(worker, payer, entry, resume, then, again); });
     }
     room->try_entry(entry, [entry, resume, then](const TriedEntry& tried) {
       resume(tried.refusal ? after_refusal(entry, tried.refusal) : then);
@@ -97,9 +99,10 @@ void enter_by_id(Session& session, const Entry& entry) {
   Worker* const worker = session.services().worker_of(entry.match);
   if (worker == nullptr) return look_elsewhere(session, entry.match, again);
   // Ask first, so that a refusal leaves the session where it was.
-  worker->loop().post([worker, payer = session.owner(), entry, go_in, resume = session.suspend()] {
-    check_entry(*worker, payer, entry, resume, go_in);
-  });
+  worker->loop().post(
+      [worker, payer = session.owner(), entry, go_in, again, resume = session.suspend()] {
+        check_entry(*worker, payer, entry, resume, go_in, again);
+      });
 }
 
 void reply_with_next_snapshot(Session& session, const std::string& id) {
