@@ -118,7 +118,7 @@ void duels_by_class(const Trial& trial) {
 template <Mode::BuiltIn Played>
 void mirror(const Trial& trial) {
   for (const char* driver : {"rookie", "ace"}) {
-    contest(trial, Played, fmt::format("{} {} mirror", name_of(Played), driver), {driver},
+    contest(trial, Played, fmt::format("{} {} mirror", name_of(Mode(Played)), driver), {driver},
             {driver});
   }
 }
