@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Runs Wreckon beside its peers, and prints the ratios.
+# Prints every figure in docs/performance.md.
 #
 #   tools/bench/run.sh [DATA]
 #
 # DATA is a folder of public benchmark files, laid out as docs/performance.md says. Without it, only
-# the comparisons that need no data are run.
+# the benchmarks that need no data are run.
 set -euo pipefail
 data=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/../.."
@@ -17,11 +17,19 @@ run() {
 }
 
 run tools/bench/serving.py
-run build/release/bench_gauntlet
+run tools/bench/worst_address.py --seconds 4
+run tools/bench/faults.py kills --tables 4
+run tools/bench/faults.py fleet
+run tools/bench/journals.py --takeover --matches 100 --turns 150
+run build/release/bench_combat classes 400
+run build/release/bench_combat cost
+run build/release/bench_gauntlet 5040 100000
+run build/release/bench_stuck 1000
 run build/release/bench_physics ${data:+"$data/circuits/tracks/Monza.csv"}
 if [[ -n $data ]]; then
-  run build/release/bench_racing "$data/circuits"
-  run build/release/bench_grids "$data/grids"
+  run build/release/bench_racing "$data/circuits" laps
+  run build/release/bench_racing "$data/circuits" cpu
+  run build/release/bench_grids "$data/grids" 100
   run build/release/bench_parking "$data/parking"
   run tools/bench/ompl/run.sh "$data/parking"
 fi

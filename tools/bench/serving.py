@@ -70,26 +70,25 @@ def compare(matches: int, rounds: int) -> None:
              "firing": play_ours(matches, "--fire"),
              "websocket": play_ours(matches, websocket=True)} for _ in range(rounds)]
 
-    def row(title: str, figure: str, ours: str, beside: str, target: str) -> None:
+    def row(title: str, figure: str, ours: str, beside: str) -> None:
         mine, other = (statistics.median(run[who][figure] for run in runs)
                        for who in (ours, beside))
-        print(f"{title:<52}{mine:>8.0f}{other:>8.0f}{mine / other:>8.2f}  {target}")
+        print(f"{title:<52}{mine:>8.0f}{other:>8.0f}{mine / other:>8.2f}")
 
-    print(f"{f'{matches} matches of {PLAYERS} players':<52}    ours  beside   ratio  target")
-    row("CPU us a turn: the peer's game", CPU, "bare", "peer", "0.33")
-    row("CPU us a turn: armed, with the journal", CPU, "armed", "peer", "0.5")
-    row("  and each player previews and fires every turn", CPU, "firing", "peer", "")
-    row("CPU us a turn: WebSocket beside our TCP", CPU, "websocket", "armed", "1.2")
-    row("KiB a match: the peer's game", MEMORY, "bare", "peer", "0.2")
-    row("KiB a match: armed, with the journal", MEMORY, "armed", "peer", "0.2")
-    row("bytes a client-turn", BYTES, "bare", "peer", "1.25")
+    print(f"{f'{matches} matches of {PLAYERS} players':<52}    ours  beside   ratio")
+    row("CPU us a turn: the peer's game", CPU, "bare", "peer")
+    row("CPU us a turn: armed, with the journal", CPU, "armed", "peer")
+    row("  and each player previews and fires every turn", CPU, "firing", "peer")
+    row("CPU us a turn: WebSocket beside our TCP", CPU, "websocket", "armed")
+    row("KiB a match: the peer's game", MEMORY, "bare", "peer")
+    row("KiB a match: armed, with the journal", MEMORY, "armed", "peer")
+    row("bytes a client-turn", BYTES, "bare", "peer")
 
 
 def hold(matches: int, seconds: int) -> None:
     report = load(matches, "--pace-ms", 1000, "--warm-up", 3, "--turns", seconds)
     print(f"{matches} matches for {report['seconds']:.0f} s, journal on: "
-          f"{report['turns_per_s']:.0f} turns a second, p99 {report['latency_ms']['p99']} ms "
-          "(target 50)")
+          f"{report['turns_per_s']:.0f} turns a second, p99 {report['latency_ms']['p99']} ms")
 
 
 def simulate_threads(rounds: int) -> None:
@@ -108,7 +107,7 @@ def simulate_threads(rounds: int) -> None:
     runs = [(seconds(1), seconds(2), seconds(1, processes=2)) for _ in range(rounds)]
     threads, processes = (statistics.median(run[0] / run[way] for run in runs) for way in (1, 2))
     # Processes share nothing, so they show what this machine's second core is worth.
-    print(f"simulate --matches on two threads: {threads:.2f}x one thread (target 1.8); "
+    print(f"simulate --matches on two threads: {threads:.2f}x one thread; "
           f"as two processes: {processes:.2f}x")
 
 
