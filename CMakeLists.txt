@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(wreckon VERSION 0.1.0 LANGUAGES CXX
+project(wreckon VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Authoritative server for turn-based vehicle combat")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(offline LANGUAGES CXX)
 
-find_package(wreckon 0.1 REQUIRED)
+find_package(wreckon 0.2 REQUIRED)
 
 add_executable(offline main.cpp)
 target_link_libraries(offline PRIVATE wreckon::protocol)
