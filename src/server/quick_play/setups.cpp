@@ -17,7 +17,7 @@ protocol::request::Create wish_in(const content::Field& field) {
   content::Json body = content::Json::object();
   for (const content::Field& member : field.members()) {
     if (member.key() != "title" && member.key() != "wait_ms")
-      body.add(member.key(), member.value());
+      body.add(member.key(), field[member.key()].value());  // which marks the key as known
   }
   protocol::request::Create wish = protocol::parse_create(content::compact_json(body));
   const auto reserves_seat = [](const content::Entry& entry) { return entry.player.has_value(); };
