@@ -1,4 +1,4 @@
-// Runs the real program, and talks to it over TCP.
+// Runs the real program, and what its tests need around it.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -6,19 +6,21 @@ import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { Client } from "wreckon";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = process.env.TESTED_PROGRAM ?? path.join(ROOT, "build/release/wreckon");
-const PUSHES = ["turn", "update", "notice", "decisions"];
 
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(WRECKON_|NOTIFY_SOCKET|WATCHDOG_)/.test(name)),
 );
 const linesOf = (input) => readline.createInterface({ input })[Symbol.asyncIterator]();
 
-export const run = (...args) => promisify(execFile)(PROGRAM, args, { env });
+export const execute = promisify(execFile);
+export const run = (...args) => execute(PROGRAM, args, { env });
 
 /** A folder that lasts as long as the test. */
 export function makeFolder(test) {
@@ -55,23 +57,67 @@ export async function servePostgres(test) {
   return value;
 }
 
-/** `onSend` and `onReceive` see all traffic. */
-export function connect(test, port, { onSend = () => {}, onReceive = () => {} } = {}) {
-  const socket = net.connect({ port, host: "127.0.0.1", noDelay: true });
-  test.after(() => socket.destroy());
-  const lines = linesOf(socket);
-  const receive = async () => {
-    const message = JSON.parse((await lines.next()).value);
-    onReceive(message);
-    return message;
-  };
-  const ask = async (request) => {
-    onSend(request);
-    socket.write(`${JSON.stringify(request)}\n`);
-    for (;;) {
-      const message = await receive();
-      if (!PUSHES.includes(message.type)) return message;
+/** A player who is closed when the test ends. */
+export async function connect(test, port, options) {
+  const client = await Client.connect(`127.0.0.1:${port}`, options);
+  test.after(() => client.close());
+  return client;
+}
+
+/** A certificate for localhost, as the server's flags. */
+export async function makeCertificate(test) {
+  const cwd = makeFolder(test);
+  const key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem";
+  const name = "-subj /CN=localhost -addext subjectAltName=DNS:localhost";
+  await execute("openssl", `req -x509 -out certificate.pem ${key} ${name}`.split(" "), { cwd });
+  return { "tls-cert": path.join(cwd, "certificate.pem"), "tls-key": path.join(cwd, "key.pem") };
+}
+
+/**
+ * A network between clients and a port. It holds bytes for `delayMs` each way, breaks at the first
+ * answer that contains `breakAt`, and passes nothing between `cut()` and `mend()`.
+ */
+export async function relayTo(test, port, delayMs = 0) {
+  const sockets = new Set();
+  let isCut = false;
+  const listener = net.createServer({ noDelay: true }, (client) => {
+    if (isCut) return client.destroy();
+    const server = net.connect({ port, host: "127.0.0.1", noDelay: true });
+    for (const [from, to] of [
+      [client, server],
+      [server, client],
+    ]) {
+      sockets.add(from);
+      from.on("error", () => {});
+      from.on("close", () => setTimeout(() => to.destroy(), delayMs));
+      from.on("data", (bytes) => {
+        if (from === server && relay.breakAt && bytes.includes(relay.breakAt)) {
+          relay.breakAt = undefined;
+          from.destroy();
+        } else {
+          setTimeout(() => to.write(bytes), delayMs);
+        }
+      });
     }
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  const relay = {
+    port: listener.address().port,
+    cut() {
+      isCut = true;
+      for (const socket of sockets) socket.destroy();
+    },
+    mend: () => (isCut = false),
   };
-  return { ask, receive };
+  test.after(() => (relay.cut(), listener.close()));
+  return relay;
+}
+
+/** Gives the first truthy answer. The test's own time limit bounds the wait. */
+export async function eventually(test, question) {
+  for (;;) {
+    const answer = await question();
+    if (answer) return answer;
+    await sleep(20, undefined, { signal: test.signal });
+  }
 }

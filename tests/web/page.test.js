@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test, { after, before } from "node:test";
 import { chromium } from "playwright-core";
+import { Connection } from "wreckon";
 import { connect, makeFolder, run, serve, servePostgres } from "./harness.js";
 
 const options = { timeout: 240_000 };
@@ -139,10 +140,8 @@ test(
 
 test("a designer saves the path file, and sees the change or the error", options, async (t) => {
   const server = await serveYard(t);
-  const client = connect(t, server.tcp);
-  await client.ask({ type: "hello" });
-  const { match } = await client.ask({
-    type: "create",
+  const client = await connect(t, server.tcp);
+  const { match } = await client.create({
     map: "yard",
     cars: 2,
     damage: false,
@@ -242,7 +241,8 @@ test(
   async (t) => {
     const postgres = await servePostgres(t);
     const nodes = [await serveYard(t, { postgres }), await serveYard(t, { postgres })];
-    const client = connect(t, nodes[1].tcp);
+    const client = new Connection(`127.0.0.1:${nodes[1].tcp}`);
+    t.after(() => client.close());
     await client.ask({ type: "hello" });
     const { match } = await client.ask({
       type: "create",

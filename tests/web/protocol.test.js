@@ -5,7 +5,8 @@ import path from "node:path";
 import test from "node:test";
 import Ajv from "ajv";
 import mergePatch from "json-merge-patch";
-import { ROOT, connect, makeFolder, run, serve } from "./harness.js";
+import { Connection } from "wreckon";
+import { ROOT, eventually, makeFolder, run, serve } from "./harness.js";
 
 const MAPS = { race: "oval", arena: "arena", wilderness: "wilderness", trails: "grid" };
 const options = { timeout: 120_000 };
@@ -24,18 +25,28 @@ function check(definition, value) {
 }
 
 async function greet(t, server, name) {
-  const client = connect(t, server.tcp, {
-    onSend: (request) => check("request", request),
-    onReceive(message) {
-      check(`message.${message.type}`, message);
-      check("message", message);
-      client.seen.add(message.type);
-      if (message.type === "snapshot") client.state ??= structuredClone(message.state);
-      if (message.patch)
-        check("state", (client.state = mergePatch.apply(client.state, message.patch)));
-    },
+  const messages = [];
+  const connection = new Connection(`127.0.0.1:${server.tcp}`, {
+    onMessage: (message) => messages.push(message),
   });
-  client.seen = new Set();
+  t.after(() => connection.close());
+  const client = {
+    seen: new Set(),
+    async ask(request) {
+      check("request", request);
+      const reply = await connection.ask(request);
+      messages.splice(0, messages.indexOf(reply) + 1).forEach(follow);
+      return reply;
+    },
+  };
+  function follow(message) {
+    check(`message.${message.type}`, message);
+    check("message", message);
+    client.seen.add(message.type);
+    if (message.type === "snapshot") client.state ??= structuredClone(message.state);
+    if (message.patch)
+      check("state", (client.state = mergePatch.apply(client.state, message.patch)));
+  }
   await client.ask({ type: "hello", protocol: 1, name });
   return client;
 }
@@ -107,8 +118,10 @@ test("the schema describes the lobby's and the designer's messages", options, as
   client.state = undefined;
   await client.ask({ type: "watch", match });
   await client.ask({ type: "overlay", drivers: true });
-  while (!client.seen.has("decisions")) await client.receive();
-  await client.ask({ type: "ping" });
+  await eventually(
+    t,
+    async () => (await client.ask({ type: "ping" }), client.seen.has("decisions")),
+  );
   for (const type of ["started", "error", "catalogue", "left", "overlay", "list", "pong"]) {
     assert.ok(client.seen.has(type), type);
   }
