@@ -1,5 +1,6 @@
 # The program finds share/wreckon beside its own folder, so any prefix works and can be moved.
 install(TARGETS wreckon DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/wreckon.1.gz DESTINATION share/man/man1)
 install(DIRECTORY data/web DESTINATION share/wreckon REGEX "/web/client$" EXCLUDE)
 # In the source, web/client is a link to this folder.
 install(DIRECTORY clients/javascript/ DESTINATION share/wreckon/web/client
@@ -8,7 +9,7 @@ install(FILES packaging/wreckon.conf DESTINATION share/wreckon)
 install(FILES packaging/wreckon.service DESTINATION lib/systemd/system)
 install(FILES packaging/wreckon.sysusers DESTINATION lib/sysusers.d RENAME wreckon.conf)
 # These keep their places beside each other, so that the links between them hold.
-install(FILES README.md DESTINATION share/doc/wreckon OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/wreckon OPTIONAL)
 install(DIRECTORY docs examples schemas DESTINATION share/doc/wreckon OPTIONAL
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY clients/python DESTINATION share/doc/wreckon/clients PATTERN __pycache__ EXCLUDE)

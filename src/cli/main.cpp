@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "commands.hpp"
+#include "manual.hpp"
 #include "wreckon/content/json_reader.hpp"
 
 namespace {
@@ -37,8 +38,15 @@ std::string what_commands_there_are(const CLI::App& app, std::string_view typed)
 
 int run(int argc, char** argv) {
   using namespace wreckon::cli;
-  CLI::App app{"Wreckon: a server for turn-based vehicle combat", "wreckon"};
+  CLI::App app{"A server for turn-based vehicle combat", "wreckon"};
   app.set_version_flag("--version", WRECKON_VERSION);
+  app.add_flag_callback(
+      "--manual",
+      [&app] {
+        std::fputs(manual_page(app).c_str(), stdout);
+        throw CLI::Success();
+      },
+      "Print the manual page, for `man -l -`");
   app.require_subcommand(1);
   for (const auto add : {add_serve, add_simulate, add_tournament, add_check, add_convert, add_route,
                          add_replay, add_loadtest, add_admin, add_backup, add_restore}) {

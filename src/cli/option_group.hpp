@@ -18,9 +18,9 @@ class OptionGroup {
   }
 
   template <class Number>
-  void number(const std::string& name, Number& value, int least, const std::string& help,
-              int most = std::numeric_limits<int>::max()) {
-    add(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
+  CLI::Option* number(const std::string& name, Number& value, int least, const std::string& help,
+                      int most = std::numeric_limits<int>::max()) {
+    return add(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
   }
 
   void choice(const std::string& name, std::string& value, const std::string& help,

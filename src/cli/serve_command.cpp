@@ -34,7 +34,8 @@ void declare_serving(OptionGroup group, ServeOptions& options) {
       ->type_name("FILE");
   group.add("quick-play", settings.quick_play, "The setups for quick play, which it watches")
       ->type_name("FILE");
-  group.number("threads", settings.threads, 1, "Threads that play matches", 1024);
+  group.number("threads", settings.threads, 1, "Threads that play matches", 1024)
+      ->default_str("one for each core");
   group.flag("demo", settings.demo, "Keep a race to watch, and one with an open seat");
   group.number("deadline-ms", settings.deadline_ms, 0, "For matches that set none",
                protocol::most_wait_ms);
