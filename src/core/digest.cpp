@@ -1,6 +1,7 @@
 #include "wreckon/core/digest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/sha.h>
 
 #include <array>

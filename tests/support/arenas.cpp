@@ -1,6 +1,7 @@
 #include "arenas.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "wreckon/ai/gunner.hpp"
 

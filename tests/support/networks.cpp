@@ -1,6 +1,7 @@
 #include "networks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "game/state.hpp"
 #include "racing.hpp"

@@ -1,6 +1,7 @@
 #include "support/stranding.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "game/state.hpp"
 #include "support/scene.hpp"

@@ -3,6 +3,7 @@
 // A variation is the same case with its ends swapped or not, turned about the origin and mirrored.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "parking_case.hpp"
 #include "support/cpu_time.hpp"

@@ -2,6 +2,7 @@
 // Usage: bench_stuck [CARS [FIRST]]        bench_stuck explain|map CAR
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "check/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace wreckon::cli::check {
 namespace {

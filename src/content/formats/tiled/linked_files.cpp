@@ -1,6 +1,7 @@
 #include "formats/tiled/linked_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/text.hpp"
 #include "formats/tiled/xml.hpp"
