@@ -2,6 +2,7 @@
 
 #include "check/check.hpp"
 #include "commands.hpp"
+#include "common_options.hpp"
 
 namespace wreckon::cli {
 
@@ -17,8 +18,7 @@ void add_check(CLI::App& app) {
   command.add_flag("--watch", options->watch, "Check again at each save, until interrupted");
   command.add_option("--chassis", options->chassis,
                      "The car that must fit (default: the catalogue's default)");
-  command.add_option("--catalogue", options->catalogue, "Use this catalogue, not the shipped one")
-      ->envname("WRECKON_CATALOGUE");
+  add_catalogue_option(command, options->catalogue);
   command.callback([options] {
     if (options->watch) check::watch(*options);
     if (!check::run(*options)) throw CLI::RuntimeError();

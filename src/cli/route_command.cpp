@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "commands.hpp"
+#include "common_options.hpp"
 #include "route/picture.hpp"
 #include "route/query_lines.hpp"
 #include "wreckon/content/json.hpp"
@@ -129,9 +130,7 @@ void add_route(CLI::App& app) {
       ->excludes(from, to);
   command.add_option("--chassis", options->chassis, "The car, where a query gives none")
       ->option_text("NAME");
-  command.add_option("--catalogue", options->catalogue, "Replaces the shipped catalogue")
-      ->option_text("FILE")
-      ->envname("WRECKON_CATALOGUE");
+  add_catalogue_option(command, options->catalogue);
   command.add_flag("--json", options->json, "Answer in JSON, as --queries always does");
   command.add_option("--svg", options->svg, "Draw the route, the searched cells and the fields")
       ->option_text("FILE");

@@ -1,9 +1,9 @@
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
-#include <thread>
 
 #include "commands.hpp"
+#include "common_options.hpp"
 #include "mode_options.hpp"
 #include "simulate/run.hpp"
 #include "wreckon/content/load.hpp"
@@ -16,7 +16,6 @@ namespace wreckon::cli {
 namespace {
 
 constexpr int most_simulated_matches = 10'000'000;
-constexpr int most_simulation_threads = 1024;
 
 struct SimulateOptions {
   std::string map;
@@ -88,7 +87,6 @@ void add_simulate(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("simulate", "Play matches with the AI in every car");
   const auto options = std::make_shared<SimulateOptions>();
   simulate::Job& job = options->job;
-  job.threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
   const auto up_to = [](int most) { return CLI::Range(1, most); };
   const auto add_names = [&](const char* flag, std::vector<std::string>& names, const char* help) {
     command.add_option(flag, names, help)
@@ -120,12 +118,8 @@ void add_simulate(CLI::App& app) {
       .add_option("--matches", job.matches, "Play this many, and end with a table for balancing")
       ->check(up_to(most_simulated_matches));
   command.add_option("--setup", options->setup_file, "A file with the body of a create request");
-  command
-      .add_option("--catalogue", options->catalogue,
-                  "A file to use in place of the shipped catalogue")
-      ->envname("WRECKON_CATALOGUE");
-  command.add_option("--threads", job.threads, "Matches to play at once (one for each core)")
-      ->check(up_to(most_simulation_threads));
+  add_catalogue_option(command, options->catalogue);
+  add_threads_option(command, job.threads);
   command.add_flag("--json", job.json, "Print a line of JSON for each match");
   command.add_option("--record", job.record_file,
                      "Write the first match as a spectator would get it");

@@ -4,9 +4,9 @@
 #include <climits>
 #include <csignal>
 #include <fstream>
-#include <thread>
 
 #include "commands.hpp"
+#include "common_options.hpp"
 #include "tournament/search.hpp"
 #include "wreckon/content/fitting.hpp"
 #include "wreckon/content/load.hpp"
@@ -30,7 +30,7 @@ struct TournamentOptions {
   std::optional<int> deadline_ms;
   int matches = 100;
   int candidates = 120;
-  int threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  int threads = 1;
   bool json = false;
 };
 
@@ -139,12 +139,8 @@ void add_tournament(CLI::App& app) {
       .add_option("--deadline-ms", options->deadline_ms,
                   "For an outside program's join, and each of its turns (5000)")
       ->check(CLI::Range(0, protocol::most_wait_ms));
-  command
-      .add_option("--catalogue", options->catalogue,
-                  "A file to use in place of the shipped catalogue")
-      ->envname("WRECKON_CATALOGUE");
-  command.add_option("--threads", options->threads, "Matches to play at once (one for each core)")
-      ->check(CLI::Range(1, 1024));
+  add_catalogue_option(command, options->catalogue);
+  add_threads_option(command, options->threads);
   command.add_flag("--json", options->json, "Print the results as JSON");
   command.add_option("--svg", options->svg_file, "Draw the matrix of results");
   command.callback([options] { run_tournament(*options); });

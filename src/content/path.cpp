@@ -131,4 +131,12 @@ PathPlace Path::locate(Vec2 point, double near_m, double window_m) const {
   return NearestPlace(*this, point, from_m, to_m).between(step_at(*this, from_m), last + 1);
 }
 
+bool is_on_a_road(std::span<const Path> paths, Vec2 point) {
+  return std::ranges::any_of(paths, [&](const Path& path) {
+    const PathPlace place = path.locate(point);
+    const PathPoint road = path.at(place.distance_m);
+    return place.offset_m <= road.left_m && -place.offset_m <= road.right_m;
+  });
+}
+
 }  // namespace wreckon::content

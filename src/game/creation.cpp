@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "outfit.hpp"
+#include "car_building.hpp"
 #include "placement.hpp"
 #include "seats.hpp"
 #include "state.hpp"
@@ -29,12 +29,12 @@ Setup completed(const nav::Atlas& atlas, Setup setup) {
   setup.mode = setup.mode.value_or(map.mode);
   if (!setup.options.empty() && !setup.mode->traits().is_scripted)
     throw Refusal("bad_setup", fmt::format("{} mode takes no options", name_of(*setup.mode)));
-  const int spoken_for = cars_spoken_for(setup);
-  const auto require_cars = [spoken_for](int cars) {
-    if (spoken_for <= cars) return;
+  const int needed_cars = cars_in_seats_and_entries(setup);
+  const auto require_cars = [needed_cars](int cars) {
+    if (needed_cars <= cars) return;
     throw Refusal("bad_setup",
                   fmt::format("seats and entries take {} cars, but the match has room for {}",
-                              spoken_for, cars));
+                              needed_cars, cars));
   };
   require_cars(setup.cars.value_or(most_cars));
 
@@ -43,7 +43,7 @@ Setup completed(const nav::Atlas& atlas, Setup setup) {
       throw Refusal("bad_setup", fmt::format("map \"{}\" cannot host {} mode: {}", map.name,
                                              name_of(*setup.mode), *objection));
     }
-    if (!setup.cars && M::complete(atlas, setup).cars < spoken_for) setup.cars = spoken_for;
+    if (!setup.cars && M::complete(atlas, setup).cars < needed_cars) setup.cars = needed_cars;
     Setup whole = M::complete(atlas, setup);
     require_cars(whole.cars.value());
     whole.turns = std::min(whole.turns.value(), most_turns);

@@ -38,15 +38,6 @@ std::optional<Pose> nearest_road_pose(const content::Map& map, Vec2 point) {
   return nearest;
 }
 
-bool on_a_road(const content::Map& map, Vec2 point) {
-  return std::ranges::any_of(map.paths, [&](const content::Path& path) {
-    const content::PathPlace place = path.locate(point);
-    const content::PathPoint centre = path.at(place.distance_m);
-    return distance(centre.position, point) <=
-           (place.offset_m > 0 ? centre.left_m : centre.right_m);
-  });
-}
-
 /// Whether a body would overlap another car's.
 using IsTaken = std::function<bool(const Box&)>;
 
@@ -87,7 +78,7 @@ std::optional<Pose> search_around(const Table& table, const sim::Car& car, const
   const content::Chassis& chassis = table.catalogue().chassis[car.chassis];
   const auto is_free = [&](const Pose& pose) {
     return !is_taken(sim::body_of(chassis, pose).grown(gap_between_cars_m)) &&
-           has_ground(table, car, pose, Footing::arriving);
+           has_ground(table, car, pose, WallGap::needed);
   };
 
   if (is_free(wanted)) return wanted;
@@ -116,14 +107,14 @@ std::optional<Pose> free_pose_among(const Table& table, const sim::Car& car, con
 
 }  // namespace
 
-bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, Footing footing) {
+bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, WallGap gap) {
   constexpr double leaning_m = 0.05;
   const content::Map& map = table.map();
   const Box body = sim::body_of(table.catalogue().chassis[car.chassis], pose);
   const bool walled_in = roads_are_walled_in(map) || (table.setup.mode->traits().races &&
                                                       map.circuit && map.paths[*map.circuit].walls);
-  return !map.terrain.blocks(body.grown(footing == Footing::standing ? -leaning_m : leaning_m)) &&
-         (!walled_in || on_a_road(map, pose.position));
+  return !map.terrain.blocks(body.grown(gap == WallGap::may_lean ? -leaning_m : leaning_m)) &&
+         (!walled_in || content::is_on_a_road(map.paths, pose.position));
 }
 
 std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted) {

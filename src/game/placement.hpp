@@ -10,12 +10,12 @@ namespace wreckon::game {
 
 /// A car that is standing somewhere may be leaning a little way into a wall. One that is to be put
 /// there needs a gap.
-enum class Footing { standing, arriving };
+enum class WallGap { may_lean, needed };
 
 /// Whether `car` could stand at `pose`, other cars aside: it is clear of the terrain, and not shut
 /// out of the map's roads by their walls.
 bool has_ground(const Table& table, const sim::Car& car, const Pose& pose,
-                Footing footing = Footing::standing);
+                WallGap gap = WallGap::may_lean);
 
 /// The pose nearest to `wanted` at which `car` has ground, and is clear of the other cars that are
 /// not dormant. Absent if there is none nearby, nor on any road.

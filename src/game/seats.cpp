@@ -46,7 +46,7 @@ std::vector<Seat> seats_for(const Setup& setup) {
 
 std::vector<Seat> seats_in(std::string_view saved) { return decode<SavedSeats>(saved).seats; }
 
-int cars_spoken_for(const Setup& setup) {
+int cars_in_seats_and_entries(const Setup& setup) {
   const std::vector<Seat> reserved = reserved_seats(setup);
   const int open_seats = std::max(0, setup.players - static_cast<int>(reserved.size()));
   int seated = open_seats * setup.cars_per_player;

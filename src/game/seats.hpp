@@ -13,7 +13,7 @@ namespace wreckon::game {
 std::vector<Seat> seats_for(const Setup& setup);
 
 /// How many of the first cars it takes to hold every seat and entry.
-int cars_spoken_for(const Setup& setup);
+int cars_in_seats_and_entries(const Setup& setup);
 
 /// Null if the car is in no seat.
 const Seat* seat_with(std::span<const Seat> seats, CarId car);

@@ -4,7 +4,7 @@
 
 namespace wreckon::game {
 
-Stops::Stops(const content::Map& map, double reach_m) : map_(map) {
+StationFinder::StationFinder(const content::Map& map, double reach_m) : map_(map) {
   std::vector<Aabb> areas;
   areas.reserve(map.stations.size());
   for (const content::Station& station : map.stations) {
@@ -13,8 +13,8 @@ Stops::Stops(const content::Map& map, double reach_m) : map_(map) {
   index_ = SpatialIndex(areas);
 }
 
-Stop Stops::nearest(Vec2 point) const {
-  Stop best;
+StationStop StationFinder::nearest(Vec2 point) const {
+  StationStop best;
   map_.terrain.any_repetition(around(point), index_.bounds(), [&](Vec2 shift) {
     index_.for_each_in(around(point - shift), [&](std::size_t i) {
       const content::Station& station = map_.stations[i];
@@ -27,7 +27,7 @@ Stop Stops::nearest(Vec2 point) const {
   return best;
 }
 
-bool serve_when_due(const Table& table, const Stop& stop, sim::Car& car, int& stood_turns,
+bool serve_when_due(const Table& table, const StationStop& stop, sim::Car& car, int& stood_turns,
                     sim::Outcome& outcome, double ammo_share) {
   constexpr double standing_speed = 1;
   // Where cars cannot stop, they are served as they come by.
@@ -49,7 +49,7 @@ bool serve_when_due(const Table& table, const Stop& stop, sim::Car& car, int& st
 void StationVisits::settle(const Table& table, sim::Outcome& outcome, double ammo_share) {
   stood_turns.resize(table.map().stations.empty() ? 0 : table.world.cars.size());
   if (stood_turns.empty()) return;
-  const Stops stops(table.map());
+  const StationFinder stops(table.map());
   for (sim::Car& car : table.world.cars) {
     if (car.active())
       serve_when_due(table, stops.nearest(car.position()), car, stood_turns[car.id - 1], outcome,
@@ -59,7 +59,7 @@ void StationVisits::settle(const Table& table, sim::Outcome& outcome, double amm
 
 bool StationVisits::is_waiting(const Table& table, const sim::Car& car) const {
   if (stood_turns.empty() || stood_turns[car.id - 1] == 0) return false;
-  const Stop stop = Stops(table.map()).nearest(car.position());
+  const StationStop stop = StationFinder(table.map()).nearest(car.position());
   return stop.station != nullptr && stood_turns[car.id - 1] <= stop.station->turns;
 }
 

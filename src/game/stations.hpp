@@ -5,20 +5,20 @@
 // Serving cars at stations, in every mode.
 namespace wreckon::game {
 
-struct Stop {
+struct StationStop {
   const content::Station* station = nullptr;
   Vec2 position;
   double outside_m = infinity;  ///< 0 or less within its radius
 };
 
 /// The stations of one tile, found from any repetition.
-class Stops {
+class StationFinder {
  public:
   /// A station is found from `reach_m` beyond its radius.
-  explicit Stops(const content::Map& map, double reach_m = 0);
+  explicit StationFinder(const content::Map& map, double reach_m = 0);
 
   /// Has no station if `point` is nowhere near one.
-  Stop nearest(Vec2 point) const;
+  StationStop nearest(Vec2 point) const;
 
  private:
   const content::Map& map_;
@@ -28,7 +28,7 @@ class Stops {
 /// Counts one more turn of the car's stay at `stop`, or ends it. In the turn that the stay is as
 /// long as the station asks, the car is served and this gives true. `ammo_share` is the mode's full
 /// load.
-bool serve_when_due(const Table& table, const Stop& stop, sim::Car& car, int& stood_turns,
+bool serve_when_due(const Table& table, const StationStop& stop, sim::Car& car, int& stood_turns,
                     sim::Outcome& outcome, double ammo_share = 1);
 
 /// The stays of a mode whose cars are all there from the start.

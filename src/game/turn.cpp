@@ -1,5 +1,6 @@
 #include "wreckon/sim/turn.hpp"
 
+#include "car_events.hpp"
 #include "placement.hpp"
 #include "state.hpp"
 #include "tally.hpp"
@@ -13,8 +14,8 @@ namespace {
 
 struct GatheredOrders {
   std::vector<sim::Orders> orders;  ///< one for each car
-  std::vector<std::pair<std::size_t, int>>
-      on_routes;  ///< each such car, and the points that it dropped
+  /// The index of each car that followed a route, and how many points it dropped.
+  std::vector<std::pair<std::size_t, int>> on_routes;
 };
 
 std::vector<sim::Event> accept_resignations(State& state, std::span<const PlayerOrders> orders) {
@@ -128,14 +129,7 @@ void retire_lost_cars(State& state, sim::Outcome& outcome) {
     ai::Navigator& navigator = state.records[i].navigator;
     // A player who asked for somewhere unreachable loses the point, not the car.
     if (!navigator.gave_up || !navigator.via.empty()) continue;
-    if (car.active()) {
-      car.status = sim::Status::retired;
-      outcome.events.push_back({.type = sim::EventType::retire,
-                                .t = 1,
-                                .car = car.id,
-                                .at = car.position(),
-                                .reason = "no_route"});
-    }
+    if (car.active()) retire_car(car, "no_route", outcome);
     navigator = {};
   }
 }
@@ -152,24 +146,12 @@ void forget_routes_of_respawned(State& state, const sim::Outcome& outcome) {
 void free_covered_cars(const Table& table, sim::Outcome& outcome) {
   for (sim::Car& car : table.world.cars) {
     if (car.dormant || has_ground(table, car, car.motion.pose)) continue;
-    const auto pose = free_pose_near(table, car, car.motion.pose);
-    if (pose) {
-      outcome.events.push_back({.type = sim::EventType::moved,
-                                .t = 1,
-                                .car = car.id,
-                                .at = car.position(),
-                                .to = pose->position});
-      // Its track now ends somewhere that it is not.
-      std::erase_if(outcome.tracks, [&](const sim::Track& track) { return track.car == car.id; });
-    } else if (car.drivable()) {
-      car.status = sim::Status::retired;
-      outcome.events.push_back({.type = sim::EventType::retire,
-                                .t = 1,
-                                .car = car.id,
-                                .at = car.position(),
-                                .reason = "no_room"});
+    if (const auto pose = free_pose_near(table, car, car.motion.pose)) {
+      move_car(car, *pose, std::nullopt, outcome);
+      continue;
     }
-    car.motion = {.pose = pose.value_or(car.motion.pose)};
+    if (car.drivable()) retire_car(car, "no_room", outcome);
+    car.motion = {.pose = car.motion.pose};
   }
 }
 

@@ -13,6 +13,7 @@
 #include "wire.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
+#include "wreckon/core/text.hpp"
 
 namespace wreckon::protocol {
 namespace reading {
@@ -239,8 +240,7 @@ Request request_in(const Field& body) {
 
 /// The result lasts until this thread's next call.
 Field parse_object(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
 
   thread_local simdjson::dom::parser parser;
   if (parser.max_depth() != most_depth && parser.allocate(0, most_depth) != simdjson::SUCCESS) {

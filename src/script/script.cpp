@@ -9,15 +9,10 @@
 #include "sandbox.hpp"
 #include "wreckon/content/mode.hpp"
 #include "wreckon/core/digest.hpp"
+#include "wreckon/core/text.hpp"
 
 namespace wreckon::script {
 namespace {
-
-/// Without the byte order mark that some editors write.
-std::string_view code_in(std::string_view source) {
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  return source.starts_with(mark) ? source.substr(mark.size()) : source;
-}
 
 std::optional<std::string> why_unusable(const std::string& name, std::string_view source) {
   const auto mode = content::Mode::named(name);
@@ -39,7 +34,7 @@ Script::Script(std::string source, const std::string& file, Listener listener)
       version_(digest(source_)),
       listener_(std::move(listener)) {
   if (auto why = why_unusable(name_, source_)) throw content::BadContent({{file, 0, "", *why}});
-  Sandbox trial(code_in(source_), file, listener_);
+  Sandbox trial(without_byte_order_mark(source_), file, listener_);
   manifest_ = read_manifest(trial, source_, file);
 }
 
@@ -52,7 +47,7 @@ std::unique_ptr<Sandbox> Script::take_sandbox() const {
     return sandbox;
   }
   // Faults are stored and shown to clients, so they do not name the folder.
-  return std::make_unique<Sandbox>(code_in(source_), name_ + ".lua", listener_);
+  return std::make_unique<Sandbox>(without_byte_order_mark(source_), name_ + ".lua", listener_);
 }
 
 std::optional<content::Problem> Script::run(Host& host,

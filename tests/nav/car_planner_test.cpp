@@ -10,7 +10,7 @@ namespace wreckon::nav::planner_tests {
 namespace {
 
 constexpr CarShape saloon{4.5, 1.8, 0.9, 4.2};
-constexpr Tariff by_length{.reverse = 1, .direction_change = 0};
+constexpr RouteCosts by_length{.reverse = 1, .direction_change = 0};
 
 CarQuery query_between(const Pose& from, const Pose& to) {
   return {.car = saloon, .from = from, .to = {to.position, to.heading}};
@@ -142,12 +142,12 @@ TEST_CASE("a route pays for reversing and for changing direction") {
   const AtlasPtr atlas = test::atlas_from(test::empty_square);
   CarQuery query = query_between({}, {{0, 1}, pi});
   CHECK(plan_journey(atlas->fields(), query).route.direction_changes() == 2);
-  query.tariff.direction_change = 30;
+  query.costs.direction_change = 30;
   CHECK(plan_journey(atlas->fields(), query).route.direction_changes() == 0);
 
   query = query_between({}, {{-20, 0}, 0});
   CHECK(plan_journey(atlas->fields(), query).route.length_m() == Approx(20));
-  query.tariff.reverse = 20;
+  query.costs.reverse = 20;
   CHECK(plan_journey(atlas->fields(), query).route.arcs.front().gear() == 1);
 }
 
@@ -155,8 +155,8 @@ TEST_CASE("smoothing moves a route away from what it would brush past") {
   const AtlasPtr atlas = test::atlas_from(test::empty_square);
   CarQuery query = query_between({{-20, 0}, 0}, {{20, 0}, 0});
   query.obstacles = {{{0, 3}, {1, 0}, 2, 2}};
-  query.tariff.comfort_m = 1;
-  query.tariff.crowding = 2;
+  query.costs.comfort_m = 1;
+  query.costs.crowding = 2;
   const Plan plan = plan_journey(atlas->fields(), query);
   double least_m = infinity;
   for (const Pose& pose : poses_along(plan.route, saloon, 0.1)) {

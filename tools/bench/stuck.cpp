@@ -38,7 +38,7 @@ std::string best_case(const game::Match& match) {
                    {.car = nav::shape_of(match.atlas()->catalogue().chassis[car.chassis]),
                     .from = car.motion.pose,
                     .to = {goal.position, heading_of(goal.tangent)},
-                    .tariff = {.direction_change = 10}});
+                    .costs = {.direction_change = 10}});
   return fmt::format("{}: {:.0f} m, {} changes of direction", name_of(plan.verdict),
                      plan.route.length_m(), plan.route.direction_changes());
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <algorithm>
 #include "wreckon/content/loadout.hpp"
 #include "wreckon/content/mode.hpp"
 #include "wreckon/content/path.hpp"

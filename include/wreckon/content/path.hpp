@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -74,5 +75,8 @@ struct Path {
 
 /// Readies `at` and `locate` on a path whose centre line and length are filled in.
 void set_milestones(Path& path);
+
+/// Whether the point lies between the edges of any of these paths.
+bool is_on_a_road(std::span<const Path> paths, Vec2 point);
 
 }  // namespace wreckon::content

@@ -13,4 +13,10 @@ inline bool is_longer_than(std::string_view text, std::size_t most) {
          static_cast<std::size_t>(std::ranges::count_if(text, starts_character)) > most;
 }
 
+/// Without the mark that some editors put at the start of UTF-8 text.
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
 }  // namespace wreckon

@@ -92,6 +92,7 @@ class Course {
  private:
   struct Caches;
 
+  void index_samples();
   CourseFix fix_on(const CoursePlace& near, double window_m, Vec2 point) const;
   std::vector<CourseFix> fixes_near(Vec2 point, double radius_m) const;
 

@@ -9,7 +9,7 @@
 namespace wreckon::nav {
 
 /// What a route pays, in metres of forward driving.
-struct Tariff {
+struct RouteCosts {
   double reverse = 1.1;           ///< for each metre
   double direction_change = 0.8;  ///< each
   double bend = 0;                ///< for each metre, times its curvature squared
@@ -29,7 +29,7 @@ struct CarQuery {
   CarShape car;
   Pose from;
   Destination to;
-  Tariff tariff;
+  RouteCosts costs;
   double margin_m = 0.02;    ///< the gap to keep, save near an end that is itself closer to a wall
   Gear gear = 0;             ///< the way that the car is moving
   Gear arrival_gear = 0;     ///< the way that it will go on
@@ -51,7 +51,7 @@ struct Plan {
   int expanded = 0;
 };
 
-double price_of(const Route& route, const Tariff& tariff);
+double price_of(const Route& route, const RouteCosts& costs);
 
 /// Which end, if either, leaves no room for the car.
 std::optional<Verdict> blocked_end(const content::Terrain& terrain, const CarQuery& query);

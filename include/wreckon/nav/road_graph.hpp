@@ -22,7 +22,7 @@ struct Leg {
 
   Leg reversed() const { return {road, !reverse, shift}; }
   /// A number for the road and the direction, the same in every repetition.
-  std::uint32_t way() const { return 2 * road + (reverse ? 1 : 0); }
+  std::uint32_t directed_road() const { return 2 * road + (reverse ? 1 : 0); }
   bool operator==(const Leg&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Leg, (), (road, reverse, shift))
@@ -96,7 +96,7 @@ class RoadGraph {
   /// The legs that lead on from the end of `leg`, without turning back.
   std::vector<Leg> exits_after(const Leg& leg) const;
   /// Whether every way on from `leg` ends in having to turn back.
-  bool dead_end(const Leg& leg) const { return dead_ends_[leg.way()]; }
+  bool dead_end(const Leg& leg) const { return dead_ends_[leg.directed_road()]; }
 
   /// The shortest drive that sets off along `from` and passes `to` in either direction.
   RoadDistance distance_by_road(const RoadPlace& from, const RoadPlace& to,
@@ -120,9 +120,9 @@ class RoadGraph {
   /// As `exits_after`, with no list made.
   template <class Visit>
   void for_each_exit(const Leg& leg, Visit&& visit) const {
-    const auto& [junction, back_shift] = arrivals_[leg.way()];
+    const auto& [junction, back_shift] = arrivals_[leg.directed_road()];
     for (Leg exit : junctions_[junction].exits) {
-      if (exit.way() == leg.reversed().way()) continue;
+      if (exit.directed_road() == leg.reversed().directed_road()) continue;
       // Rounded anew, so that a leg compares equal to itself however it was reached.
       exit.shift = exit.shift == back_shift ? leg.shift
                                             : atlas_->map().terrain.shift_toward(
@@ -138,7 +138,7 @@ class RoadGraph {
   const Atlas* atlas_;
   std::vector<Road> roads_;
   std::vector<Junction> junctions_;
-  std::vector<Arrival> arrivals_;  ///< by way
+  std::vector<Arrival> arrivals_;  ///< by directed road
   std::vector<bool> dead_ends_;
   std::vector<Piece> pieces_;
   SpatialIndex piece_index_;

@@ -33,7 +33,7 @@ const SearchLevel& level_of(const Manoeuvre& manoeuvre) {
 constexpr int layout_cost = 100;
 
 /// A change of direction takes about two turns, in which the car could have gone a long way.
-constexpr nav::Tariff driving_tariff{
+constexpr nav::RouteCosts driving_costs{
     .reverse = 1.5, .direction_change = 22, .bend = 22, .comfort_m = 1.2, .crowding = 1};
 /// The car is planned this much smaller all round, so that it can start while touching something.
 constexpr double shrink_m = 0.04;
@@ -101,7 +101,7 @@ nav::CarQuery query_for(const Situation& seen, const Manoeuvre& manoeuvre, Stand
       .car = car,
       .from = seen.self.motion.pose,
       .to = {goal.position, level.any_heading ? std::nullopt : goal.heading, goal.radius_m},
-      .tariff = driving_tariff,
+      .costs = driving_costs,
       .margin_m = shrink_m + level.margin_m,
       .gear = (speed > moving_speed) - (speed < -moving_speed),
       .arrival_gear = goal.stop ? 0 : 1,
@@ -165,8 +165,8 @@ void reconsider(const Situation& seen, Manoeuvre& manoeuvre, const Target& wish)
   if (!other.whole) return;
   const Vec2 along = wish.heading ? direction(*wish.heading) : Vec2{};
   const double head_start_m = dot(other.goal.position - manoeuvre.goal.position, along);
-  if (manoeuvre.onward || (!other.onward && price_of(other.route, driving_tariff) <
-                                                price_of(manoeuvre.route, driving_tariff) +
+  if (manoeuvre.onward || (!other.onward && price_of(other.route, driving_costs) <
+                                                price_of(manoeuvre.route, driving_costs) +
                                                     std::max(0.0, head_start_m))) {
     manoeuvre = std::move(other);
   }
@@ -186,8 +186,8 @@ bool plan_manoeuvre(const Situation& seen, Manoeuvre& manoeuvre, bool may_push) 
     nav::Plan other =
         search(seen, query_for(seen, closer, Standing::stopped_cars), level_of(closer).effort);
     if (other.verdict == nav::Verdict::found &&
-        price_of(other.route, driving_tariff) <
-            price_of(plan.route, driving_tariff) - driving_tariff.direction_change) {
+        price_of(other.route, driving_costs) <
+            price_of(plan.route, driving_costs) - driving_costs.direction_change) {
       plan = std::move(other);
     }
   }

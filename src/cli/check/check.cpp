@@ -61,8 +61,10 @@ Report inspect(const fs::path& given, const std::shared_ptr<const content::Catal
                const Options& options) {
   Report report{given};
   try {
-    if (content::has_script_extension(given))
-      return inspect_script(catalogue, options, report), report;
+    if (content::has_script_extension(given)) {
+      inspect_script(catalogue, options, report);
+      return report;
+    }
     report.file = content::find_map(given.string());
     const std::string text = content::read_file(report.file);
     Json document = content::native_document(text, report.file, {}, &report.notes);

@@ -16,12 +16,8 @@ Box body_at_spawn(const Inspection& inspection, const content::Spawn& spawn) {
 }
 
 bool shut_out_of_the_race(const content::Map& map, Vec2 point) {
-  if (!map.is_raced() || !map.paths[*map.circuit].walls) return false;
-  return std::ranges::none_of(map.paths, [&](const content::Path& path) {
-    const content::PathPlace place = path.locate(point);
-    const content::PathPoint road = path.at(place.distance_m);
-    return place.offset_m <= road.left_m && -place.offset_m <= road.right_m;
-  });
+  return map.is_raced() && map.paths[*map.circuit].walls &&
+         !content::is_on_a_road(map.paths, point);
 }
 
 /// The cross-section of the course at which a car there starts a race.

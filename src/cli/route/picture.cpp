@@ -80,13 +80,13 @@ void draw_driving(Svg& svg, const nav::CarShape& car, std::span<const Pose> pose
   }
 }
 
-struct Drawing {
+struct DrawnRoute {
   Query query;
   Answer answer;
   std::vector<Vec2> line;  ///< this and the query's ends are in metres
 };
 
-void draw_route(Svg& svg, const Drawing& drawing, const std::string& colour) {
+void draw_route(Svg& svg, const DrawnRoute& drawing, const std::string& colour) {
   const auto& [query, answer, line] = drawing;
   svg.polyline(line, {.stroke = colour, .width_px = 2.5});
   if (query.is_for_a_car()) draw_driving(svg, query.car, answer.poses, colour);
@@ -106,10 +106,10 @@ void draw_route(Svg& svg, const Drawing& drawing, const std::string& colour) {
 Svg picture_of(const content::Map& map, Router& router, std::span<const Query> queries) {
   nav::Trace trace;
   router.answer(queries.front(), &trace);
-  std::vector<Drawing> drawings;
+  std::vector<DrawnRoute> drawings;
   Aabb view;
   for (const Query& query : queries) {
-    auto& [shown, answer, line] = drawings.emplace_back(Drawing{query, router.answer(query)});
+    auto& [shown, answer, line] = drawings.emplace_back(DrawnRoute{query, router.answer(query)});
     for (const Pose& pose : answer.poses) line.push_back(router.in_metres(pose.position, answer));
     for (End* end : {&shown.from, &shown.to}) {
       end->position = router.in_metres(end->position, answer);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "wreckon/content/problem.hpp"
+#include "wreckon/core/text.hpp"
 
 namespace wreckon::cli::route {
 
@@ -17,10 +18,8 @@ QueryLines::QueryLines(std::string file)
 }
 
 std::optional<std::string> QueryLines::next() {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (std::optional<std::string> line = read_line()) {
-    if (line->starts_with(byte_order_mark)) line->erase(0, byte_order_mark.size());
-    boost::trim(*line);
+    *line = boost::trim_copy(std::string(without_byte_order_mark(*line)));
     if (!line->empty() && !line->starts_with("//") && !line->starts_with('#')) return line;
   }
   if (!input_.eof()) refuse("cannot read it: " + std::generic_category().message(errno));

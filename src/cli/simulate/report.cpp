@@ -10,18 +10,18 @@ namespace wreckon::cli::simulate {
 namespace {
 
 /// Each car with its place, best first. Cars that the mode does not rank come last.
-std::vector<std::pair<int, const Entrant*>> ranking_of(const PlayedMatch& played) {
+std::vector<std::pair<int, const Participant*>> ranking_of(const PlayedMatch& played) {
   std::map<CarId, int> places;
   for (const CarId car : played.match.result()->places) places.emplace(car, places.size() + 1);
-  std::vector<std::pair<int, const Entrant*>> ranking;
-  for (const auto& [id, car] : played.roll) {
+  std::vector<std::pair<int, const Participant*>> ranking;
+  for (const auto& [id, car] : played.participants) {
     ranking.emplace_back(places.emplace(id, places.size() + 1).first->second, &car);
   }
   std::ranges::sort(ranking);
   return ranking;
 }
 
-std::string_view status_of(const game::Match& match, const Entrant& car) {
+std::string_view status_of(const game::Match& match, const Participant& car) {
   const bool left = car.status == sim::Status::active && match.world().find(car.id) == nullptr;
   return left ? "withdrawn" : name_of(car.status);
 }
@@ -42,7 +42,7 @@ nlohmann::ordered_json shooting_json(const game::WeaponTally& tally) {
   return {{"shots", tally.shots}, {"hits", tally.hits}, {"damage", hundredths(tally.damage)}};
 }
 
-nlohmann::ordered_json car_json(const game::Match& match, const Entrant& car, int place) {
+nlohmann::ordered_json car_json(const game::Match& match, const Participant& car, int place) {
   const content::Catalogue& catalogue = match.atlas()->catalogue();
   const game::Tally& tally = car.tally;
   std::vector<double> laps(tally.laps_s.size());

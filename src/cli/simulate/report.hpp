@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "roll.hpp"
+#include "played_match.hpp"
 
 // What `simulate` prints. All text ends in a line break.
 namespace wreckon::cli::simulate {

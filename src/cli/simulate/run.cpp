@@ -101,15 +101,15 @@ PlayedMatch play_match(const Job& job, int index, ProgressReport& progress) {
   if (match.phase() == game::Phase::waiting) match.start();
   const Job unwatched;
   Onlooker onlooker(index == 0 ? job : unwatched, match);
-  Roll roll;
+  Participants participants;
   while (match.phase() == game::Phase::running) {
-    if (match.mode().traits().cars_come_and_go) call_roll(match, roll);
+    if (match.mode().traits().cars_come_and_go) update_participants(match, participants);
     onlooker.advance(match);
     progress.note(index, match);
   }
   onlooker.finish(match);
-  call_roll(match, roll);
-  return {std::move(match), std::move(roll)};
+  update_participants(match, participants);
+  return {std::move(match), std::move(participants)};
 }
 
 }  // namespace

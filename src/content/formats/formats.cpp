@@ -6,6 +6,7 @@
 #include "formats/text.hpp"
 #include "formats/tiled/xml.hpp"
 #include "wreckon/content/load.hpp"
+#include "wreckon/core/text.hpp"
 
 namespace wreckon::content {
 namespace {

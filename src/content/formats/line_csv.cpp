@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "formats/csv_cells.hpp"
 #include "formats/formats.hpp"
 #include "formats/surveyed_line.hpp"
-#include "formats/table.hpp"
 #include "formats/text.hpp"
 #include "geometry/outlines.hpp"
 #include "limits.hpp"

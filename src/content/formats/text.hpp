@@ -11,7 +11,6 @@ namespace wreckon::content {
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view text);
 std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
-std::string_view without_byte_order_mark(std::string_view text);
 /// Changes only ASCII letters.
 std::string lower_case(std::string_view text);
 /// A finite number that is the whole of `text`.

@@ -58,7 +58,7 @@ class Follower {
         odometer_(odometer),
         competitor_(competitor) {}
 
-  Passing follow(const sim::Track& track) && {
+  LapProgress follow(const sim::Track& track) && {
     const Vec2 shift = table_.map().terrain.shift_toward(graph_.at(competitor_.on_course).position,
                                                          track.start.position);
     // Between walls, a car's place is needed only twice a turn.
@@ -193,7 +193,7 @@ class Follower {
   Odometer& odometer_;
   ai::Competitor& competitor_;
   double t_ = 0;
-  Passing passing_;
+  LapProgress passing_;
 };
 
 }  // namespace
@@ -202,8 +202,8 @@ double laps_that_count(const nav::Course& course, const Odometer& odometer) {
   return odometer.missed ? 2 * next_laps(course, odometer) - odometer.laps : odometer.laps;
 }
 
-Passing follow(const Table& table, const sim::Car& car, const sim::Track& track, Odometer& odometer,
-               ai::Competitor& competitor) {
+LapProgress follow(const Table& table, const sim::Car& car, const sim::Track& track,
+                   Odometer& odometer, ai::Competitor& competitor) {
   return Follower(table, car, odometer, competitor).follow(track);
 }
 

@@ -34,14 +34,14 @@ inline int next_checkpoint(const Odometer& odometer, int count) {
 double laps_that_count(const nav::Course& course, const Odometer& odometer);
 
 /// What one turn has brought a car.
-struct Passing {
+struct LapProgress {
   std::optional<double> line_t;    ///< when it crossed the finish line, from 0 to 1
   std::vector<sim::Event> events;  ///< `missed`, `wrong_way` and `penalty`
 };
 
 /// Moves the odometer, and the competitor's place on the course, on by one turn.
-Passing follow(const Table& table, const sim::Car& car, const sim::Track& track, Odometer& odometer,
-               ai::Competitor& competitor);
+LapProgress follow(const Table& table, const sim::Car& car, const sim::Track& track,
+                   Odometer& odometer, ai::Competitor& competitor);
 
 /// Finds a car that has been put down, or whose course has changed, within half a lap of where the
 /// odometer has it. Checkpoints behind it count as passed, but only up to `limit_laps`.

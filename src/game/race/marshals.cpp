@@ -1,5 +1,6 @@
 #include "marshals.hpp"
 
+#include "car_events.hpp"
 #include "wreckon/ai/pilot.hpp"
 #include "wreckon/nav/course.hpp"
 #include "wreckon/nav/passage.hpp"
@@ -19,8 +20,8 @@ constexpr double blocking_range_m = 20;
 constexpr double off_road_m = 1;
 
 /// A free place beside the road, as near as may be to the competitor's.
-std::optional<Pose> lay_by(const Table& table, const sim::Car& towed,
-                           const ai::Competitor& competitor) {
+std::optional<Pose> place_beside_road(const Table& table, const sim::Car& towed,
+                                      const ai::Competitor& competitor) {
   constexpr int places_tried = 200;
   const nav::CourseGraph& graph = table.atlas.course().graph();
   const content::Terrain& terrain = table.map().terrain;
@@ -47,28 +48,14 @@ std::optional<Pose> lay_by(const Table& table, const sim::Car& towed,
   return std::nullopt;
 }
 
-/// The lay-by is behind the walls, so a runner is out of the race.
+/// The place is behind the walls, so a runner is out of the race.
 bool tow(const Table& table, sim::Car& car, ai::Competitor& competitor, sim::Outcome& outcome) {
-  const auto pose = lay_by(table, car, competitor);
+  const auto pose = place_beside_road(table, car, competitor);
   if (!pose) return false;
-  outcome.events.push_back({.type = sim::EventType::moved,
-                            .t = 1,
-                            .car = car.id,
-                            .at = car.position(),
-                            .to = pose->position,
-                            .reason = "towed"});
-  std::erase_if(outcome.tracks, [&](const sim::Track& track) { return track.car == car.id; });
-  car.motion = {.pose = *pose};
+  move_car(car, *pose, "towed", outcome);
   competitor.blocks.clear();
   competitor.parked = true;
-  if (car.active()) {
-    car.status = sim::Status::retired;
-    outcome.events.push_back({.type = sim::EventType::retire,
-                              .t = 1,
-                              .car = car.id,
-                              .at = car.position(),
-                              .reason = "towed"});
-  }
+  if (car.active()) retire_car(car, "towed", outcome);
   return true;
 }
 
@@ -94,7 +81,7 @@ bool holds_up_the_race(const Table& table, const sim::Car& car,
   return holds_up;
 }
 
-bool has_had_its_time(const Standstill& standstill) {
+bool is_due_for_towing(const Standstill& standstill) {
   return standstill.holding_up_turns >= (standstill.shunting ? shunting_turns : parked_turns);
 }
 
@@ -179,7 +166,7 @@ void clear_blockages(const Table& table, std::span<Standstill> standstills,
     const bool holds_up =
         !competitor.blocks.empty() && holds_up_the_race(table, car, standstills, field);
     standstill.holding_up_turns = holds_up ? standstill.holding_up_turns + 1 : 0;
-    if (has_had_its_time(standstill) || (stage && !car.active() && car.speed() < 1))
+    if (is_due_for_towing(standstill) || (stage && !car.active() && car.speed() < 1))
       tow(table, car, competitor, outcome);
   }
   for (const sim::Car& runner : table.world.cars) {

@@ -138,17 +138,17 @@ void Race::settle(const Table& table, sim::Outcome& outcome) {
 void Race::time_car(const Table& table, const sim::Car& car, sim::Outcome& outcome) {
   RaceCard& card = cards[car.id - 1];
   const sim::Track* track = outcome.track_of(car.id);
-  race::Passing passing;
+  race::LapProgress progress_made;
   if (track != nullptr)
-    passing = race::follow(table, car, *track, card.odometer, field[car.id - 1]);
+    progress_made = race::follow(table, car, *track, card.odometer, field[car.id - 1]);
   if (has_finished(card) || card.out_at_laps) return;
-  for (sim::Event& event : passing.events) {
+  for (sim::Event& event : progress_made.events) {
     card.penalties_s += event.seconds.value_or(0);
     outcome.events.push_back(std::move(event));
   }
   // A changed map may have put the line behind the car.
   if (card.odometer.checkpoints < (card.laps_done + 1) * checkpoints) return;
-  const double crossed_s = table.turn - 1 + passing.line_t.value_or(1);
+  const double crossed_s = table.turn - 1 + progress_made.line_t.value_or(1);
   const double ended_s = crossed_s + card.penalties_s;
   outcome.events.push_back(
       {.type = sim::EventType::lap,
@@ -233,14 +233,14 @@ std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const
       cards[std::ranges::find(field, 1, &ai::Competitor::place) - field.begin()];
   // Once there is a winner, the others have as long again to finish.
   constexpr double least_grace_s = 300;
-  const bool flagged =
+  const bool grace_is_over =
       has_finished(leader) &&
       table.turn > leader.last_lap_ended_s + std::max(leader.last_lap_ended_s, least_grace_s);
-  if (running && !out_of_turns && !flagged) return std::nullopt;
+  if (running && !out_of_turns && !grace_is_over) return std::nullopt;
   Result result{.places = std::vector<CarId>(field.size())};
   for (const sim::Car& car : table.world.cars) result.places[field[car.id - 1].place - 1] = car.id;
   const bool all_out = leader.out_at_laps.has_value();
-  result.reason = running && !flagged ? "turn_limit" : all_out ? "draw" : "finished";
+  result.reason = running && !grace_is_over ? "turn_limit" : all_out ? "draw" : "finished";
   if (!all_out) result.winners = {result.places.front()};
   return result;
 }

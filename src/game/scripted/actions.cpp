@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "arguments.hpp"
-#include "outfit.hpp"
+#include "car_building.hpp"
 #include "placement.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/sim/damage.hpp"

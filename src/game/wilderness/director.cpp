@@ -1,7 +1,7 @@
 #include "director.hpp"
 
+#include "car_building.hpp"
 #include "entrance.hpp"
-#include "outfit.hpp"
 #include "placement.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/sim/damage.hpp"
@@ -13,14 +13,14 @@ constexpr int most_gangs_in_a_wave = 5;
 constexpr int largest_wave_gang = 32;
 /// At a peak of 1, a wave is called off once it has cost the travellers this share of their
 /// condition.
-constexpr double relenting_share = 0.4;
+constexpr double call_off_share = 0.4;
 /// Or this share of the weakest side among them, since one side is all that it takes to be wrecked.
-constexpr double relenting_share_of_a_side = 0.7;
+constexpr double call_off_share_of_a_side = 0.7;
 /// A wave waits this much longer for travellers who are badly hurt, or are fighting other pirates.
 constexpr int longest_respite_turns = 60;
 constexpr double badly_hurt_side = 0.5;
 /// A gang is fighting the travellers if the enemy nearest to it is this near one of them.
-constexpr double upon_them_m = 30;
+constexpr double attacking_m = 30;
 /// Of the waves that a map gets if it has none.
 constexpr double usual_peak = 0.75;
 constexpr int longest_ebb_turns = 60;
@@ -51,37 +51,37 @@ double weakest_side_of(const content::Catalogue& catalogue, const sim::Car& car)
   return least;
 }
 
-struct Prospects {
+struct Pressure {
   std::vector<const sim::Car*> travellers;  ///< still in play
   double strength = 0;
   double condition = 0;     ///< the mean, with the fallen at 0
   double weakest_side = 1;  ///< of any that is in play
-  double against = 0;       ///< the strength of the gangs sent, and of others that are upon them
-  bool beset = false;       ///< by a gang that was not sent
+  double against = 0;       ///< the strength of the gangs sent, and of others that attack them
+  bool attacked = false;    ///< by a gang that was not sent
 };
 
-Prospects prospects_of(const Table& table, const Population& population) {
-  Prospects prospects;
+Pressure pressure_on_travellers(const Table& table, const Population& population) {
+  Pressure pressure;
   for (const sim::Car& car : population.travellers_in(table)) {
     if (!car.drivable()) continue;
-    prospects.condition += sim::condition(table.catalogue(), car) / population.travellers;
+    pressure.condition += sim::condition(table.catalogue(), car) / population.travellers;
     if (!car.active()) continue;
-    prospects.travellers.push_back(&car);
-    prospects.weakest_side =
-        std::min(prospects.weakest_side, weakest_side_of(table.catalogue(), car));
-    prospects.strength += ai::gang::strength_of(table.catalogue(), car);
+    pressure.travellers.push_back(&car);
+    pressure.weakest_side =
+        std::min(pressure.weakest_side, weakest_side_of(table.catalogue(), car));
+    pressure.strength += ai::gang::strength_of(table.catalogue(), car);
   }
   for (const Band& band : population.bands) {
-    const bool besets = !band.sent && band.part() == Part::pirate &&
-                        band.gang.activity == Activity::fight &&
-                        distance_to_travellers(table, population, band.gang.contact) < upon_them_m;
-    prospects.beset |= besets;
-    if (!besets && (!band.sent || band.withdrawing)) continue;
+    const bool attacks = !band.sent && band.part() == Part::pirate &&
+                         band.gang.activity == Activity::fight &&
+                         distance_to_travellers(table, population, band.gang.contact) < attacking_m;
+    pressure.attacked |= attacks;
+    if (!attacks && (!band.sent || band.withdrawing)) continue;
     for (const sim::Car* car : cars_of(table, band)) {
-      prospects.against += ai::gang::strength_of(table.catalogue(), *car);
+      pressure.against += ai::gang::strength_of(table.catalogue(), *car);
     }
   }
-  return prospects;
+  return pressure;
 }
 
 void send_gang(const Table& table, Population& population, sim::Car pirate, std::size_t cars,
@@ -102,31 +102,31 @@ void send_gang(const Table& table, Population& population, sim::Car pirate, std:
   if (gang.members.empty()) return;
   gang.bold_above =
       bold_share * gang.members.size() * ai::gang::strength_of(table.catalogue(), pirate);
-  population.enrol(std::move(gang)).sent = true;
+  population.add_gang(std::move(gang)).sent = true;
 }
 
 /// Sends the next gang, cut down to what the travellers can bear. Returns whether any was left.
-bool rise(const Table& table, const Director& director, Population& population,
-          const Prospects& prospects, sim::Outcome& outcome) {
+bool send_next_gang(const Table& table, const Director& director, Population& population,
+                    const Pressure& pressure, sim::Outcome& outcome) {
   const content::Waves waves = waves_of(table, population);
   const sim::Car& pirate = director.pirate;
 
-  const double harm = std::max(0.0, director.condition_before - prospects.condition);
-  const double bearable = (waves.peak - harm) * prospects.strength - prospects.against;
+  const double harm = std::max(0.0, director.condition_before - pressure.condition);
+  const double bearable = (waves.peak - harm) * pressure.strength - pressure.against;
   const double room = std::round(bearable / ai::gang::strength_of(table.catalogue(), pirate));
   const double planned = waves.first_size + waves.growth * (director.wave - 1 + director.gangs_due);
   const double least = director.gangs_due == 0 ? waves.first_size : 0;
   const double cars = std::min<double>(std::max(std::min(planned, room), least), largest_wave_gang);
   if (cars < 1 || director.gangs_due == most_gangs_in_a_wave) return false;
 
-  const auto& travellers = prospects.travellers;
+  const auto& travellers = pressure.travellers;
   const sim::Car& prey = *travellers[(director.wave + director.gangs_due) % travellers.size()];
   send_gang(table, population, pirate, static_cast<std::size_t>(cars), prey, outcome);
   return true;
 }
 
 /// The gangs sent always know where the nearest traveller is, whether to find it or to leave it.
-void tip_off(const Table& table, Population& population) {
+void show_gangs_the_travellers(const Table& table, Population& population) {
   for (Band& band : population.bands) {
     if (!band.sent) continue;
     ai::gang::Gang& gang = band.gang;
@@ -177,18 +177,19 @@ std::optional<std::string> objection_to_waves(const content::Map& map,
   }
 }
 
-void brief(const Table& table, Director& director, const Population& population) {
+void load_waves(const Table& table, Director& director, const Population& population) {
   director.waves = wave_count(table.map());
   const content::Entry entry = waves_of(table, population).entry;
   director.pirate = car_for(table, entry, *table.setup.cars);
   director.pirate.team = team_for(table, entry, content::Role::pirate);
 }
 
-void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome) {
-  const Prospects prospects = prospects_of(table, population);
-  if (prospects.travellers.empty()) return;
+void run_waves(const Table& table, Director& director, Population& population,
+               sim::Outcome& outcome) {
+  const Pressure pressure = pressure_on_travellers(table, population);
+  if (pressure.travellers.empty()) return;
   const content::Waves waves = waves_of(table, population);
-  const auto turn_tide = [&](Tide tide) {
+  const auto enter = [&](Tide tide) {
     director.tide = tide;
     director.since_turn = table.turn;
   };
@@ -197,33 +198,34 @@ void direct(const Table& table, Director& director, Population& population, sim:
         {.type = sim::EventType::wave, .t = 1, .number = director.wave, .reason = news});
   };
   const int waited = table.turn - director.since_turn;
-  const bool needs_respite = prospects.beset || prospects.weakest_side < badly_hurt_side;
+  const bool needs_respite = pressure.attacked || pressure.weakest_side < badly_hurt_side;
 
   if (director.tide == Tide::resting && director.wave < director.waves &&
       waited >= waves.rest_turns + (needs_respite ? longest_respite_turns : 0)) {
     ++director.wave;
     director.gangs_due = 0;
-    director.condition_before = prospects.condition;
-    director.weakest_side_before = prospects.weakest_side;
-    turn_tide(Tide::rising);
+    director.condition_before = pressure.condition;
+    director.weakest_side_before = pressure.weakest_side;
+    enter(Tide::rising);
     announce("began");
   }
-  const bool reeling =
-      prospects.condition < director.condition_before * (1 - relenting_share * waves.peak) ||
-      prospects.weakest_side <
-          director.weakest_side_before * (1 - relenting_share_of_a_side * waves.peak);
+  const bool hurt_enough =
+      pressure.condition < director.condition_before * (1 - call_off_share * waves.peak) ||
+      pressure.weakest_side <
+          director.weakest_side_before * (1 - call_off_share_of_a_side * waves.peak);
   const bool spent =
       director.tide == Tide::ebbing && (waited >= longest_ebb_turns || beaten_off(population));
-  if (director.tide != Tide::resting && (reeling || spent)) {
+  if (director.tide != Tide::resting && (hurt_enough || spent)) {
     for (Band& band : population.bands) band.withdrawing = band.sent;
-    turn_tide(Tide::resting);
+    enter(Tide::resting);
     announce("ended");
   } else if (director.tide == Tide::rising &&
              (director.gangs_due == 0 || waited >= waves.every_turns)) {
-    turn_tide(rise(table, director, population, prospects, outcome) ? Tide::rising : Tide::ebbing);
+    enter(send_next_gang(table, director, population, pressure, outcome) ? Tide::rising
+                                                                         : Tide::ebbing);
     ++director.gangs_due;
   }
-  tip_off(table, population);
+  show_gangs_the_travellers(table, population);
 }
 
 }  // namespace wreckon::game::wild

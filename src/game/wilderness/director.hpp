@@ -39,7 +39,8 @@ std::optional<std::string> objection_to_waves(const content::Map& map,
                                               const Setup& setup);
 
 /// Takes the map's waves. Throws a Refusal ("bad_loadout") if their car cannot be built.
-void brief(const Table& table, Director& director, const Population& population);
-void direct(const Table& table, Director& director, Population& population, sim::Outcome& outcome);
+void load_waves(const Table& table, Director& director, const Population& population);
+void run_waves(const Table& table, Director& director, Population& population,
+               sim::Outcome& outcome);
 
 }  // namespace wreckon::game::wild

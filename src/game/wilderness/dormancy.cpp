@@ -115,7 +115,7 @@ bool may_sleep(const Table& table, const Band& band, std::span<sim::Car* const> 
 
 }  // namespace
 
-void glide(const Table& table, Population& population, sim::Outcome& outcome) {
+void move_dormant_gangs(const Table& table, Population& population, sim::Outcome& outcome) {
   const auto simulated = std::ssize(outcome.tracks);
   for (Band& band : population.bands) {
     const ai::gang::Gang& gang = band.gang;
@@ -183,7 +183,7 @@ void wake_the_obstructed(const Table& table, Population& population) {
   }
 }
 
-void wake_and_rest(const Table& table, Population& population, sim::Outcome& outcome) {
+void update_dormancy(const Table& table, Population& population, sim::Outcome& outcome) {
   if (table.setup.full_physics) return;
   // Travellers are listed apart from their gangs, since the fallen among them still watch.
   std::vector<Aabb> bounds;

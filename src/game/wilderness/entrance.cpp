@@ -52,7 +52,7 @@ std::vector<Pose> country_entrance(const Table& table, const Population& populat
     while (column.size() < cars) {
       const double away_m = hidden_m + ai::gang::column_length_m(column.size() + 1);
       const Pose pose{prey.position() + direction(bearing) * away_m, wrap_angle(bearing + pi)};
-      if (!has_ground(table, pirate, pose, Footing::arriving) ||
+      if (!has_ground(table, pirate, pose, WallGap::needed) ||
           distance_to_travellers(table, population, pose.position) <= *table.rules.sight_m) {
         break;
       }

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "outfit.hpp"
+#include "car_building.hpp"
+#include "wreckon/core/by_id.hpp"
 
 namespace wreckon::game::wild {
 namespace {
@@ -13,7 +14,7 @@ constexpr double vanishing_margin_m = 100;
 
 }  // namespace
 
-Band& Population::enrol(ai::gang::Gang gang) {
+Band& Population::add_gang(ai::gang::Gang gang) {
   const CarId founder = gang.members.front().car;
   for (const ai::gang::Member& member : gang.members) {
     residents.push_back({member.car, founder, member.part});
@@ -22,7 +23,7 @@ Band& Population::enrol(ai::gang::Gang gang) {
 }
 
 const Resident& Population::resident(CarId car) const {
-  return *std::ranges::lower_bound(residents, car, {}, &Resident::car);
+  return *find_by_id(residents, car, &Resident::car);
 }
 
 const Band* Population::band_of(CarId car) const {

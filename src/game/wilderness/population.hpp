@@ -37,7 +37,7 @@ struct Population {
   std::size_t travellers = 0;       ///< they are the first cars, and are never removed
 
   /// Its members must be newer than every resident.
-  Band& enrol(ai::gang::Gang gang);
+  Band& add_gang(ai::gang::Gang gang);
   const Resident& resident(CarId car) const;
   /// Null for a car that is out of play.
   const Band* band_of(CarId car) const;

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "dormancy.hpp"
-#include "muster.hpp"
-#include "station_calls.hpp"
+#include "initial_spawn.hpp"
+#include "station_visits.hpp"
 #include "wreckon/ai/pilot.hpp"
 
 namespace wreckon::game {
@@ -12,7 +12,7 @@ namespace wild {
 namespace {
 
 /// What the mode takes from the map, whenever that changes.
-void take_rules(const Table& table, Wilderness& mode) {
+void load_rules(const Table& table, Wilderness& mode) {
   const content::Wilderness& wilderness = table.map().wilderness;
   table.rules.sight_m = wilderness.sight_m;
 
@@ -29,7 +29,7 @@ bool came_within(const sim::Car& car, const sim::Track* track, const content::De
   });
 }
 
-void greet_arrivals(const Table& table, Wilderness& mode, sim::Outcome& outcome) {
+void record_arrivals(const Table& table, Wilderness& mode, sim::Outcome& outcome) {
   const auto& goal = table.map().wilderness.destination;
   if (!goal) return;
   for (sim::Car& car : mode.population.travellers_in(table)) {
@@ -74,12 +74,12 @@ Setup Wilderness::complete(const nav::Atlas& atlas, Setup setup) {
 
 Wilderness Wilderness::open(const Table& table) {
   Wilderness mode;
-  wild::take_rules(table, mode);
-  mode.population = wild::muster(table);
-  wild::brief(table, mode.director, mode.population);
+  wild::load_rules(table, mode);
+  mode.population = wild::spawn_population(table);
+  wild::load_waves(table, mode.director, mode.population);
   wild::plan_gangs(table, mode.population);
   sim::Outcome unused;
-  wild::wake_and_rest(table, mode.population, unused);
+  wild::update_dormancy(table, mode.population, unused);
   wild::wake_the_obstructed(table, mode.population);
   return mode;
 }
@@ -92,20 +92,20 @@ sim::Move Wilderness::drive(const ai::Situation& seen, ai::Navigator& navigator)
 }
 
 void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
-  wild::glide(table, population, outcome);
-  wild::greet_arrivals(table, *this, outcome);
+  wild::move_dormant_gangs(table, population, outcome);
+  wild::record_arrivals(table, *this, outcome);
   wild::drop_fallen(table, population, outcome);
   wild::run_stations(table, population, outcome);
-  wild::direct(table, director, population, outcome);
+  wild::run_waves(table, director, population, outcome);
   wild::clear_away(table, population, outcome);
-  wild::wake_and_rest(table, population, outcome);
+  wild::update_dormancy(table, population, outcome);
   wild::plan_gangs(table, population);
   wild::wake_the_obstructed(table, population);
 }
 
 void Wilderness::adopt(const Table& table) {
-  wild::take_rules(table, *this);
-  wild::brief(table, director, population);
+  wild::load_rules(table, *this);
+  wild::load_waves(table, director, population);
   sim::Outcome unused;
   wild::drop_fallen(table, population, unused);
   for (wild::Band& band : population.bands) {

@@ -151,18 +151,21 @@ Curves curves_toward(const Pose& from, Vec2 point, double radius_m, double short
   return curves;
 }
 
-Offers cheapest_of(const Curves& curves, const Tariff& tariff, Gears gears) {
-  Offers offers;
+PricedCurves cheapest_of(const Curves& curves, const RouteCosts& costs, Gears gears) {
+  PricedCurves cheapest;
   for (const Curve& curve : curves) {
-    const double asked = price(tariff, arcs_of(curve), gears);
-    if (asked >= offers.back().price) continue;
-    const auto alike = [asked](const Offer& offer) { return std::abs(offer.price - asked) < 1e-7; };
-    if (std::ranges::any_of(offers, alike)) continue;
-    std::size_t place = offers.size() - 1;
-    for (; place > 0 && offers[place - 1].price > asked; --place) offers[place] = offers[place - 1];
-    offers[place] = {curve, asked};
+    const double asked = price(costs, arcs_of(curve), gears);
+    if (asked >= cheapest.back().price) continue;
+    const auto alike = [asked](const PricedCurve& priced) {
+      return std::abs(priced.price - asked) < 1e-7;
+    };
+    if (std::ranges::any_of(cheapest, alike)) continue;
+    std::size_t place = cheapest.size() - 1;
+    for (; place > 0 && cheapest[place - 1].price > asked; --place)
+      cheapest[place] = cheapest[place - 1];
+    cheapest[place] = {curve, asked};
   }
-  return offers;
+  return cheapest;
 }
 
 }  // namespace wreckon::nav::car

@@ -23,27 +23,26 @@ struct Gears {
   Gear after = 0;
 };
 
-inline double price(const Tariff& tariff, std::span<const Arc> arcs, Gears gears) {
+inline double price(const RouteCosts& costs, std::span<const Arc> arcs, Gears gears) {
   double total = 0;
   for (const Arc& arc : arcs) {
-    const double rate =
-        (arc.travel_m < 0 ? tariff.reverse : 1) + tariff.bend * square(arc.curvature);
+    const double rate = (arc.travel_m < 0 ? costs.reverse : 1) + costs.bend * square(arc.curvature);
     total += rate * arc.length_m();
-    if (gears.before * arc.travel_m < 0) total += tariff.direction_change;
+    if (gears.before * arc.travel_m < 0) total += costs.direction_change;
     gears.before = arc.gear();
   }
-  return gears.before * gears.after < 0 ? total + tariff.direction_change : total;
+  return gears.before * gears.after < 0 ? total + costs.direction_change : total;
 }
 
 inline std::span<const Arc> arcs_of(const Curve& curve) { return {curve.data(), curve.size()}; }
 
-struct Offer {
+struct PricedCurve {
   Curve curve;
   double price = infinity;
 };
 
 /// Cheapest first, and no two alike in price. Those that are missing cost infinitely much.
-using Offers = std::array<Offer, 3>;
-Offers cheapest_of(const Curves& curves, const Tariff& tariff, Gears gears);
+using PricedCurves = std::array<PricedCurve, 3>;
+PricedCurves cheapest_of(const Curves& curves, const RouteCosts& costs, Gears gears);
 
 }  // namespace wreckon::nav::car

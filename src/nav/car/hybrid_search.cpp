@@ -20,23 +20,23 @@ constexpr double drawn_cell_m = 0.4;
 
 class HybridSearch {
  public:
-  HybridSearch(const Yard& yard, const CarQuery& query, const Pose& start, Effort effort)
-      : yard_(yard),
+  HybridSearch(const SearchArea& area, const CarQuery& query, const Pose& start, Effort effort)
+      : area_(area),
         query_(query),
         effort_(effort),
-        forth_(yard, query, start, false,
-               yard.flow_to(query.to.position, query.to.heading ? 0 : query.to.radius_m),
-               effort.depth / 2) {
+        forward_(area, query, start, false,
+                 area.flow_to(query.to.position, query.to.heading ? 0 : query.to.radius_m),
+                 effort.depth / 2) {
     if (!query.to.heading) return;
-    back_.emplace(yard, query, query.car.axle_at({query.to.position, *query.to.heading}), true,
-                  yard.flow_to(query.car.centre_at(start).position, 0), effort.depth / 2);
+    backward_.emplace(area, query, query.car.axle_at({query.to.position, *query.to.heading}), true,
+                      area.flow_to(query.car.centre_at(start).position, 0), effort.depth / 2);
   }
 
   Plan run() {
-    if (forth_.nodes().front().flow_m == infinity) return best_effort(Verdict::unreachable);
+    if (forward_.nodes().front().flow_m == infinity) return best_effort(Verdict::unreachable);
     while (expanded_ < effort_.budget) {
       // The tree with fewer choices is the one hemmed in, and shots get out more easily than in.
-      Tree& tree = back_ && back_->waiting() < forth_.waiting() ? *back_ : forth_;
+      Tree& tree = backward_ && backward_->waiting() < forward_.waiting() ? *backward_ : forward_;
 
       if (const auto node = tree.take()) {
         visit(tree, *node);
@@ -52,8 +52,8 @@ class HybridSearch {
   }
 
   void record(Trace& trace) const {
-    trace.flows.push_back({yard_.frame(), forth_.flow()});
-    for (const Tree* tree : {&forth_, back_ ? &*back_ : nullptr}) {
+    trace.flows.push_back({area_.frame(), forward_.flow()});
+    for (const Tree* tree : {&forward_, backward_ ? &*backward_ : nullptr}) {
       if (tree == nullptr) continue;
       for (const Tree::Node& node : tree->nodes()) {
         const Vec2 centre = query_.car.centre_at(node.pose).position;
@@ -63,10 +63,10 @@ class HybridSearch {
   }
 
  private:
-  /// A node of each tree. `back` is unused when there is only one.
+  /// A node of each tree. `backward` is unused when there is only one.
   struct Pair {
-    int forth = 0;
-    int back = 0;
+    int forward = 0;
+    int backward = 0;
   };
 
   void visit(Tree& tree, int index) {
@@ -75,24 +75,24 @@ class HybridSearch {
     const auto pair_with = [&](int other) {
       return tree.backward() ? Pair{other, index} : Pair{index, other};
     };
-    const Offers offers = offers_for(pair_with(0));
-    if (!tree.confirm(index, offers.front().price < infinity ? offers.front().price : 0)) return;
+    const PricedCurves curves = curves_for(pair_with(0));
+    if (!tree.confirm(index, curves.front().price < infinity ? curves.front().price : 0)) return;
 
     const Tree::Node& node = tree.nodes()[index];
-    shoot(pair_with(0), offers, node.flow_m / hopeless_detour - 2 * yard_.frame().cell_m);
-    if (back_) {
-      const auto met = (tree.backward() ? forth_ : *back_).near(node.pose);
-      if (met > 0) shoot(pair_with(*met), offers_for(pair_with(*met)), 0);
+    shoot(pair_with(0), curves, node.flow_m / hopeless_detour - 2 * area_.frame().cell_m);
+    if (backward_) {
+      const auto met = (tree.backward() ? forward_ : *backward_).near(node.pose);
+      if (met > 0) shoot(pair_with(*met), curves_for(pair_with(*met)), 0);
     }
     tree.expand(index);
   }
 
-  Offers offers_for(Pair pair) const {
-    const Tree::Node& from = forth_.nodes()[pair.forth];
+  PricedCurves curves_for(Pair pair) const {
+    const Tree::Node& from = forward_.nodes()[pair.forward];
     const CarShape& car = query_.car;
-    if (back_) {
-      const Tree::Node& to = back_->nodes()[pair.back];
-      return cheapest_of(curves_between(from.pose, to.pose, car.turn_radius_m), query_.tariff,
+    if (backward_) {
+      const Tree::Node& to = backward_->nodes()[pair.backward];
+      return cheapest_of(curves_between(from.pose, to.pose, car.turn_radius_m), query_.costs,
                          {from.gear, to.gear});
     }
     const Destination& to = query_.to;
@@ -100,44 +100,45 @@ class HybridSearch {
     const double short_m = car.axle_to_centre_m() + stopping_share * to.radius_m;
     return cheapest_of(
         there ? Curves(1) : curves_toward(from.pose, to.position, car.turn_radius_m, short_m),
-        query_.tariff, {from.gear, query_.arrival_gear});
+        query_.costs, {from.gear, query_.arrival_gear});
   }
 
-  void shoot(Pair pair, const Offers& offers, double least_plausible) {
-    const Tree::Node& from = forth_.nodes()[pair.forth];
-    const double spent = from.cost + (back_ ? back_->nodes()[pair.back].cost : 0);
-    for (const Offer& offer : offers) {
-      if (spent + offer.price >= best_price_) return;
-      if (offer.price < least_plausible || !yard_.clear(from.pose, arcs_of(offer.curve))) continue;
+  void shoot(Pair pair, const PricedCurves& curves, double least_plausible) {
+    const Tree::Node& from = forward_.nodes()[pair.forward];
+    const double spent = from.cost + (backward_ ? backward_->nodes()[pair.backward].cost : 0);
+    for (const PricedCurve& priced : curves) {
+      if (spent + priced.price >= best_price_) return;
+      if (priced.price < least_plausible || !area_.clear(from.pose, arcs_of(priced.curve)))
+        continue;
       if (!best_) effort_.budget = std::min(effort_.budget, expanded_ + expanded_ / 3 + patience);
-      best_price_ = spent + offer.price;
-      best_ = route_to(pair.forth);
-      for (const Arc& arc : offer.curve) best_->add(arc);
-      if (!back_) return;
-      for (const Arc& arc : back_->arcs_to(pair.back)) best_->add(arc);
+      best_price_ = spent + priced.price;
+      best_ = route_to(pair.forward);
+      for (const Arc& arc : priced.curve) best_->add(arc);
+      if (!backward_) return;
+      for (const Arc& arc : backward_->arcs_to(pair.backward)) best_->add(arc);
     }
   }
 
   Route route_to(int node) const {
-    Route route{forth_.nodes().front().pose, {}};
-    for (const Arc& arc : forth_.arcs_to(node)) route.add(arc);
+    Route route{forward_.nodes().front().pose, {}};
+    for (const Arc& arc : forward_.arcs_to(node)) route.add(arc);
     return route;
   }
 
   /// The route to the pose that has gained the most for the least driving.
   Plan best_effort(Verdict verdict) const {
-    constexpr double thrift = 0.3;
-    const auto nodes = forth_.nodes();
+    constexpr double cost_weight = 0.3;
+    const auto nodes = forward_.nodes();
     const auto best = std::ranges::min_element(
-        nodes, {}, [](const Tree::Node& node) { return node.flow_m + thrift * node.cost; });
+        nodes, {}, [](const Tree::Node& node) { return node.flow_m + cost_weight * node.cost; });
     return {verdict, route_to(static_cast<int>(best - nodes.begin())), expanded_};
   }
 
-  const Yard& yard_;
+  const SearchArea& area_;
   const CarQuery& query_;
   Effort effort_;
-  Tree forth_;
-  std::optional<Tree> back_;
+  Tree forward_;
+  std::optional<Tree> backward_;
   std::optional<Route> best_;
   double best_price_ = infinity;
   int expanded_ = 0;
@@ -145,9 +146,9 @@ class HybridSearch {
 
 }  // namespace
 
-Plan hybrid_search(const Yard& yard, const CarQuery& query, const Pose& start, Effort effort,
+Plan hybrid_search(const SearchArea& area, const CarQuery& query, const Pose& start, Effort effort,
                    Trace* trace) {
-  HybridSearch search(yard, query, start, effort);
+  HybridSearch search(area, query, start, effort);
   Plan plan = search.run();
   if (trace != nullptr) search.record(*trace);
   return plan;

@@ -21,8 +21,8 @@ std::optional<Verdict> blocked_end(const content::Terrain& terrain, const CarQue
   return std::nullopt;
 }
 
-double price_of(const Route& route, const Tariff& tariff) {
-  return car::price(tariff, route.arcs, {});
+double price_of(const Route& route, const RouteCosts& costs) {
+  return car::price(costs, route.arcs, {});
 }
 
 Plan plan_route(const content::Terrain& terrain, const CarQuery& query, Effort effort,
@@ -36,16 +36,16 @@ Plan plan_route(const content::Terrain& terrain, const CarQuery& query, Effort e
   local.to.position -= origin;
   if (!route.arcs.empty()) local.gear = route.arcs.back().gear();
 
-  car::Yard yard(terrain, query, effort.depth);
-  yard.admit(route.start);
-  if (!route.arcs.empty()) yard.admit(route.end());
-  if (local.to.heading) yard.admit(query.car.axle_at({local.to.position, *local.to.heading}));
+  car::SearchArea area(terrain, query, effort.depth);
+  area.admit(route.start);
+  if (!route.arcs.empty()) area.admit(route.end());
+  if (local.to.heading) area.admit(query.car.axle_at({local.to.position, *local.to.heading}));
 
   Trace traced;
-  Plan plan = car::hybrid_search(yard, local, route.end(), effort, trace ? &traced : nullptr);
+  Plan plan = car::hybrid_search(area, local, route.end(), effort, trace ? &traced : nullptr);
   for (const Arc& arc : plan.route.arcs) route.add(arc);
   const Gear arrival_gear = plan.verdict == Verdict::found ? query.arrival_gear : 0;
-  plan.route = car::smoothed(yard, query, route, {query.gear, arrival_gear});
+  plan.route = car::smoothed(area, query, route, {query.gear, arrival_gear});
   plan.route.start.position += origin;
 
   if (trace != nullptr) trace->add(std::move(traced), origin);

@@ -32,8 +32,8 @@ struct Scatter {
 
 class Smoother {
  public:
-  Smoother(const Yard& yard, const CarQuery& query, const Route& route, Gears gears)
-      : yard_(yard), query_(query), end_(route.end()), gears_(gears) {
+  Smoother(const SearchArea& area, const CarQuery& query, const Route& route, Gears gears)
+      : area_(area), query_(query), end_(route.end()), gears_(gears) {
     pieces_ = cut_up(route.start, route.arcs);
   }
 
@@ -54,7 +54,7 @@ class Smoother {
       };
       const std::size_t first = piece_at(place * count - half_span);
       const std::size_t last = piece_at(place * count + half_span + 1);
-      const double sweep = query_.tariff.bend > 0 ? sweeps[attempt % sweeps.size()] : 1;
+      const double sweep = query_.costs.bend > 0 ? sweeps[attempt % sweeps.size()] : 1;
       if (attempt % 2 == 0) {
         try_through(first, last, {}, sweep);
       } else {
@@ -80,9 +80,9 @@ class Smoother {
   /// Where bends are free, no route beats the best curve over open ground.
   bool is_near_ideal(const Pose& start) const {
     constexpr double near_ideal = 1.01;
-    const Offers ideal =
-        cheapest_of(curves_between(start, end_, radius_m()), query_.tariff, gears_);
-    return query_.tariff.bend == 0 && price_of(pieces_, gears_) < near_ideal * ideal.front().price;
+    const PricedCurves ideal =
+        cheapest_of(curves_between(start, end_, radius_m()), query_.costs, gears_);
+    return query_.costs.bend == 0 && price_of(pieces_, gears_) < near_ideal * ideal.front().price;
   }
 
   double radius_m() const { return query_.car.turn_radius_m; }
@@ -91,16 +91,16 @@ class Smoother {
   }
 
   std::vector<Piece> cut_up(Pose pose, std::span<const Arc> arcs) const {
-    const Tariff& tariff = query_.tariff;
+    const RouteCosts& costs = query_.costs;
     std::vector<Piece> pieces;
     for (const Arc& arc : arcs) {
       const int count = static_cast<int>(std::ceil(arc.length_m() / (piece_in_radii * radius_m())));
       const Arc part = arc.cut_to(arc.length_m() / count);
       for (int i = 0; i < count; ++i) {
         const Pose next = after(pose, part);
-        const double gap_m = yard_.gap(query_.car.body_at(next));
-        const double squeeze = std::max(0.0, 1 - gap_m / tariff.comfort_m);
-        pieces.push_back({pose, part, tariff.crowding * square(squeeze) * part.length_m()});
+        const double gap_m = area_.gap(query_.car.body_at(next));
+        const double squeeze = std::max(0.0, 1 - gap_m / costs.comfort_m);
+        pieces.push_back({pose, part, costs.crowding * square(squeeze) * part.length_m()});
         pose = next;
       }
     }
@@ -112,7 +112,7 @@ class Smoother {
     for (const Piece& piece : pieces) {
       const bool last = &piece == &pieces.back();
       total += piece.crowding +
-               price(query_.tariff, {&piece.arc, 1}, {gears.before, last ? gears.after : 0});
+               price(query_.costs, {&piece.arc, 1}, {gears.before, last ? gears.after : 0});
       if (!last && (&piece)[1].arc.curvature != piece.arc.curvature) total += steering_price;
       gears.before = piece.arc.gear();
     }
@@ -128,11 +128,11 @@ class Smoother {
     const double to_beat =
         price_of(std::span(pieces_).subspan(first, last - first), gears) - least_gain;
     if (distance(from.position, pose_at(last).position) >= to_beat) return;
-    if (middle && yard_.gap(query_.car.body_at(*middle)) <= 0) return;
+    if (middle && area_.gap(query_.car.body_at(*middle)) <= 0) return;
 
     const auto cheapest = [&](const Pose& start, const Pose& end, Gears around) {
       const Curves curves = curves_between(start, end, sweep * radius_m());
-      return cheapest_of(curves, query_.tariff, around).front();
+      return cheapest_of(curves, query_.costs, around).front();
     };
     Route change{from, {}};
     if (middle) {
@@ -140,9 +140,9 @@ class Smoother {
         change.add(arc);
     }
     const Gear gear = change.arcs.empty() ? gears.before : change.arcs.back().gear();
-    const Offer rest = cheapest(middle.value_or(from), pose_at(last), {gear, gears.after});
+    const PricedCurve rest = cheapest(middle.value_or(from), pose_at(last), {gear, gears.after});
     for (const Arc& arc : rest.curve) change.add(arc);
-    if (price(query_.tariff, change.arcs, gears) >= to_beat || !yard_.clear(from, change.arcs))
+    if (price(query_.costs, change.arcs, gears) >= to_beat || !area_.clear(from, change.arcs))
       return;
 
     const std::vector<Piece> better = cut_up(from, change.arcs);
@@ -151,7 +151,7 @@ class Smoother {
     pieces_.insert(gap, better.begin(), better.end());
   }
 
-  const Yard& yard_;
+  const SearchArea& area_;
   const CarQuery& query_;
   Pose end_;
   Gears gears_;
@@ -160,8 +160,8 @@ class Smoother {
 
 }  // namespace
 
-Route smoothed(const Yard& yard, const CarQuery& query, const Route& route, Gears gears) {
-  return Smoother(yard, query, route, gears).run(route.start);
+Route smoothed(const SearchArea& area, const CarQuery& query, const Route& route, Gears gears) {
+  return Smoother(area, query, route, gears).run(route.start);
 }
 
 }  // namespace wreckon::nav::car

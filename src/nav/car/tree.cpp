@@ -20,9 +20,9 @@ constexpr double gentle_steer = 0.2;
 
 }  // namespace
 
-Tree::Tree(const Yard& yard, const CarQuery& query, const Pose& root, bool backward, FlowField flow,
-           int fineness)
-    : yard_(yard),
+Tree::Tree(const SearchArea& area, const CarQuery& query, const Pose& root, bool backward,
+           FlowField flow, int fineness)
+    : area_(area),
       query_(query),
       root_(root),
       backward_(backward),
@@ -34,7 +34,7 @@ Tree::Tree(const Yard& yard, const CarQuery& query, const Pose& root, bool backw
 void Tree::plant() {
   nodes_ = {{.pose = root_,
              .gear = backward_ ? query_.arrival_gear : query_.gear,
-             .flow_m = yard_.metres_along(flow_, query_.car.centre_at(root_).position)}};
+             .flow_m = area_.metres_along(flow_, query_.car.centre_at(root_).position)}};
   open_ = {};
   open_.emplace(0, 0);
   best_in_cell_.clear();
@@ -82,10 +82,10 @@ void Tree::expand(int node) {
   int unhindered = 0;
   for (int i = 0; i < 6; ++i) {
     const Arc step{(i % 3 - 1) / radius_m, i < 3 ? step_m : -step_m};
-    steps[i] = step.cut_to(yard_.free_length(pose, step));
+    steps[i] = step.cut_to(area_.free_length(pose, step));
     if (node == 0 && step.curvature != 0 && steps[i].length_m() < step_m / 4) {
       const Arc gentle{step.curvature * gentle_steer, 2 * step.travel_m};
-      if (yard_.clear(pose, {&gentle, 1})) steps[i] = gentle;
+      if (area_.clear(pose, {&gentle, 1})) steps[i] = gentle;
     }
     unhindered += steps[i].length_m() >= step_m;
   }
@@ -104,14 +104,14 @@ void Tree::expand(int node) {
 void Tree::grow(int parent, const Arc& step, double cell_m) {
   const Node& from = nodes_[parent];
   const Arc driven{step.curvature, backward_ ? -step.travel_m : step.travel_m};
-  const double paid = price(query_.tariff, {&driven, 1}, {.before = from.gear});
+  const double paid = price(query_.costs, {&driven, 1}, {.before = from.gear});
   Node node{.pose = after(from.pose, step),
             .arc = driven,
             .gear = driven.gear(),
             .parent = parent,
             .cost = from.cost + paid,
             .curve_price = from.curve_price - paid};
-  node.flow_m = yard_.metres_along(flow_, query_.car.centre_at(node.pose).position);
+  node.flow_m = area_.metres_along(flow_, query_.car.centre_at(node.pose).position);
   if (node.flow_m == infinity) return;
 
   const int index = static_cast<int>(nodes_.size());

@@ -4,7 +4,7 @@
 #include <queue>
 
 #include "car/curves.hpp"
-#include "car/yard.hpp"
+#include "car/search_area.hpp"
 
 namespace wreckon::nav::car {
 
@@ -25,8 +25,8 @@ class Tree {
   };
 
   /// `flow` leads to the other end.
-  Tree(const Yard& yard, const CarQuery& query, const Pose& root, bool backward, FlowField flow,
-       int fineness);
+  Tree(const SearchArea& area, const CarQuery& query, const Pose& root, bool backward,
+       FlowField flow, int fineness);
 
   bool backward() const { return backward_; }
   const FlowField& flow() const { return flow_; }
@@ -60,7 +60,7 @@ class Tree {
   void grow(int parent, const Arc& step, double cell_m);
   std::uint64_t cell_of(const Pose& pose, double cell_m) const;
 
-  const Yard& yard_;
+  const SearchArea& area_;
   const CarQuery& query_;
   Pose root_;
   bool backward_;

@@ -16,7 +16,7 @@ class BranchFinder {
         nodes_at_(roads.exits.size()),
         used_(roads.edges.size()) {}
 
-  CourseGraph build(std::span<const Way> main) && {
+  CourseGraph build(std::span<const DirectedEdge> main) && {
     // A loop of side roads can be placed only once some other branch has reached into it.
     constexpr int most_passes = 8;
     add_main(main);
@@ -36,9 +36,9 @@ class BranchFinder {
     return nodes_at_[junction].back();
   }
 
-  void add_main(std::span<const Way> main) {
+  void add_main(std::span<const DirectedEdge> main) {
     graph_.loop = roads_.edges.front().piece.path->loop;
-    for (const Way way : main) {
+    for (const DirectedEdge way : main) {
       const Edge edge = roads_.driven(way);
       const std::uint32_t from = add_node(graph_.length_m, edge.from);
       graph_.links.push_back({from, from + 1, edge.piece, graph_.length_m, edge.piece.length_m});
@@ -62,7 +62,7 @@ class BranchFinder {
       const auto [so_far_m, junction] = open.top();
       open.pop();
       if (so_far_m > away_m[junction]) continue;
-      for (const Way way : roads_.exits[junction]) {
+      for (const DirectedEdge way : roads_.exits[junction]) {
         const Edge edge = roads_.driven(way);
         if (so_far_m + edge.piece.length_m >= away_m[edge.to]) continue;
         way_back_[edge.to] = way ^ 1U;
@@ -84,14 +84,14 @@ class BranchFinder {
     return edges;
   }
 
-  static void turn_round(std::vector<Way>& ways) {
+  static void turn_round(std::vector<DirectedEdge>& ways) {
     std::ranges::reverse(ways);
-    for (Way& way : ways) way ^= 1U;
+    for (DirectedEdge& way : ways) way ^= 1U;
   }
 
   void add_branch_through(std::uint32_t edge) {
     if (used_[edge]) return;
-    std::vector<Way> ways{2 * edge + 1};
+    std::vector<DirectedEdge> ways{2 * edge + 1};
     const auto reach_the_course = [&] {
       while (nodes_at_[roads_.driven(ways.back()).to].empty())
         ways.push_back(*way_back_[roads_.driven(ways.back()).to]);
@@ -138,12 +138,12 @@ class BranchFinder {
            (!long_way || (either_way_ && from_m + bypass.span_m <= graph_.length_m));
   }
 
-  void add_branch(std::span<const Way> ways, const Bypass& bypass) {
+  void add_branch(std::span<const DirectedEdge> ways, const Bypass& bypass) {
     double length_m = 0;
-    for (const Way way : ways) length_m += roads_.edges[way / 2].piece.length_m;
+    for (const DirectedEdge way : ways) length_m += roads_.edges[way / 2].piece.length_m;
     ++graph_.branches;
     std::uint32_t from = bypass.from;
-    for (const Way& way : ways) {
+    for (const DirectedEdge& way : ways) {
       const Edge edge = roads_.driven(way);
       const double start_m = graph_.nodes[from].distance_m;
       const double span_m = bypass.span_m * edge.piece.length_m / length_m;
@@ -160,13 +160,13 @@ class BranchFinder {
   bool either_way_;
   std::vector<std::vector<std::uint32_t>> nodes_at_;  ///< by junction
   std::vector<bool> used_;
-  std::vector<std::optional<Way>> way_back_;
+  std::vector<std::optional<DirectedEdge>> way_back_;
   CourseGraph graph_;
 };
 
 }  // namespace
 
-CourseGraph with_branches(const OpenRoads& roads, std::span<const Way> main,
+CourseGraph with_branches(const OpenRoads& roads, std::span<const DirectedEdge> main,
                           std::span<const FixedCheckpoint> fixed, bool either_way) {
   return BranchFinder(roads, fixed, either_way).build(main);
 }

@@ -24,7 +24,7 @@ Layout lay_out(const Atlas& atlas);
 /// A branch of a loop goes round the shorter part of it. With `either_way`, it may go round the
 /// longer if only the shorter holds a fixed checkpoint or the line. Nodes are left unsorted and
 /// unconnected.
-CourseGraph with_branches(const OpenRoads& roads, std::span<const Way> main,
+CourseGraph with_branches(const OpenRoads& roads, std::span<const DirectedEdge> main,
                           std::span<const FixedCheckpoint> fixed, bool either_way);
 
 }  // namespace wreckon::nav::course

@@ -22,10 +22,10 @@ std::optional<double> going_round_s(const Atlas& atlas, const PathPiece& piece,
   constexpr double stopping_s = 10;
   // Between walls, that is only where a junction widens the road.
   const double longest_detour_m = piece.path->walls ? 4 * clear_m : 400;
-  const nav::Way way = atlas.fields().way({.from = piece.at(blockage.first_m - clear_m).position,
-                                           .to = piece.at(blockage.last_m + clear_m).position,
-                                           .radius_m = car_width_m / 2,
-                                           .reach_m = clear_m / 2});
+  const Way way = atlas.fields().way({.from = piece.at(blockage.first_m - clear_m).position,
+                                      .to = piece.at(blockage.last_m + clear_m).position,
+                                      .radius_m = car_width_m / 2,
+                                      .reach_m = clear_m / 2});
   const double length_m = length_of(way.corners);
   if (way.verdict == Verdict::unreachable || way.verdict == Verdict::partial ||
       length_m > longest_detour_m + blockage.last_m - blockage.first_m)

@@ -45,14 +45,14 @@ void cut_at_the_line(std::vector<Edge>& edges, std::uint32_t new_junction) {
   }
 }
 
-std::vector<bool> ways_that_lead_to(const OpenRoads& roads, Way goal) {
+std::vector<bool> ways_that_lead_to(const OpenRoads& roads, DirectedEdge goal) {
   std::vector<bool> leads(2 * roads.edges.size());
-  for (std::vector<Way> open{goal}; !open.empty();) {
-    const Way way = open.back();
+  for (std::vector<DirectedEdge> open{goal}; !open.empty();) {
+    const DirectedEdge way = open.back();
     open.pop_back();
     if (leads[way]) continue;
     leads[way] = true;
-    for (const Way exit : roads.exits[roads.driven(way).from]) {
+    for (const DirectedEdge exit : roads.exits[roads.driven(way).from]) {
       if (exit != way) open.push_back(exit ^ 1U);
     }
   }
@@ -62,8 +62,8 @@ std::vector<bool> ways_that_lead_to(const OpenRoads& roads, Way goal) {
 /// One way of having passed some of the places.
 struct Partial {
   std::size_t before = 0;  ///< among all partial routes
-  std::vector<Way> added;
-  Way way = 0;  ///< where it now is
+  std::vector<DirectedEdge> added;
+  DirectedEdge way = 0;  ///< where it now is
   double along_m = 0;
   double cost = 0;
 };
@@ -74,9 +74,9 @@ class RouteSearch {
       : roads_(roads), barred_(barred) {}
 
   /// Goes on to a place, by any of `ways`. False, with nothing changed, if no road leads there.
-  bool go_to(const EdgePlace& place, std::span<const Way> ways) {
+  bool go_to(const EdgePlace& place, std::span<const DirectedEdge> ways) {
     std::vector<std::size_t> reached;
-    for (const Way way : ways) {
+    for (const DirectedEdge way : ways) {
       const double along_m =
           way % 2 == 0 ? place.along_m : roads_.edges[place.edge].piece.length_m - place.along_m;
       std::optional<Partial> best;
@@ -102,21 +102,21 @@ class RouteSearch {
   }
 
  private:
-  double cost_of(Way way) const {
+  double cost_of(DirectedEdge way) const {
     constexpr double off_circuit_factor = 20;
     const bool along_circuit = way / 2 < roads_.circuit_edges && way % 2 == 0;
     return roads_.edges[way / 2].piece.length_m * (along_circuit ? 1 : off_circuit_factor);
   }
 
-  std::optional<Partial> extend(std::size_t index, Way goal, double along_m) const {
+  std::optional<Partial> extend(std::size_t index, DirectedEdge goal, double along_m) const {
     const Partial& from = partials_[index];
     Partial next{index, {}, goal, along_m, from.cost};
     if (from.way == goal && along_m >= from.along_m) return next;
-    std::map<Way, Way> came_from;
-    using Step = std::tuple<double, Way, Way>;
+    std::map<DirectedEdge, DirectedEdge> came_from;
+    using Step = std::tuple<double, DirectedEdge, DirectedEdge>;
     std::priority_queue<Step, std::vector<Step>, std::greater<>> open;
-    const auto look_on = [&](Way way, double cost) {
-      for (const Way exit : roads_.exits[roads_.driven(way).to]) {
+    const auto look_on = [&](DirectedEdge way, double cost) {
+      for (const DirectedEdge exit : roads_.exits[roads_.driven(way).to]) {
         if (exit != (way ^ 1U) && (barred_.empty() || !barred_[exit / 2]))
           open.emplace(cost + cost_of(exit), exit, way);
       }
@@ -129,7 +129,7 @@ class RouteSearch {
       if (came_from.emplace(way, before).second) look_on(way, cost);
     }
     if (!came_from.contains(goal)) return std::nullopt;
-    for (Way way = goal; way != from.way || next.added.empty(); way = came_from.at(way))
+    for (DirectedEdge way = goal; way != from.way || next.added.empty(); way = came_from.at(way))
       next.added.push_back(way);
     std::ranges::reverse(next.added);
     return next;
@@ -171,7 +171,7 @@ OpenRoads::OpenRoads(const Atlas& atlas) {
     std::ranges::copy_if(edges_on(path), std::back_inserter(edges), stays_in_the_tile);
   }
   exits.resize(start_junction + 1);
-  for (Way way = 0; way < 2 * edges.size(); ++way) exits[driven(way).from].push_back(way);
+  for (DirectedEdge way = 0; way < 2 * edges.size(); ++way) exits[driven(way).from].push_back(way);
 }
 
 EdgePlace OpenRoads::nearest(Vec2 point) const {
@@ -202,8 +202,8 @@ MainRoute route_through(const OpenRoads& roads, std::span<const EdgePlace> place
   std::vector<bool> passed;
   for (const EdgePlace& place : places) {
     // A place up a dead end can be reached, but not left.
-    std::vector<Way> ways{2 * place.edge, 2 * place.edge + 1};
-    std::erase_if(ways, [&](Way way) { return !leads_on[way]; });
+    std::vector<DirectedEdge> ways{2 * place.edge, 2 * place.edge + 1};
+    std::erase_if(ways, [&](DirectedEdge way) { return !leads_on[way]; });
     passed.push_back(search.go_to(place, ways));
   }
   route.whole = search.go_to({last, roads.edges[last].piece.length_m}, std::array{2 * last});
@@ -211,7 +211,7 @@ MainRoute route_through(const OpenRoads& roads, std::span<const EdgePlace> place
   const std::vector<Partial> chain = search.chain();
   double before_m = 0;
   const auto add = [&](const Partial& partial) {
-    for (const Way way : partial.added) {
+    for (const DirectedEdge way : partial.added) {
       before_m += roads.edges[route.ways.back() / 2].piece.length_m;
       route.ways.push_back(way);
     }

@@ -13,7 +13,7 @@ struct Edge {
 };
 
 /// An edge driven one way: twice its index, plus one if against its path.
-using Way = std::uint32_t;
+using DirectedEdge = std::uint32_t;
 
 struct EdgePlace {
   std::uint32_t edge = 0;
@@ -24,7 +24,7 @@ struct EdgePlace {
 struct OpenRoads {
   explicit OpenRoads(const Atlas& atlas);
 
-  Edge driven(Way way) const {
+  Edge driven(DirectedEdge way) const {
     const Edge& edge = edges[way / 2];
     return way % 2 == 0 ? edge : Edge{edge.piece.reversed(), edge.to, edge.from};
   }
@@ -32,11 +32,11 @@ struct OpenRoads {
 
   std::vector<Edge> edges;  ///< the circuit's first, from its start
   std::size_t circuit_edges = 0;
-  std::vector<std::vector<Way>> exits;  ///< of each junction
+  std::vector<std::vector<DirectedEdge>> exits;  ///< of each junction
 };
 
 struct MainRoute {
-  std::vector<Way> ways;
+  std::vector<DirectedEdge> ways;
   /// The course distance of each place that it was to pass, if a road leads through it.
   std::vector<std::optional<double>> passes_m;
   bool whole = true;  ///< it gets to the finish

@@ -31,7 +31,7 @@ struct LegHash {
     const auto metres = [](double shift) {
       return static_cast<std::size_t>(static_cast<std::int64_t>(shift));
     };
-    return leg.way() + (metres(leg.shift.x) << 20U) + (metres(leg.shift.y) << 42U);
+    return leg.directed_road() + (metres(leg.shift.x) << 20U) + (metres(leg.shift.y) << 42U);
   }
 };
 

@@ -19,7 +19,7 @@ void RoadGraph::index_arrivals() {
   arrivals_.resize(2 * roads_.size());
   for (std::uint32_t junction = 0; junction < junctions_.size(); ++junction) {
     for (const Leg& exit : junctions_[junction].exits) {
-      arrivals_[exit.reversed().way()] = {junction, exit.shift};
+      arrivals_[exit.reversed().directed_road()] = {junction, exit.shift};
     }
   }
 }
@@ -53,7 +53,7 @@ void RoadGraph::mark_dead_ends() {
     const Leg leg = to_check.back();
     to_check.pop_back();
     if (marked(leg) || !std::ranges::all_of(exits_after(leg), marked)) continue;
-    dead_ends_[leg.way()] = true;
+    dead_ends_[leg.directed_road()] = true;
     for (const Leg& before : exits_after(leg.reversed())) to_check.push_back(before.reversed());
   }
 }

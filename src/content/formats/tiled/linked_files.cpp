@@ -8,6 +8,7 @@
 #include "limits.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/core/digest.hpp"
+#include "wreckon/core/text.hpp"
 
 namespace wreckon::content {
 

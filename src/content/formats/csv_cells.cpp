@@ -1,4 +1,4 @@
-#include "formats/table.hpp"
+#include "formats/csv_cells.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>

@@ -1,4 +1,4 @@
-#include "car/yard.hpp"
+#include "car/search_area.hpp"
 
 #include "fields/clearance_field.hpp"
 
@@ -72,7 +72,7 @@ Grid grid_for(const Frame& frame, std::span<const float> clearances, double room
 
 }  // namespace
 
-Yard::Yard(const content::Terrain& terrain, const CarQuery& query, int depth)
+SearchArea::SearchArea(const content::Terrain& terrain, const CarQuery& query, int depth)
     : car_(query.car),
       body_radius_m_(length({car_.length_m, car_.width_m}) / 2),
       margin_m_(std::max(least_margin_m, query.margin_m * depths[depth].margin_share)),
@@ -83,7 +83,7 @@ Yard::Yard(const content::Terrain& terrain, const CarQuery& query, int depth)
       block_cells_(static_cast<int>(std::max(1.0, body_radius_m_ / frame_.cell_m))),
       blocks_(frame_.cells()) {}
 
-std::span<const Box> Yard::edges_near(Cell cell) const {
+std::span<const Box> SearchArea::edges_near(Cell cell) const {
   const Cell corner{cell.x - cell.x % block_cells_, cell.y - cell.y % block_cells_};
   Range& range = blocks_[frame_.index(corner)];
   if (range.first < 0) {
@@ -102,7 +102,7 @@ std::span<const Box> Yard::edges_near(Cell cell) const {
   return std::span(edges_).subspan(range.first, range.count);
 }
 
-double Yard::gap(const Box& body) const {
+double SearchArea::gap(const Box& body) const {
   const Cell cell = frame_.cell_at(body.centre);
   const double surely_m = clearances_[frame_.index(cell)] - body_radius_m_ -
                           distance(body.centre, frame_.centre_of(cell));
@@ -118,14 +118,14 @@ double Yard::gap(const Box& body) const {
   return gap_m;
 }
 
-void Yard::admit(const Pose& end) {
+void SearchArea::admit(const Pose& end) {
   const Box body = car_.body_at(end);
   const double gap_m = gap(body);
   const double allowed_m = std::max(gap_m - tail_swing_m, gap_m / 4);
   if (allowed_m < margin_m_) tight_ends_.push_back({body.centre, allowed_m});
 }
 
-double Yard::margin_at(Vec2 centre) const {
+double SearchArea::margin_at(Vec2 centre) const {
   double margin_m = margin_m_;
   for (const TightEnd& end : tight_ends_) {
     const double away_m = std::max(0.0, distance(centre, end.centre) - car_.length_m / 2);
@@ -135,7 +135,7 @@ double Yard::margin_at(Vec2 centre) const {
 }
 
 // Each step is too short for any corner of the body to use up the gap.
-double Yard::free_length(const Pose& from, const Arc& arc) const {
+double SearchArea::free_length(const Pose& from, const Arc& arc) const {
   const double bend = std::abs(arc.curvature);
   const double overhang_m = std::max(car_.length_m - car_.rear_overhang_m, car_.rear_overhang_m);
   const double corner_speed = length({1 + bend * car_.width_m / 2, bend * overhang_m});
@@ -162,7 +162,7 @@ double Yard::free_length(const Pose& from, const Arc& arc) const {
   }
 }
 
-bool Yard::clear(Pose from, std::span<const Arc> arcs) const {
+bool SearchArea::clear(Pose from, std::span<const Arc> arcs) const {
   for (const Arc& arc : arcs) {
     if (free_length(from, arc) < arc.length_m()) return false;
     from = after(from, arc);
@@ -170,7 +170,7 @@ bool Yard::clear(Pose from, std::span<const Arc> arcs) const {
   return true;
 }
 
-FlowField Yard::flow_to(Vec2 point, double radius_m) const {
+FlowField SearchArea::flow_to(Vec2 point, double radius_m) const {
   const double reach_m = std::max(radius_m, frame_.cell_m);
   const Cell low = frame_.cell_at(point - Vec2{reach_m, reach_m});
   const Cell high = frame_.cell_at(point + Vec2{reach_m, reach_m});
@@ -183,7 +183,7 @@ FlowField Yard::flow_to(Vec2 point, double radius_m) const {
   return {grid_, sources};
 }
 
-double Yard::metres_along(const FlowField& flow, Vec2 point) const {
+double SearchArea::metres_along(const FlowField& flow, Vec2 point) const {
   const Cell corner = frame_.cell_at(point - Vec2{0.5, 0.5} * frame_.cell_m);
   double least_m = infinity;
   for (const Cell step : {Cell{0, 0}, Cell{1, 0}, Cell{0, 1}, Cell{1, 1}}) {

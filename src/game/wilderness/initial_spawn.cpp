@@ -1,7 +1,7 @@
-#include "muster.hpp"
+#include "initial_spawn.hpp"
 
+#include "car_building.hpp"
 #include "director.hpp"
-#include "outfit.hpp"
 #include "placement.hpp"
 #include "seats.hpp"
 
@@ -21,14 +21,14 @@ constexpr double bumper_to_bumper_m = 7;
 /// The players' cars and those with entries. Without any, a party of AI drivers takes their part,
 /// if the map gives them something to do. With no gangs, every car is a traveller.
 int travellers_in(const content::Map& map, const Setup& setup) {
-  const int named = cars_spoken_for(setup);
+  const int named = cars_in_seats_and_entries(setup);
   if (map.wilderness.gangs.empty()) return setup.cars.value_or(named > 0 ? named : usual_party);
   if (named > 0 || (!map.wilderness.destination && wave_count(map) == 0)) return named;
   const bool few = setup.cars && *setup.cars < fewest_cars_for_a_party;
   return few ? 1 : usual_party;
 }
 
-void enrol_travellers(const Table& table, Population& population) {
+void add_travellers(const Table& table, Population& population) {
   const auto& spawns = table.map().spawns;
   std::vector<Gang> parties;
   for (sim::Car& car : population.travellers_in(table)) {
@@ -45,11 +45,11 @@ void enrol_travellers(const Table& table, Population& population) {
     }
     parties.back().members.push_back({car.id, Part::traveller});
   }
-  for (Gang& party : parties) population.enrol(std::move(party));
+  for (Gang& party : parties) population.add_gang(std::move(party));
 }
 
 /// Deals the map's gangs round until the cars run out. Gives the start of each, if it has one.
-std::vector<std::optional<Vec2>> enrol_gangs(const Table& table, Population& population) {
+std::vector<std::optional<Vec2>> add_gangs(const Table& table, Population& population) {
   const std::vector<content::Gang>& plans = table.map().wilderness.gangs;
   std::vector<sim::Car>& cars = table.world.cars;
   std::vector<std::optional<Vec2>> starts;
@@ -65,7 +65,7 @@ std::vector<std::optional<Vec2>> enrol_gangs(const Table& table, Population& pop
       cars[i].team = team_for(table, plan.entry, plan.role);
       gang.members.push_back({id, !convoy ? Part::pirate : escort ? Part::escort : Part::trader});
     }
-    population.enrol(std::move(gang));
+    population.add_gang(std::move(gang));
     starts.push_back(starts.size() < plans.size() ? plan.start : std::nullopt);
   }
   return starts;
@@ -119,13 +119,14 @@ std::vector<Vec2> nearest_repetitions(Vec2 tile, std::size_t count) {
   return shifts;
 }
 
-struct Stands {
+struct StartPlaces {
   std::vector<nav::RoadPlace> places;
   double spacing_m = 0;
 };
 
 /// At least `count` places evenly along the roads, shuffled, with any that a traveller sees last.
-Stands stands_for(const Table& table, std::size_t count, std::span<const Pose> travellers) {
+StartPlaces start_places_for(const Table& table, std::size_t count,
+                             std::span<const Pose> travellers) {
   const nav::RoadGraph& graph = table.atlas.roads();
   double tile_m = 0;
   for (const nav::Road& stretch : graph.roads()) tile_m += stretch.line.length_m;
@@ -133,32 +134,33 @@ Stands stands_for(const Table& table, std::size_t count, std::span<const Pose> t
   const double total_m = std::max(tile_m, tile ? road_per_car_m * table.world.cars.size() : 0);
   const auto tiles = static_cast<std::size_t>(std::ceil(total_m / tile_m));
 
-  // There are stands to spare, so that those near the travellers can stay empty.
-  constexpr double stands_per_gang = 1.25;
-  constexpr double spare_stands = 4;
-  Stands stands{.spacing_m = total_m / (stands_per_gang * count + spare_stands)};
+  // There are places to spare, so that those near the travellers can stay empty.
+  constexpr double places_per_gang = 1.25;
+  constexpr double spare_places = 4;
+  StartPlaces starts_on_roads{.spacing_m = total_m / (places_per_gang * count + spare_places)};
   Dice dice(table.seed, 0, 0, "stands");
-  double next_m = dice.uniform(0, stands.spacing_m);
+  double next_m = dice.uniform(0, starts_on_roads.spacing_m);
   double laid_m = 0;
   for (const Vec2 shift : nearest_repetitions(tile.value_or(Vec2{}), tiles)) {
     for (std::uint32_t i = 0; i < graph.roads().size() && laid_m < total_m; ++i) {
       const nav::Leg leg{i, false, shift};
-      for (; next_m < laid_m + graph.length_m(leg); next_m += stands.spacing_m) {
+      for (; next_m < laid_m + graph.length_m(leg); next_m += starts_on_roads.spacing_m) {
         const nav::RoadPlace place{leg, next_m - laid_m};
-        stands.places.push_back(dice.chance(0.5) ? place : graph.reversed(place));
-        std::swap(stands.places.back(), stands.places[dice.below(stands.places.size())]);
+        starts_on_roads.places.push_back(dice.chance(0.5) ? place : graph.reversed(place));
+        std::swap(starts_on_roads.places.back(),
+                  starts_on_roads.places[dice.below(starts_on_roads.places.size())]);
       }
       laid_m += graph.length_m(leg);
     }
   }
-  std::ranges::stable_partition(stands.places, [&](const nav::RoadPlace& place) {
+  std::ranges::stable_partition(starts_on_roads.places, [&](const nav::RoadPlace& place) {
     constexpr double margin_m = 80;
     const Vec2 position = graph.at(place).position;
     return std::ranges::all_of(travellers, [&](const Pose& pose) {
       return distance(pose.position, position) > *table.rules.sight_m + margin_m;
     });
   });
-  return stands;
+  return starts_on_roads;
 }
 
 }  // namespace
@@ -169,19 +171,19 @@ int usual_cars(const content::Map& map, const Setup& setup) {
   return std::min(cars, most_cars);
 }
 
-Population muster(const Table& table) {
+Population spawn_population(const Table& table) {
   Population population{.travellers =
                             static_cast<std::size_t>(travellers_in(table.map(), table.setup))};
-  enrol_travellers(table, population);
-  const std::vector<std::optional<Vec2>> starts = enrol_gangs(table, population);
+  add_travellers(table, population);
+  const std::vector<std::optional<Vec2>> starts = add_gangs(table, population);
 
   std::vector<Pose> poses = travellers_poses(table, population.travellers);
-  const Stands stands = stands_for(table, starts.size(), poses);
+  const StartPlaces starts_on_roads = start_places_for(table, starts.size(), poses);
   const auto bands = std::span(population.bands).last(starts.size());
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const nav::RoadPlace front =
-        starts[i] ? table.atlas.roads().locate(*starts[i]) : stands.places[i];
-    line_up(table, front, bands[i].gang.members.size(), stands.spacing_m, poses);
+        starts[i] ? table.atlas.roads().locate(*starts[i]) : starts_on_roads.places[i];
+    line_up(table, front, bands[i].gang.members.size(), starts_on_roads.spacing_m, poses);
   }
   place_cars(table, poses);
   return population;

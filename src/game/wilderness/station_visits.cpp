@@ -1,7 +1,6 @@
-#include "station_calls.hpp"
+#include "station_visits.hpp"
 
 #include "seats.hpp"
-
 #include "stations.hpp"
 
 namespace wreckon::game::wild {
@@ -12,7 +11,7 @@ using content::Service;
 /// The queue reaches this far beyond a station's radius.
 constexpr double queue_m = 45;
 
-void sell_cargo(const Stop& stop, Resident& resident) {
+void sell_cargo(const StationStop& stop, Resident& resident) {
   // Cargo is worth something only where it was not loaded.
   const bool carries = resident.part == Part::trader || resident.part == Part::traveller;
   if (carries && stop.station->offers[Service::trade] > 0 && resident.last_sale != stop.position) {
@@ -44,7 +43,7 @@ void release_from_queues(const Table& table, std::span<sim::Car* const> leaving)
 }  // namespace
 
 void run_stations(const Table& table, Population& population, sim::Outcome& outcome) {
-  const Stops stops(table.map(), queue_m);
+  const StationFinder stops(table.map(), queue_m);
   std::vector<sim::Car*> leaving;
   for (Band& band : population.bands) {
     ai::gang::Gang& gang = band.gang;
@@ -54,7 +53,7 @@ void run_stations(const Table& table, Population& population, sim::Outcome& outc
     for (ai::gang::Member& member : gang.members) {
       sim::Car& car = *table.world.find(member.car);
       // A dormant gang does not leave the road, and is served where it stands.
-      const Stop stop =
+      const StationStop stop =
           stops.nearest(car.dormant && calling ? gang.errand->position : car.position());
       if (serve_when_due(table, stop, car, member.stood_turns, outcome)) {
         sell_cargo(stop, population.residents[&car - table.world.cars.data()]);

@@ -1,4 +1,4 @@
-#include "outfit.hpp"
+#include "car_building.hpp"
 
 #include "loadout_rules.hpp"
 #include "wreckon/sim/condition.hpp"

@@ -8,9 +8,9 @@ namespace wreckon::nav::car {
 /// The fenced piece of ground on which one search takes place, and the car on it. Poses are the
 /// rear axle's, and positions are measured from the query's start, so that they keep their
 /// precision on any map.
-class Yard {
+class SearchArea {
  public:
-  Yard(const content::Terrain& terrain, const CarQuery& query, int depth);
+  SearchArea(const content::Terrain& terrain, const CarQuery& query, int depth);
 
   const Frame& frame() const { return frame_; }
 
