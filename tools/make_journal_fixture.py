@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Writes a journal that every later release must open, and what players and `replay` saw of it.
 
-Run it once for each release that changes what is stored, and keep the earlier folders.
+Run it on the last commit of each release, and keep the earlier folders. It runs
+build/release/wreckon, or the program that TESTED_PROGRAM names.
 """
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,30 +16,55 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
 from tests.system import harness, old_journals  # noqa: E402
 
-MAPS = {"race": "oval", "arena": "arena", "wilderness": "wilderness", "trails": "grid"}
-TURNS = 3
+FIXTURES = ROOT / "tests/system/fixtures"
+BUILT_IN: list[harness.Message] = [
+    {"mode": "race", "map": "oval"}, {"mode": "arena", "map": "arena"},
+    {"mode": "wilderness", "map": "wilderness"}, {"mode": "trails", "map": "grid"}]
+# Each shipped script has a map of the same name.
+SCRIPTED: list[harness.Message] = [{"mode": script.stem, "map": script.stem}
+                                   for script in sorted((ROOT / "data/paths").glob("*.lua"))]
+FORK_AND_STAGE: list[harness.Message] = [{"mode": "race", "map": name} for name in ("port", "pass")]
+# No server will have this file, so the journal must hold it. It fails if anything else was lost.
+OWN_SCRIPT = """return {
+  options = { bonus = 1 },
+  start = function(match)
+    match.memory.turns = 0
+    match.memory.prize = match:place { kind = "prize", at = match.cars[1] }
+    match:carry(match.memory.prize, match.cars[1])
+  end,
+  turn = function(match)
+    local carrier = match.memory.prize.carrier
+    match.memory.turns = match.memory.turns + 1
+    assert(match.memory.turns == match.turn and carrier == match.cars[1])
+    assert(match:score(carrier.team, match.options.bonus) == 5 * match.turn)
+  end,
+}"""
+OWN_MODE: harness.Message = {"mode": "own", "map": "arena", "options": {"bonus": 5}}
 
 
-def play(server: harness.Server, mode: str) -> harness.Message:
+def play(server: harness.Server, setup: harness.Message) -> harness.Message:
     """Leaves a match in the middle of a turn, with one of its two orders accepted."""
-    match, players = server.table(2, map=MAPS[mode], mode=mode, cars=4, armed=True, damage=True)
-    for turn in range(1, TURNS + 1):
+    turns = 3 if setup["mode"] == "trails" else 12  # a car in trails cannot wait, and would crash
+    match, players = server.table(2, **setup, cars=4, armed=True, damage=True, seed=1)
+    for turn in range(1, turns + 1):
         for player in players:
-            player.order(turn, steer=0, throttle=0.2)
-    players[0].order(TURNS + 1)
+            player.ask("orders", turn=turn)  # the AI drives, so that it has things to remember
+    players[0].order(turns + 1)
     snapshot = players[0].ask("sync")
+    assert snapshot["turn"] == turns + 1, snapshot
     del snapshot["state"]["seats"]  # who is connected does not last
     return {"match": match, "tokens": [player.welcome["token"] for player in players],
             "snapshot": snapshot}
 
 
-def play_every_mode(server: harness.Server) -> tuple[str, list[harness.Message]]:
-    """Returns a match that has closed, and those that are open."""
+def play_matches(server: harness.Server,
+                 setups: list[harness.Message]) -> tuple[str, list[harness.Message]]:
+    """Returns a match that has closed, and an open one for each setup."""
     watcher = server.player()
     closed = watcher.create(map="arena", players=0, turns=20, pace_ms=20)
     watcher.ask("watch", match=closed)
     watcher.expect("notice", code="match_closed")
-    return closed, [play(server, mode) for mode in MAPS]
+    return closed, [play(server, setup) for setup in setups]
 
 
 def expectations(closed: list[str], matches: list[harness.Message],
@@ -49,17 +76,25 @@ def expectations(closed: list[str], matches: list[harness.Message],
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="such as tests/system/fixtures/0.1.0")
-    folder = parser.parse_args().folder
-    folder.mkdir(parents=True)
-    with tempfile.TemporaryDirectory() as scratch, harness.Server(
-            Path(scratch), "--paths", ROOT / "data/paths", "--finished-timeout-ms", 1) as server:
-        closed, matches = play_every_mode(server)
-        backup = server.admin("backup", folder / "journal.db")
-        assert backup.returncode == 0, backup.stderr
-        expected = expectations([closed], matches, "--state", Path(scratch) / "state")
-    (folder / "journal.db").chmod(0o644)
+    parser.add_argument("--replace", action="store_true", help="if this version has one already")
+    replace = parser.parse_args().replace
+    folder = FIXTURES / harness.run("--version").stdout.strip()
+    if folder.exists() and not replace:
+        sys.exit(f"{folder} exists: raise the version, or give --replace if it is not released")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        shutil.copytree(ROOT / "data/paths", scratch / "paths")
+        (scratch / "paths/own.lua").write_text(OWN_SCRIPT)
+        with harness.Server(scratch, "--finished-timeout-ms", 1) as server:
+            setups = [*BUILT_IN, *FORK_AND_STAGE, *SCRIPTED, OWN_MODE]
+            closed, matches = play_matches(server, setups)
+            server.admin("backup", scratch / "journal.db").check_returncode()
+            expected = expectations([closed], matches, "--state", scratch / "state")
+            expected["results"] = server.act("results")["results"]
+        folder.mkdir(exist_ok=True)
+        shutil.copyfile(scratch / "journal.db", folder / "journal.db")
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
+    print(f"{folder}: {len(matches)} open matches")
 
 
 if __name__ == "__main__":

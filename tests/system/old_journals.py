@@ -36,4 +36,5 @@ def check_play(expected: Message, seat: Callable[[str, str], Client]) -> None:
         assert match in ann.welcome["matches"], ann.welcome
         assert like(ann.ask("sync"), snapshot) == snapshot, match
         seat(match, entry["tokens"][1]).order(snapshot["turn"])
-        ann.expect("turn", turn=snapshot["turn"])
+        result = ann.expect("turn", turn=snapshot["turn"])["patch"].get("result", {})
+        assert "error" not in result, result

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import harness
 from cluster import Fleet
-from old_journals import check_play, check_recordings
+from old_journals import check_play, check_recordings, like
 from postgres import Postgres
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -30,6 +30,9 @@ class OldJournals(harness.ServerTest):
     def check_server(self, state, expected):
         server = self.serve("--state", state)
         check_recordings(expected, "--state", state)
+        results = {result["match"]: result for result in server.act("results")["results"]}
+        for result in expected.get("results", []):
+            self.assertEqual(like(results[result["match"]], result), result)
 
         def seat(match, token):
             player = server.player(token=token)
@@ -37,6 +40,13 @@ class OldJournals(harness.ServerTest):
             return player
 
         check_play(expected, seat)
+
+    def test_this_release_has_one_with_a_match_in_every_mode(self):
+        expected = expected_of(FIXTURES / harness.run("--version").stdout.strip())
+        modes = {entry["snapshot"]["state"]["mode"] for entry in expected["open"]}
+        shipped = {"race", "arena", "trails", "wilderness", "flag", "hill", "deathmatch"}
+        self.assertEqual(shipped - modes, set())
+        self.assertTrue(expected["results"])
 
     def test_a_server_migrates_one_in_place(self):
         for fixture in self.fixtures():

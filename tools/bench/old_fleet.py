@@ -64,7 +64,7 @@ def play_on_old_fleet(program: str, folder: Path, nats_url: str, url: str) -> ha
     flags = ("--paths", ROOT / "data/paths", "--finished-timeout-ms", 1, "--keep-mb", 256)
     with contextlib.ExitStack() as stack:
         first = stack.enter_context(old_node(program, folder / "first", nats_url, *flags))
-        closed, matches = fixture.play_every_mode(first)
+        closed, matches = fixture.play_matches(first, fixture.BUILT_IN)
         busy = first.player()
         busy_match = busy.create(map="arena", players=0, turns=1000, pace_ms=500)
         busy.ask("watch", match=busy_match)
