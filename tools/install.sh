@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs whichever Debian packages are missing for the named jobs.
 #
-#   tools/install.sh build|test|lint|sanitize...
+#   tools/install.sh build|package|test|lint|sanitize...
 set -euo pipefail
 
 # Debian 12's default Boost is too old.
@@ -17,6 +17,7 @@ for job in "$@"; do
         libspdlog-dev libsqlite3-dev libssl-dev libsystemd-dev libzstd-dev nlohmann-json3-dev
         prometheus-cpp-dev zlib1g-dev)
       ;;
+    package) packages+=(dpkg-dev file) ;;
     test)
       packages+=(ca-certificates chromium dpkg-dev file git netcat-openbsd openssl postgresql
         python3-jsonschema python3-yaml python3-pip python3-setuptools python3-wheel)
@@ -26,7 +27,7 @@ for job in "$@"; do
     lint) packages+=(clang-format-19 clang-tidy-19 flake8 git mypy shellcheck) ;;
     sanitize) packages+=(clang-19 libclang-rt-19-dev) ;;
     *)
-      echo "usage: $0 build|test|lint|sanitize..." >&2
+      echo "usage: $0 build|package|test|lint|sanitize..." >&2
       exit 2
       ;;
   esac

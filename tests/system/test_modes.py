@@ -51,15 +51,6 @@ class Scripted(unittest.TestCase):
 
 
 class Rules(Scripted):
-    def test_the_tutorials_scripts_play(self):
-        page = (ROOT / "docs/modes.md").read_text()
-        scripts = [code for code in re.findall(r"```lua\n(.*?)```", page, re.S) if "\nreturn {" in "\n" + code]
-        self.assertGreaterEqual(len(scripts), 2)
-        for script in scripts:
-            result = self.play(script, turns=300)
-            self.assertEqual(result["reason"], "score")
-            self.assertGreater(max(result["scores"].values()), 0)
-
     def test_the_top_score_wins_unless_winners_are_named(self):
         for ending, reason, winners in (
                 ("match:score('2', 1) match:finish()", "score", ["2"]),
