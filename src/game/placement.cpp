@@ -117,14 +117,21 @@ bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, WallG
          (!walled_in || content::is_on_a_road(map.paths, pose.position));
 }
 
-std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted) {
+std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted,
+                                   double clear_s) {
   return free_pose_among(table, car, wanted, [&](const Box& body) {
     const double radius_m = body.radius();
     return std::ranges::any_of(table.world.cars, [&](const sim::Car& other) {
       const content::Chassis& chassis = table.catalogue().chassis[other.chassis];
-      const double reach_m = radius_m + chassis.length_m + chassis.width_m;
-      return length_squared(other.position() - body.centre) < square(reach_m) && !other.dormant &&
-             other.id != car.id && overlaps(body, sim::body_of(table.catalogue(), other));
+      const Vec2 run = other.motion.velocity * clear_s;
+      const double reach_m =
+          radius_m + chassis.length_m + chassis.width_m + std::abs(run.x) + std::abs(run.y);
+      if (length_squared(other.position() - body.centre) >= square(reach_m) || other.dormant ||
+          other.id == car.id)
+        return false;
+      return overlaps(body, sim::body_of(table.catalogue(), other)) ||
+             (run != Vec2{} && overlaps(body.grown(chassis.width_m),
+                                        Segment{other.position(), other.position() + run}));
     });
   });
 }

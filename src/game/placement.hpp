@@ -18,8 +18,10 @@ bool has_ground(const Table& table, const sim::Car& car, const Pose& pose,
                 WallGap gap = WallGap::may_lean);
 
 /// The pose nearest to `wanted` at which `car` has ground, and is clear of the other cars that are
-/// not dormant. Absent if there is none nearby, nor on any road.
-std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted);
+/// not dormant, and of their straight course for `clear_s`. By default that gives their drivers
+/// time to stop. Absent if there is none nearby, nor on any road.
+std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted,
+                                   double clear_s = 3);
 
 /// Stands each car at the pose of the same index, or as near to it as is free.
 /// Throws a Refusal ("bad_setup") if there is no room.

@@ -142,7 +142,7 @@ void move_dormant_gangs(const Table& table, Population& population, sim::Outcome
 void wake(const Table& table, const Band& band) {
   for (sim::Car* car : cars_of(table, band)) {
     if (!std::exchange(car->dormant, false)) continue;
-    const Pose pose = free_pose_near(table, *car, car->motion.pose).value_or(car->motion.pose);
+    const Pose pose = free_pose_near(table, *car, car->motion.pose, 0).value_or(car->motion.pose);
     if (pose != car->motion.pose) car->motion = {.pose = pose};
   }
 }
