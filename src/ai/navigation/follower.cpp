@@ -168,10 +168,11 @@ class RouteFollower {
     constexpr double near_m = 14;
     // Any faster, and a car that strays from its route has to stop before it can plan again.
     constexpr double wary_speed = 8.5;
-    double most = look_.obstacles().empty() ? infinity : wary_speed;
+    double most = infinity;
     for (const Obstacle& obstacle : look_.obstacles()) {
+      const Vec2 apart = obstacle.forecast[0].position - seen_.self.position();
+      if (obstacle.driven() || length(apart) < 2 * near_m) most = std::min(most, wary_speed);
       if (!obstacle.driven()) continue;
-      const Vec2 apart = obstacle.car->position() - seen_.self.position();
       const Vec2 local = unrotate(apart, direction(seen_.self.motion.pose.heading) * run_.gear());
       const bool comes_near = obstacle.is_moving() && dot(apart, obstacle.car->motion.velocity) < 0;
       if (local.x > 0 && std::abs(local.y) < (comes_near ? 2 : 1) * chassis_.length_m) {
