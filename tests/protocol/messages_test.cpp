@@ -56,7 +56,7 @@ TEST_CASE("a reply echoes its id and leaves out what is absent") {
   CHECK(write_message(message::Ack{3}) == R"({"type":"ack","turn":3})");
   CHECK(write_message(message::Pong{}, {R"("a")"}) == R"({"type":"pong","id":"a"})");
   CHECK(write_message(message::List{}) ==
-        R"({"type":"list","maps":[],"matches":[],"quick_play":[]})");
+        R"({"type":"list","maps":[],"matches":[],"quick_play":[],"modes":[]})");
 }
 
 TEST_CASE("any text stays one line of valid JSON") {
