@@ -47,7 +47,8 @@ SurfaceGrid::SurfaceGrid(std::span<const Patch> patches, std::optional<Vec2> til
         std::min(std::ceil(size_m / finest_surface_cell_m), most_surface_cells_a_side));
   };
   low_ = area.low;
-  per_m_ = {1 / area.size().x, 1 / area.size().y};
+  outside_ = surface_at(low_);
+  per_m_ = {std::exp2(share_bits) / area.size().x, std::exp2(share_bits) / area.size().y};
   columns_ = cells_along(area.size().x);
   rows_ = cells_along(area.size().y);
   const Vec2 cell{area.size().x / columns_, area.size().y / rows_};

@@ -22,7 +22,7 @@ void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const 
     for (std::size_t i = 0; i < attempts.size(); ++i) {
       const Sample sample = physics::sample_of(squadron.body(i), attempts[i].start.pose);
       flights[i].samples[slice] = sample;
-      if (slice + 1 < slices_per_turn)
+      if (slice + 1 < slices_per_turn && !ground.is_uniform())
         squadron.set_footing(i, physics::footing_at(ground, vehicle, sample.position));
     }
   }
@@ -39,15 +39,14 @@ void Ground::add(const Object& object) {
       {object.position, object.radius_m, {object.effects.grip, object.effects.speed}});
 }
 
-content::Traction Ground::traction(const content::Tyres& tyres, Vec2 position) const {
+content::Traction Ground::left_by_objects(Vec2 position) const {
   // Where patches overlap, the worst counts.
   content::Traction left;
   for (const Patch& patch : patches_) {
     if (length_squared(position - patch.position) >= square(patch.radius_m)) continue;
     left = {std::min(left.grip, patch.left.grip), std::min(left.speed, patch.left.speed)};
   }
-  const content::Traction bare = tyres.on[terrain_->surface_at(position)];
-  return {bare.grip * left.grip, bare.speed * left.speed};
+  return left;
 }
 
 void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,

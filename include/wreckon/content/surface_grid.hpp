@@ -23,22 +23,27 @@ class SurfaceGrid {
   SurfaceGrid(std::span<const Patch> patches, std::optional<Vec2> tile,
               const std::function<Surface(Vec2)>& surface_at);
 
-  /// Nothing if the point's cell has several, or is outside the grid.
+  /// Nothing if the point's cell has several, or the patches were too many for a grid.
   std::optional<Surface> at(Vec2 point) const {
+    if (cells_.empty()) return std::nullopt;
     const std::optional<std::size_t> cell = cell_at(point);
-    return cell && cells_[*cell] != mixed ? std::optional(Surface(cells_[*cell])) : std::nullopt;
+    if (!cell) return outside_;
+    return cells_[*cell] != mixed ? std::optional(Surface(cells_[*cell])) : std::nullopt;
   }
 
  private:
   static constexpr std::uint8_t mixed = UINT8_MAX;
+  static constexpr int share_bits = 32;
 
   std::optional<std::size_t> cell_at(Vec2 point) const {
-    // As shares of the grid's size.
-    Vec2 at{(point.x - low_.x) * per_m_.x, (point.y - low_.y) * per_m_.y};
-    if (repeats_) at -= Vec2{std::floor(at.x), std::floor(at.y)};
-    if (cells_.empty() || !(at.x >= 0 && at.x < 1 && at.y >= 0 && at.y < 1)) return std::nullopt;
-    return static_cast<std::size_t>(static_cast<int>(at.y * rows_) * columns_ +
-                                    static_cast<int>(at.x * columns_));
+    // Shares of the grid's size, with 32 bits after the point. Dropping the other bits wraps them.
+    const auto x = static_cast<std::int64_t>((point.x - low_.x) * per_m_.x);
+    const auto y = static_cast<std::int64_t>((point.y - low_.y) * per_m_.y);
+    if (!repeats_ && (x | y) >> share_bits != 0) return std::nullopt;
+    const auto scaled = [](std::int64_t share, std::size_t cells) {
+      return static_cast<std::uint32_t>(share) * cells >> share_bits;
+    };
+    return scaled(y, rows_) * columns_ + scaled(x, columns_);
   }
   void mark_mixed(const Segment& edge, double step_m);
 
@@ -47,6 +52,7 @@ class SurfaceGrid {
   int columns_ = 0;
   int rows_ = 0;
   bool repeats_ = false;
+  Surface outside_ = Surface::tarmac;
   std::vector<std::uint8_t> cells_;
 };
 

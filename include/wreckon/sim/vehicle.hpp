@@ -39,7 +39,13 @@ class Ground {
   explicit Ground(const content::Terrain& terrain) : terrain_(&terrain) {}
   /// Ignores an object that leaves traction as it is.
   void add(const Object& object);
-  content::Traction traction(const content::Tyres& tyres, Vec2 position) const;
+  bool is_uniform() const { return patches_.empty() && terrain_->parts().patches.empty(); }
+  content::Traction traction(const content::Tyres& tyres, Vec2 position) const {
+    const content::Traction bare = tyres.on[terrain_->surface_at(position)];
+    if (patches_.empty()) return bare;
+    const content::Traction left = left_by_objects(position);
+    return {bare.grip * left.grip, bare.speed * left.speed};
+  }
 
  private:
   struct Patch {
@@ -47,6 +53,8 @@ class Ground {
     double radius_m = 0;
     content::Traction left;
   };
+
+  content::Traction left_by_objects(Vec2 position) const;
 
   const content::Terrain* terrain_;
   std::vector<Patch> patches_;

@@ -7,12 +7,12 @@ namespace {
 constexpr double too_late_s = 0.45;
 
 /// How far the arc between two points lies to the right of their chord, `along` metres in.
-double bulge_m(const ReferencePoint& from, const ReferencePoint& to, double along) {
+inline double bulge_m(const ReferencePoint& from, const ReferencePoint& to, double along) {
   const double left = to.distance_m - from.distance_m - along;
   return (from.curvature + to.curvature) / 4 * std::max(0.0, along * left);
 }
 
-Vec2 tangent_between(const ReferencePoint& from, const ReferencePoint& to, double along) {
+inline Vec2 tangent_between(const ReferencePoint& from, const ReferencePoint& to, double along) {
   const double half = (to.distance_m - from.distance_m) / 2;
   const double turn = (from.curvature + to.curvature) / 2 * std::clamp(along - half, -half, half);
   return from.tangent * (1 - square(turn) / 2) + left_of(from.tangent) * turn;
@@ -45,12 +45,6 @@ LinePlace ReferenceLine::locate(Vec2 point, std::size_t near) const {
   const Vec2 local = unrotate(point - from.position, from.tangent);
   return {at, from.distance_m + local.x, local.y + bulge_m(from, to, local.x),
           tangent_between(from, to, local.x)};
-}
-
-std::size_t ReferenceLine::point_at(double distance_m, std::size_t near) const {
-  while (near + 2 < points_.size() && points_[near + 1].distance_m <= distance_m) ++near;
-  while (near > 0 && points_[near].distance_m > distance_m) --near;
-  return near;
 }
 
 Placement ReferenceLine::placement_at(const LinePlace& place) const {

@@ -38,7 +38,11 @@ class ReferenceLine {
   /// Walks from point `near`, and so keeps to one branch where the line crosses itself.
   LinePlace locate(Vec2 point, std::size_t near) const;
   /// The last point at or before `distance_m`, walking from point `near`.
-  std::size_t point_at(double distance_m, std::size_t near) const;
+  std::size_t point_at(double distance_m, std::size_t near) const {
+    while (near + 2 < points_.size() && points_[near + 1].distance_m <= distance_m) ++near;
+    while (near > 0 && points_[near].distance_m > distance_m) --near;
+    return near;
+  }
   Placement placement_at(const LinePlace& place) const;
   /// Moves `place` on by what a car at its offset drives. The inside of a bend is shorter.
   void advance(LinePlace& place, double travel_m) const;

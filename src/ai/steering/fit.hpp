@@ -17,10 +17,10 @@ class Fit {
     }
   }
 
-  /// Improves `steers`, keeping each within its limit.
-  void apply(Steers& steers, const Steers& limits) const {
+  /// Improves `steers`, keeping each within its limit. Returns the most that one changed.
+  double apply(Steers& steers, const Steers& limits) const {
     std::array<std::optional<double>, turns_planned> pinned;
-    for (bool settled = false; !settled;) {
+    for (;;) {
       const Steers change = solve_with(pinned);
       std::optional<std::size_t> worst;
       double worst_excess = 0;
@@ -29,13 +29,12 @@ class Fit {
         if (!pinned[i] && excess > worst_excess)
           std::tie(worst, worst_excess) = std::pair(i, excess);
       }
-      settled = !worst;
-      if (worst) {
-        const std::size_t i = *worst;
-        pinned[i] = std::copysign(limits[i], steers[i] + change[i]) - steers[i];
-      } else {
+      if (!worst) {
         for (std::size_t i = 0; i < turns_planned; ++i) steers[i] += change[i];
+        return std::abs(std::ranges::max(change, {}, [](double each) { return std::abs(each); }));
       }
+      const std::size_t i = *worst;
+      pinned[i] = std::copysign(limits[i], steers[i] + change[i]) - steers[i];
     }
   }
 

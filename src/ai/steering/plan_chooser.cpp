@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <boost/container/static_vector.hpp>
+
 #include "look_ahead/stopping.hpp"
 #include "reasons.hpp"
 
@@ -86,13 +88,18 @@ void PlanChooser::consider(std::span<const Intent> wishes, Choice& best) const {
   std::array<Plan, sim::flights_at_once> plans;
   solve(seen_, intents, plans);
   Dice dice = seen_.dice("evasion");
-  for (std::size_t i = 0; i < intents.size(); ++i) {
-    double cost = base_cost(intents[i], plans[i]) + dice.uniform(0, tie_m);
-    // Trouble only adds to a cost, so a plan that would lose without any needs no check.
-    if (cost >= best.cost) continue;
-    const Risks risks = check_.risks_of(*intents[i].line, plans[i]);
-    cost += cost_of(risks, plans[i]);
-    if (cost < best.cost) best = {intents[i], plans[i], risks, cost};
+  boost::container::static_vector<std::pair<double, std::size_t>, sim::flights_at_once> by_cost;
+  for (std::size_t i = 0; i < intents.size(); ++i)
+    by_cost.emplace_back(base_cost(intents[i], plans[i]) + dice.uniform(0, tie_m), i);
+  std::ranges::sort(by_cost);
+  for (const auto& [base, i] : by_cost) {
+    // Trouble only adds to a cost, so a plan is checked only for as long as it might still win.
+    if (base >= best.cost) break;
+    const Tolerance tolerance{.crash = best.cost - base > crash_cost,
+                              .contested = (best.cost - base) / contested_cost};
+    const std::optional<Risks> risks = check_.risks_of(*intents[i].line, plans[i], tolerance);
+    const double cost = risks ? base + cost_of(*risks, plans[i]) : infinity;
+    if (cost < best.cost) best = {intents[i], plans[i], *risks, cost};
   }
 }
 
@@ -208,8 +215,7 @@ sim::Move PlanChooser::decide(const Choice& wish, const Choice& chosen) const {
   auto doom = chosen.risks.crash ? chosen.risks.crash : chosen.risks.trap;
   // The later turns of a plan are only a sketch, which knows nothing of a slide.
   if (!doom && seen_.driver.two_second_check &&
-      (chosen.plan.skid_speed > safe_skid_speed || !chosen.plan.in_control ||
-       chosen.risks.graze)) {
+      (chosen.plan.skid_speed > safe_skid_speed || !chosen.plan.in_control || chosen.risks.graze)) {
     const auto [first] = candidates_of(seen_.ground, seen_.vehicle, {seen_.self.motion},
                                        std::array{chosen.plan.move});
     constexpr Margins in_hand{.wall_m = 0.2, .car_m = 0.2};

@@ -29,9 +29,11 @@ class Inspection {
         plan_(plan),
         sweep_{plan.trajectory, half_size_of(*seen_.vehicle.chassis)} {}
 
-  Risks run() {
-    found_.graze = first_wall(slices / 2, checked_slices, graze_m);
-    found_.crash = first_wall(0, found_.graze ? checked_slices : slices / 2);
+  std::optional<Risks> run(Tolerance tolerance) {
+    const auto is_beyond_tolerance = [&] {
+      return (!tolerance.crash && (found_.crash || found_.mirrors)) ||
+             found_.contested > tolerance.contested;
+    };
     bool passes_a_car = false;
     for (const Obstacle& obstacle : look_.obstacles()) {
       if (obstacle.last_slice == 0) continue;
@@ -46,7 +48,11 @@ class Inspection {
         if (!found_.rival) found_.rival = contact_at(obstacle, time_of(checked_slices));
       }
       inspect_car(obstacle, right);
+      if (is_beyond_tolerance()) return std::nullopt;
     }
+    found_.graze = first_wall(slices / 2, checked_slices, graze_m);
+    const auto wall = first_wall(0, found_.graze ? checked_slices : slices / 2);
+    if (wall && (!found_.crash || wall->t <= found_.crash->t)) found_.crash = wall;
     // Keeping to the agreed side is no reason to hit a wall, nor to hit anything hard.
     found_.mirrors |= passes_a_car && found_.crash &&
                       (!found_.crash->car || found_.crash->closing_speed > hard_crash_speed);
@@ -206,7 +212,8 @@ class Inspection {
   double stakes_at(const Obstacle& obstacle, std::size_t slice) const {
     constexpr double usual_speed = 8;
     constexpr double least = 0.3;
-    const Vec2 relative = velocity_in(plan_.trajectory, slice) - velocity_in(obstacle.forecast, slice);
+    const Vec2 relative =
+        velocity_in(plan_.trajectory, slice) - velocity_in(obstacle.forecast, slice);
     return std::max(least, length_squared(relative) / square(usual_speed));
   }
 
@@ -270,8 +277,10 @@ class Inspection {
 
 }  // namespace
 
-Risks RiskCheck::risks_of(const ReferenceLine& line, const Plan& plan) const {
-  return look_.seen().driver.two_second_check ? Inspection(*this, line, plan).run() : Risks{};
+std::optional<Risks> RiskCheck::risks_of(const ReferenceLine& line, const Plan& plan,
+                                         Tolerance tolerance) const {
+  if (!look_.seen().driver.two_second_check) return Risks{};
+  return Inspection(*this, line, plan).run(tolerance);
 }
 
 const Obstacle* RiskCheck::obstacle_in(const Contact& contact) const {

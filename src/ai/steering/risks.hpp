@@ -26,6 +26,12 @@ struct Risks {
   }
 };
 
+/// The risks with which a plan could still be the best so far.
+struct Tolerance {
+  bool crash = true;
+  double contested = infinity;
+};
+
 class RiskCheck {
  public:
   /// `margin_m` is the gap to keep from cars, besides room for what they might do.
@@ -36,7 +42,9 @@ class RiskCheck {
         lines_are_clear_(lines_are_clear),
         rights_(std::move(rights)) {}
 
-  Risks risks_of(const ReferenceLine& line, const Plan& plan) const;
+  /// Absent as soon as they are found to be beyond `tolerance`.
+  std::optional<Risks> risks_of(const ReferenceLine& line, const Plan& plan,
+                                Tolerance tolerance) const;
 
   const LookAhead& look() const { return look_; }
   double margin_m() const { return margin_m_; }

@@ -30,6 +30,7 @@ constexpr double trail_braking_load = 1.02;
 constexpr double lost_rad = 1;
 // A smaller change of steer moves the car by a few centimetres, and is not worth a second flight.
 constexpr double least_correction = 0.012;
+constexpr double least_later_correction = 0.03;
 constexpr double at_rest_speed = 0.15;
 constexpr double on_line_m = 0.7;
 // A car that ends its plan this far from where it meant to be is out of control.
@@ -69,55 +70,15 @@ class Planner {
         plan_(plan),
         lost_(std::abs(astray(start, line_.start())) > lost_rad) {}
 
-  /// Drives the plan through, with `flight` as its first turn if there is one.
-  Fit roll_out(const sim::Flight* flight) {
+  /// Fits the steers to the line. Returns the most that one of them changed.
+  double improve(const sim::Flight* flight) {
     Fit fit;
-    Sketch car = start_;
-    LinePlace place = line_.start();
-    // Steering swings the rest of the path about a pivot. For each turn's steer, these sum the
-    // angles, and the pivots weighted by them.
-    Steers swing{};
-    std::array<Vec2, turns_planned> pivots{};
-    for (std::size_t turn = 0; turn < turns_planned; ++turn) {
-      const bool flown = turn == 0 && flight != nullptr;
-      const Controls controls = controls_for(turn, car, place);
-      for (std::size_t stride = 0; stride < strides_per_turn; ++stride) {
-        const std::size_t slice = turn * slices + (stride + 1) * slices_per_stride;
-        const Stride made = advance(car, controls, grip_at(car.position, place, place.point));
-        swing[turn] += made.swing;
-        pivots[turn] += (made.pivot - start_.position) * made.swing;
-        if (flown) {
-          car.position = flight->samples[slice - 1].position;
-        } else if (flight != nullptr) {
-          record(slice, car);
-        }
-        place = line_.locate(car.position, place.point);
-        Steers slopes{};
-        for (std::size_t i = 0; i <= turn; ++i) {
-          slopes[i] = dot(place.tangent, (car.position - start_.position) * swing[i] - pivots[i]);
-        }
-        const auto [offset_m, slope] = approach_.at(place.distance_m - line_.start().distance_m);
-        fit.add(slopes, place.offset_m - offset_m, turn_weights[turn]);
-        if (stride + 1 == strides_per_turn) {
-          if (flown) car = take_over(*flight, place);
-          fit.add(swing, cross(place.tangent, car.course) - slope,
-                  turn_weights[turn] * strides_per_turn *
-                      square(std::max(heading_lever_m, heading_lever_s * car.speed)));
-        }
-      }
-    }
-    plan_.progress_m = place.distance_m - line_.start().distance_m;
-    plan_.in_control =
-        std::abs(place.offset_m - approach_.at(plan_.progress_m).first) < out_of_control_m &&
-        grip_at(car.position, place, place.point) > 0.9 * line_.points()[place.point].grip;
-    guessed_ = true;
-    return fit;
+    roll_out(flight, &fit);
+    return lost_ ? 0 : fit.apply(steers_, limits_);
   }
 
-  void improve(const sim::Flight* flight) {
-    const Fit fit = roll_out(flight);
-    if (!lost_) fit.apply(steers_, limits_);
-  }
+  /// Fills in the plan for the steers as they are.
+  void trace(const sim::Flight& flight) { roll_out(&flight, nullptr); }
 
   sim::Move first_move() {
     const Controls controls = controls_for(0, start_, line_.start());
@@ -145,6 +106,51 @@ class Planner {
     double swing = 0;  ///< radians for each unit of steer
     Vec2 pivot;
   };
+
+  /// Drives the plan through, with `flight` as its first turn if there is one. Its errors go to
+  /// `fit`, if there is one.
+  void roll_out(const sim::Flight* flight, Fit* fit) {
+    Sketch car = start_;
+    LinePlace place = line_.start();
+    // Steering swings the rest of the path about a pivot. For each turn's steer, these sum the
+    // angles, and the pivots weighted by them.
+    Steers swing{};
+    std::array<Vec2, turns_planned> pivots{};
+    for (std::size_t turn = 0; turn < turns_planned; ++turn) {
+      const bool flown = turn == 0 && flight != nullptr;
+      const Controls controls = controls_for(turn, car, place);
+      for (std::size_t stride = 0; stride < strides_per_turn; ++stride) {
+        const std::size_t slice = turn * slices + (stride + 1) * slices_per_stride;
+        const Stride made = advance(car, controls, grip_at(car.position, place, place.point));
+        swing[turn] += made.swing;
+        pivots[turn] += (made.pivot - start_.position) * made.swing;
+        if (flown) {
+          car.position = flight->samples[slice - 1].position;
+        } else if (flight != nullptr) {
+          record(slice, car);
+        }
+        place = line_.locate(car.position, place.point);
+        if (flown && stride + 1 == strides_per_turn) car = take_over(*flight, place);
+        if (fit == nullptr) continue;
+        Steers slopes{};
+        for (std::size_t i = 0; i <= turn; ++i) {
+          slopes[i] = dot(place.tangent, (car.position - start_.position) * swing[i] - pivots[i]);
+        }
+        const auto [offset_m, slope] = approach_.at(place.distance_m - line_.start().distance_m);
+        fit->add(slopes, place.offset_m - offset_m, turn_weights[turn]);
+        if (stride + 1 == strides_per_turn) {
+          fit->add(swing, cross(place.tangent, car.course) - slope,
+                   turn_weights[turn] * strides_per_turn *
+                       square(std::max(heading_lever_m, heading_lever_s * car.speed)));
+        }
+      }
+    }
+    plan_.progress_m = place.distance_m - line_.start().distance_m;
+    plan_.in_control =
+        std::abs(place.offset_m - approach_.at(plan_.progress_m).first) < out_of_control_m &&
+        grip_at(car.position, place, place.point) > 0.9 * line_.points()[place.point].grip;
+    guessed_ = true;
+  }
 
   /// Off the line, the ground may give less than the line counts on.
   double grip_at(Vec2 position, const LinePlace& place, std::size_t point) const {
@@ -305,14 +311,15 @@ void solve(const Situation& seen, std::span<const Intent> intents, std::span<Pla
   }
   fly_all();
   bool has_changed = false;
+  std::array<double, sim::flights_at_once> corrections{};
   for (std::size_t i = 0; i < count; ++i) {
-    planners[i]->improve(&flights[i]);
+    corrections[i] = planners[i]->improve(&flights[i]);
     has_changed |=
         std::abs(planners[i]->first_move().steer - attempts[i].move.steer) > least_correction;
   }
   if (has_changed) fly_all();
   for (std::size_t i = 0; i < count; ++i) {
-    planners[i]->roll_out(&flights[i]);
+    if (has_changed || corrections[i] > least_later_correction) planners[i]->trace(flights[i]);
     plans[i].move = attempts[i].move;
   }
 }

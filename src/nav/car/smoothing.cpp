@@ -6,6 +6,8 @@ namespace {
 constexpr double piece_in_radii = 0.3;
 constexpr int tries_per_piece = 5;
 constexpr int most_tries = 400;
+/// After so many tries in a row that gain nothing, the rest seldom do.
+constexpr int most_failed_tries = 40;
 constexpr double least_gain = 0.02;
 /// Makes a simple route win over a wiggly one of the same length.
 constexpr double steering_price = 0.05;
@@ -44,6 +46,7 @@ class Smoother {
             : std::min(most_tries, tries_per_piece * static_cast<int>(pieces_.size()));
     Scatter scatter;
     for (int attempt = 0; attempt < tries && pieces_.size() > 1; ++attempt) {
+      if (++failed_tries_ > most_failed_tries) break;
       scatter.advance();
       const auto [place, size, along, across, turn] = scatter.point;
       // Stretches overhang the ends, so that the ends are tried as often as the middle.
@@ -149,6 +152,7 @@ class Smoother {
     if (price_of(better, gears) >= to_beat) return;
     const auto gap = pieces_.erase(pieces_.begin() + first, pieces_.begin() + last);
     pieces_.insert(gap, better.begin(), better.end());
+    failed_tries_ = 0;
   }
 
   const SearchArea& area_;
@@ -156,6 +160,7 @@ class Smoother {
   Pose end_;
   Gears gears_;
   std::vector<Piece> pieces_;
+  int failed_tries_ = 0;
 };
 
 }  // namespace
