@@ -77,28 +77,35 @@ nav::AtlasPtr random_grid(std::uint64_t seed) {
 
 DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist& first,
                      const Duellist& second, std::uint64_t seed, const Watcher& watch) {
-  const game::Setup setup{.mode = mode,
-                          .cars = 2,
-                          .teams = 2,
-                          .drivers = {first.driver, second.driver},
-                          .entries = {{.loadout = {.chassis = first.chassis}},
-                                      {.loadout = {.chassis = second.chassis}}},
-                          .armed = first.armed || second.armed};
+  const game::Setup setup{
+      .mode = mode,
+      .cars = 2,
+      .teams = 2,
+      .drivers = {first.driver, second.driver},
+      .entries = {{.loadout = {.chassis = first.chassis, .weapons = first.weapons}},
+                  {.loadout = {.chassis = second.chassis, .weapons = second.weapons}}},
+      .armed = first.armed || second.armed};
   game::Match match = game::Match::create(atlas, setup, seed);
+  std::array<std::vector<ai::ShotsSeen>, 2> shots_seen;
   while (!match.result()) {
     game::Inputs inputs;
     for (const sim::Car& car : match.world().cars) {
       const Bot& bot = (car.id == 1 ? first : second).bot;
       if (!bot) continue;
       const sim::Sight sight(match.world(), match.rules());
-      const ai::Situation seen =
+      ai::Situation seen =
           ai::situation_of(*atlas, match.rules(), sight.everything(), car, seed, match.turn());
+      seen.shots_seen = shots_seen[car.id - 1];
       if (const auto move = bot(seen)) {
         inputs.orders.push_back(
             {.car = car.id, .move = move, .fire = ai::choose_shots(seen, *move)});
       }
     }
     const sim::Outcome outcome = match.advance(inputs);
+    for (const sim::Event& event : outcome.events) {
+      if (event.type == sim::EventType::shot)
+        ai::remember(atlas->catalogue(), event, match.turn() - 1, shots_seen[*event.other - 1]);
+    }
     if (watch) watch(match, outcome);
   }
   const game::Result& result = *match.result();

@@ -21,7 +21,8 @@ struct Duellist {
   std::string driver = "ace";
   std::string chassis = "reference";
   Bot bot;
-  bool armed = true;  ///< a duel is armed if either car is
+  bool armed = true;                                      ///< a duel is armed if either car is
+  std::optional<std::vector<content::Mounting>> weapons;  ///< absent: stock
 };
 
 struct DuelResult {

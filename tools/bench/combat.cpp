@@ -2,14 +2,14 @@
 //
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
-// FIGURE is all, duels, classes, mirror, ramming, always-ram, unarmed, chances, bots, trails,
-// trails-mirror, trails-bots, walls or cost. Each figure is measured on the shipped maps and on
-// random ones, or else on each MAP, which may be "random".
+// FIGURE is all, classes, bots, mirror, unarmed, chances, trails, trails-mirror, trails-bots, walls
+// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP,
+// which may be "random".
 #include <fmt/format.h>
 
 #include <map>
 
-#include "support/arenas.hpp"
+#include "sparring/bots.hpp"
 #include "support/cpu_time.hpp"
 #include "support/gauntlet/maps.hpp"
 #include "wreckon/ai/chase.hpp"
@@ -104,17 +104,6 @@ void contest(const Trial& trial, Mode mode, std::string_view what, const Duellis
 
 const std::array<std::string, 4> all_chassis{"light", "reference", "medium", "heavy"};
 
-void duels(const Trial& trial) { contest(trial, Mode::arena, "ace v rookie", {"ace"}, {"rookie"}); }
-
-void duels_by_class(const Trial& trial) {
-  for (const char* chassis : {"light", "medium", "heavy"}) {
-    contest(trial, Mode::arena, fmt::format("ace v rookie, {}", chassis), {"ace", chassis},
-            {"rookie", chassis});
-  }
-  contest(trial, Mode::arena, "ace v regular", {"ace"}, {"regular"});
-  contest(trial, Mode::arena, "regular v rookie", {"regular"}, {"rookie"});
-}
-
 template <Mode::BuiltIn Played>
 void mirror(const Trial& trial) {
   for (const char* driver : {"rookie", "ace"}) {
@@ -155,9 +144,6 @@ void chances(const Trial& trial) {
   }
 }
 
-// Bots of the kind that a client's author might write first. They leave searching for
-// an enemy, and tight spots, to the driver.
-
 double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
   const Vec2 from = seen.self.position();
   const Segment ray{from, from + direction(seen.self.motion.pose.heading + turn) * reach_m};
@@ -171,55 +157,6 @@ double room_ahead(const ai::Situation& seen, double turn, double reach_m) {
   return room * reach_m;
 }
 
-/// Turns toward its enemy at `speed`, and at `keep_off_m` stops or backs away.
-test::Bot pursuer(double speed, double keep_off_m) {
-  return [=](const ai::Situation& seen) -> std::optional<sim::Move> {
-    const sim::SeenCar* enemy = ai::choose_target(seen);
-    if (enemy == nullptr || room_ahead(seen, 0, 50) < 4 + seen.self.speed()) return std::nullopt;
-    const Vec2 facing = direction(seen.self.motion.pose.heading);
-    const Vec2 offset =
-        unrotate(enemy->position() + enemy->motion.velocity - seen.self.position(), facing);
-    const double now = dot(seen.self.motion.velocity, facing);
-    const bool keeps_off = length(offset) < keep_off_m && offset.x > 1.5 * std::abs(offset.y);
-    const double wanted = keeps_off ? -6 : offset.x > std::abs(offset.y) ? speed : 7;
-    const double lock = seen.vehicle.full_steer_curvature(now) * std::max(3.0, std::abs(now));
-    const double steer = heading_of(offset) / lock * (wanted < 0 && now < 0.1 ? -1 : 1);
-    return sim::Move{std::clamp(steer, -1.0, 1.0), std::clamp((wanted - now) / 5, -1.0, 1.0)};
-  };
-}
-
-/// Chases with `move`, so that two such bots differ in nothing else.
-test::Bot chaser(sim::Move (*move)(const ai::Situation&, const sim::SeenCar&)) {
-  return [move](const ai::Situation& seen) -> std::optional<sim::Move> {
-    const sim::SeenCar* target = ai::choose_target(seen);
-    return target != nullptr ? std::optional(move(seen, *target)) : std::nullopt;
-  };
-}
-
-/// The ram-or-avoid decision against `rival`, over every pair of chassis.
-void judging_against(const Trial& trial, std::string_view what, const test::Bot& rival) {
-  const Pairing mixed = [&](int round) {
-    return std::pair(
-        Duellist{"ace", all_chassis[round % 4], chaser([](const auto& seen, const auto& enemy) {
-                   return ai::attack(seen, enemy);
-                 })},
-        Duellist{"ace", all_chassis[round / 4 % 4], rival});
-  };
-  for (const Venue& venue : trial.venues(Mode::arena))
-    series(trial, venue, Mode::arena, mixed).print(what, venue);
-}
-
-void ramming(const Trial& trial) {
-  judging_against(trial, "judging v never ram", chaser(ai::gun_run));
-  judging_against(trial, "judging v blind ram", pursuer(25, 0));
-}
-
-/// The planner in its ramming stance still shuns a blow that would cost it dearly, so this one is
-/// close, and takes thousands of matches.
-void always_ramming(const Trial& trial) {
-  judging_against(trial, "judging v always ram", chaser(ai::ram));
-}
-
 void unarmed(const Trial& trial) {
   for (const std::string rival : {"ace", "rookie"}) {
     contest(trial, Mode::arena, "unarmed ace v " + rival, {.armed = false},
@@ -227,10 +164,29 @@ void unarmed(const Trial& trial) {
   }
 }
 
+/// Both drive the same chassis, and each chassis has its turn.
+void in_equal_cars(const Trial& trial, const std::string& driver, std::string_view name,
+                   const Duellist& rival) {
+  const Pairing equal = [&](int round) {
+    const std::string& chassis = all_chassis[round % all_chassis.size()];
+    return std::pair(Duellist{driver, chassis}, Duellist{rival.driver, chassis, rival.bot});
+  };
+  for (const Venue& venue : trial.venues(Mode::arena)) {
+    series(trial, venue, Mode::arena, equal).print(fmt::format("{} v {}", driver, name), venue);
+  }
+}
+
 void bots(const Trial& trial) {
-  contest(trial, Mode::arena, "ace v charger", {"ace"}, {"rookie", "reference", pursuer(25, 0)});
-  contest(trial, Mode::arena, "ace v stalker", {"ace"}, {"rookie", "reference", pursuer(9, 0)});
-  contest(trial, Mode::arena, "ace v kiter", {"ace"}, {"rookie", "reference", pursuer(12, 35)});
+  for (const sparring::Partner& partner : sparring::partners()) {
+    in_equal_cars(trial, "ace", partner.name, partner.in());
+  }
+}
+
+void duels(const Trial& trial) {
+  in_equal_cars(trial, "ace", "rookie", {"rookie"});
+  in_equal_cars(trial, "ace", "regular", {"regular"});
+  in_equal_cars(trial, "regular", "rookie", {"rookie"});
+  in_equal_cars(trial, "regular", "scorer", sparring::partner_named("scorer").in());
 }
 
 /// Steers for the longest clear run, and leaves tight spots to the driver.
@@ -309,11 +265,8 @@ int main(int count, char** arguments) try {
   Trial trial;
   if (words.size() > 1) trial = {std::stoi(words[1]), {words.begin() + 2, words.end()}};
   const std::vector<std::pair<std::string, void (*)(const Trial&)>> figures{
-      {"duels", duels},
-      {"classes", duels_by_class},
       {"mirror", mirror<Mode::arena>},
-      {"ramming", ramming},
-      {"always-ram", always_ramming},
+      {"classes", duels},
       {"unarmed", unarmed},
       {"chances", chances},
       {"bots", bots},

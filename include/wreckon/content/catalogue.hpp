@@ -104,6 +104,20 @@ WeaponKind nearest_kind(const Effects& effects);
 /// How a driver fights: by scoring a few moves, or by looking ahead with the vehicle model.
 BOOST_DEFINE_ENUM_CLASS(Tactics, simple, planning)
 
+/// What a planning driver cares for in a fight. Each is 1 for the usual, and 0 for not at all.
+struct FightWeights {
+  double caution = 1;    ///< harm to its own car
+  double ramming = 1;    ///< harm that its bumper does
+  double closeness = 1;  ///< being near its target
+  double wariness = 1;   ///< enemies other than its target
+  double focus = 1;      ///< attacking the car that its team-mates attack
+  double cover = 1;      ///< staying by its team-mates, and attacking those who attack them
+  double whim = 1;       ///< varying its choice among moves that are about as good
+};
+BOOST_DESCRIBE_STRUCT(FightWeights, (), (caution, ramming, closeness, wariness, focus, cover, whim))
+
+inline constexpr double most_fight_weight = 10;
+
 /// Skill, aggression and gunnery run from 0 to 1.
 struct Driver {
   std::string name;
@@ -112,6 +126,7 @@ struct Driver {
   double gunnery = 0;
   Tactics tactics = Tactics::simple;
   bool two_second_check = true;  ///< off, it drives blind: for measuring what the check is worth
+  FightWeights weights;
 };
 
 struct Catalogue {

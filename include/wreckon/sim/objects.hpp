@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "wreckon/sim/world.hpp"
+#include "wreckon/sim/setting.hpp"
 
 namespace wreckon::sim {
 
@@ -12,6 +12,9 @@ inline constexpr double object_friction = 20;
 
 /// What a dropped weapon leaves on the ground. It has no id, owner or position yet.
 Object object_of(const content::Catalogue& catalogue, content::Index weapon);
+
+/// What `car` leaves behind it, moving as its tail does if it slides.
+Object dropped_by(const Setting& setting, const SeenCar& car, content::Index weapon);
 
 /// Whether a driver has reason to keep off it.
 inline bool is_hazard(const Object& object) {

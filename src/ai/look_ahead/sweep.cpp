@@ -68,9 +68,12 @@ std::optional<double> share_before_touch(const Sweep& own, const Step& step, con
 
 Touch touch_in(const Sweep& own, std::size_t step, double share, Vec2 travel, Vec2 normal) {
   const double step_s = time_of(own.stride);
-  return {time_of(own.slice_of(step - 1)) + share * step_s, step,
+  return {time_of(own.slice_of(step - 1)) + share * step_s,
+          step,
           lerp(own.path[step - 1].position, own.path[step].position, share),
-          std::max(0.0, dot(travel, normal)) / step_s, length(travel) / step_s};
+          std::max(0.0, dot(travel, normal)) / step_s,
+          length(travel) / step_s,
+          normal};
 }
 
 /// The direction in which `other` pushes back, reversed: from `own` toward it.

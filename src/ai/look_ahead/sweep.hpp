@@ -64,6 +64,7 @@ struct Touch {
   Vec2 position;         ///< of the moving body's centre
   double closing_speed = 0;
   double relative_speed = 0;
+  Vec2 normal;  ///< the direction of the blow, away from the moving body
 };
 
 /// `other` counts until `last_slice`.

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <boost/describe/members.hpp>
+#include <boost/mp11/algorithm.hpp>
+
 #include "catalogue/parts.hpp"
 #include "entry_checks.hpp"
 #include "limits.hpp"
@@ -57,6 +60,13 @@ Driver read_driver(const Field& field) {
   driver.gunnery = field["gunnery"].number(0, 1);
   driver.tactics = field["tactics"].choice_or(Tactics::planning);
   driver.two_second_check = field["two_second_check"].boolean_or(true);
+  const Field weights = field["weights"];
+  boost::mp11::mp_for_each<
+      boost::describe::describe_members<FightWeights, boost::describe::mod_public>>(
+      [&](auto member) {
+        double& weight = driver.weights.*member.pointer;
+        weight = weights[member.name].number_or(weight, 0, most_fight_weight);
+      });
   return driver;
 }
 

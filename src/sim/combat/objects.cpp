@@ -109,21 +109,6 @@ void report_touch(const Setting& setting, const Object& object, const Blow& touc
 
 }  // namespace
 
-Object dropped_by(const Setting& setting, const Car& car, content::Index weapon) {
-  Object object = object_of(setting.catalogue, weapon);
-  const Box body = body_of(setting.catalogue, car);
-  const double behind_m = body.half_length + object.radius_m + drop_gap_m;
-  const Segment fall{body.centre, body.centre - body.facing * behind_m};
-  object.owner = car.id;
-  object.position =
-      body.centre - body.facing * room_along(setting.terrain, fall).value_or(behind_m);
-  if (setting.catalogue.weapons[weapon].slides) {
-    object.velocity =
-        car.motion.velocity - left_of(body.facing) * (car.motion.spin * body.half_length);
-  }
-  return object;
-}
-
 void sweep_objects(const Setting& setting, World& world, ObjectId first_new, Report& report) {
   if (world.objects.empty()) return;
   std::vector<Slide> slides;
@@ -161,6 +146,21 @@ void carry_objects(World& world) {
 }  // namespace wreckon::sim::combat
 
 namespace wreckon::sim {
+
+Object dropped_by(const Setting& setting, const SeenCar& car, content::Index weapon) {
+  Object object = object_of(setting.catalogue, weapon);
+  const Box body = body_of(setting.catalogue, car);
+  const double behind_m = body.half_length + object.radius_m + combat::drop_gap_m;
+  const Segment fall{body.centre, body.centre - body.facing * behind_m};
+  object.owner = car.id;
+  object.position =
+      body.centre - body.facing * combat::room_along(setting.terrain, fall).value_or(behind_m);
+  if (setting.catalogue.weapons[weapon].slides) {
+    object.velocity =
+        car.motion.velocity - left_of(body.facing) * (car.motion.spin * body.half_length);
+  }
+  return object;
+}
 
 Object object_of(const content::Catalogue& catalogue, content::Index weapon) {
   const content::Weapon& type = catalogue.weapons[weapon];

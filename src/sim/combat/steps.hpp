@@ -37,9 +37,6 @@ void burn_cars(const Setting& setting, World& world, Report& report);
 void fire_weapons(const Setting& setting, World& world, std::span<const Orders> orders,
                   std::uint64_t seed, int turn, Report& report);
 
-/// What `car` leaves behind it, moving as its tail does if it slides.
-Object dropped_by(const Setting& setting, const Car& car, content::Index weapon);
-
 void report_impact(const Setting& setting, const World& world, const Impact& impact,
                    Report& report);
 
