@@ -78,8 +78,9 @@ Sandbox::Sandbox(std::string_view source, std::string file, const Listener& list
     : file_(std::move(file)),
       listener_(listener),
       heap_(std::make_unique_for_overwrite<std::byte[]>(most_heap_bytes)),  // NOLINT(*-c-arrays)
-      allowed_bytes_(most_loading_bytes),
-      lua_(lua_newstate(allocate, this)) {
+      allowed_bytes_(most_loading_bytes) {
+  // Not among the initialisers: it calls `allocate`, which reads members that come after it.
+  lua_ = lua_newstate(allocate, this);  // NOLINT(*-prefer-member-initializer)
   lua_gc(lua_, LUA_GCSTOP);
   if (auto problem = resume([&](lua_State* lua) { load_file(lua, source); }))
     throw content::BadContent({std::move(*problem)});
