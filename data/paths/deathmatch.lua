@@ -65,9 +65,9 @@ return {
 
   -- With no goal, a driver fights as it would in an arena.
   goal = function(match, car)
-    local need = car.ammo < 0.15 and "ammunition" or car.condition < 0.4 and "repair"
+    local need = car.ammo < 0.15 and "ammunition" or car.condition < 0.7 and "repair"
     if not need then return nil end
     local pickup, distance = match:nearest(car, match.objects, function(object) return object.kind == need end)
-    return distance < 120 and { go_to = pickup } or nil
+    return distance < 90 and { go_to = pickup } or nil
   end,
 }

@@ -42,8 +42,8 @@ return {
   teams = 2,
   turns = 900,
   options = {
-    captures = { default = 3, min = 1, max = 1000 },
-    respawn_turns = { default = 5, min = 1, max = 1000 },
+    captures = { default = 2, min = 1, max = 1000 },
+    respawn_turns = { default = 10, min = 1, max = 1000 },
     return_turns = { default = 15, min = 1, max = 1000 },
   },
 
@@ -59,6 +59,12 @@ return {
       if match:distance(car, own.base) > match:distance(car, match.memory[own.rival].base) then
         match:respawn(car, own.base)
       end
+    end
+  end,
+
+  reload = function(match) -- a new map may have moved the bases
+    for _, team in ipairs(match.teams) do
+      if not match.memory[team].away then send_home(match, match.memory[team]) end
     end
   end,
 

@@ -1,4 +1,5 @@
--- King of the hill: a team scores in each turn that it has more cars on the hill than any other.
+-- King of the hill: the team with the most cars on the hill holds it, and scores each turn.
+-- A tie leaves the hill with its holder, so that two even teams cannot stall the match.
 
 ---@param match Match
 ---@return string? team
@@ -15,12 +16,13 @@ local function holder(match)
       end
     end
   end
-  return best
+  local last = match.memory.holder
+  return counts[last] == most and last or best
 end
 
 ---@type Mode
 return {
-  objective = "Have more cars on the hill than any other team, to score each turn.",
+  objective = "Take the hill with more cars than any other team, and hold it to score each turn.",
   zones = { "hill" },
   teams = 2,
   turns = 600,

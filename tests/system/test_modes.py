@@ -163,6 +163,33 @@ class Rules(Scripted):
         self.assertLess(max(distances("escort")[15:]), 25)
         self.assertGreater(min(distances("flee")[10:]), 50)
 
+    def test_a_holder_goes_round_a_wall_to_an_enemy_in_its_zone(self):
+        self.map.write_text(json.dumps(SQUARE | {
+            "zones": {"hill": {"circle": [0, 0, 60]}}, "obstacles": [{"rectangle": [-2, -20, 2, 20]}],
+            "spawns": [{"x": -15, "y": 0, "heading": 1.5}, {"x": 15, "y": 0, "heading": 1.5}]}))
+        result = self.play("return { goal = function() return { hold = 'hill' } end }", turns=30)
+        self.assertGreater(sum(car["shots"] for car in result["cars"].values()), 0)
+
+    def test_aces_beat_a_team_that_only_fights(self):
+        for mode, option in (("flag", "captures=1"), ("hill", "points=20")):
+            self.script.write_text(f"""local mode = (function() {(ROOT / f"data/paths/{mode}.lua").read_text()} end)()
+                local goal = mode.goal
+                mode.goal = function(match, car) return car.team == "2" and goal(match, car) end
+                return mode""")
+            done = run("simulate", mode, "--mode", self.script, "--driver", "ace", "--cars", 4,
+                       "--option", option, "--matches", 3, "--json")
+            ends = [(result["reason"], result["winners"]) for result in map(json.loads, done.stdout.splitlines())]
+            self.assertGreaterEqual(ends.count(("score", ["2", "4"])), 2, mode)
+
+    def test_a_tie_leaves_the_hill_with_its_holder(self):
+        self.map.write_text(json.dumps(YARD | {"spawns": [{"x": 0, "y": 0}, {"x": 50, "y": 0, "heading": 3}]}))
+        done = run("simulate", self.map, "--mode", "hill", "--unarmed", "--option", "points=12", "--json")
+        self.assertEqual(json.loads(done.stdout)["scores"], {"1": 12, "2": 0})
+
+    def test_drivers_use_the_pickups(self):
+        run("simulate", "deathmatch", "--turns", 90, "--record", self.folder / "match.jsonl")
+        self.assertIn('"name":"pickup"', (self.folder / "match.jsonl").read_text())
+
     def test_the_shipped_modes_are_short_and_end_by_score(self):
         for mode, option in (("flag", "captures=1"), ("hill", "points=10"), ("deathmatch", "kills=1")):
             self.assertLess(len((ROOT / f"data/paths/{mode}.lua").read_text().splitlines()), 100)

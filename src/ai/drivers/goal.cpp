@@ -90,14 +90,26 @@ bool stays_within(const Situation& seen, const Goal& goal, sim::Move move) {
   return is_within(seen, goal, end.pose.position) && is_within(seen, goal, stop);
 }
 
+/// An enemy that is also within the goal, wherever the walls or the distance have put it.
+const sim::SeenCar* rival_within(const Situation& seen, const Goal& goal) {
+  const auto rival = std::ranges::find_if(seen.view.cars, [&](const sim::SeenCar* car) {
+    return seen.is_enemy(*car) && is_within(seen, goal, car->position());
+  });
+  return rival != seen.view.cars.end() ? *rival : nullptr;
+}
+
 /// Fights from within the place, and never leaves it to do so.
 sim::Move hold(const Situation& seen, const Goal& goal, Navigator& navigator) {
   constexpr double least_radius_m = 2;
+  constexpr double near_m = 8;
   const Vec2 here = seen.self.position();
   if (is_within(seen, goal, here)) {
     if (const sim::SeenCar* enemy = intruder(seen, here, fighting_range_m)) {
       const sim::Move move = fend_off(seen, *enemy);
       if (stays_within(seen, goal, move)) return navigator = {}, move;
+    } else if (const sim::SeenCar* rival = rival_within(seen, goal)) {
+      const sim::Move move = navigate(seen, navigator, {rival->position(), {}, near_m, true});
+      if (stays_within(seen, goal, move)) return move;
     }
     if (const sim::Move stop = halt(seen); stays_within(seen, goal, stop)) {
       seen.explain("hold", [] { return "it is where it should be"; });
