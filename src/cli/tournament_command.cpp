@@ -7,11 +7,11 @@
 
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "mode_options.hpp"
 #include "tournament/search.hpp"
 #include "wreckon/content/fitting.hpp"
 #include "wreckon/content/load.hpp"
 #include "wreckon/content/map_file.hpp"
-#include "wreckon/game/scripts.hpp"
 #include "write_file.hpp"
 
 namespace wreckon::cli {
@@ -24,6 +24,7 @@ struct TournamentOptions {
   std::string svg_file;
   std::optional<std::string> budget;
   std::optional<std::string> mode;
+  std::vector<std::string> script_options;
   std::optional<std::string> driver;
   std::optional<int> cars;
   std::optional<int> seed;
@@ -49,7 +50,6 @@ tournament::EntrantsFile wishes_of(const TournamentOptions& options,
     wishes.budget = *options.budget == "default" ? catalogue.budget : std::stod(*options.budget);
   }
   if (wishes.budget) setup.budget = wishes.budget;
-  if (options.mode) setup.mode = game::Mode::named(*options.mode);
   if (options.driver) setup.drivers = {*options.driver};
   if (options.cars) setup.cars = options.cars;
   if (options.seed) wishes.create.seed = options.seed;
@@ -73,11 +73,13 @@ tournament::Conditions conditions_of(const TournamentOptions& options,
   const std::filesystem::path file = content::find_map(options.map);
   refuse_to_overwrite("--svg", options.svg_file, {file, options.catalogue, options.entrants_file});
   const int deadline_ms = create.deadline_ms.value_or(usual_deadline_ms);
-  const auto atlas = std::make_shared<const nav::Atlas>(
+  game::Setup setup = create.setup;
+  const auto map = std::make_shared<const nav::Atlas>(
       content::read_map_for(*catalogue, content::read_file(file), file), catalogue);
+  const nav::AtlasPtr atlas = choose_mode(map, file, options.mode, options.script_options, setup);
   return {
-      .atlas = game::with_script_for(atlas, create.setup.mode, file),
-      .setup = create.setup,
+      .atlas = atlas,
+      .setup = setup,
       .threads = options.threads,
       .deadline = std::chrono::milliseconds(deadline_ms > 0 ? deadline_ms : protocol::most_wait_ms),
       .folder = std::filesystem::path(options.entrants_file).remove_filename() / "."};
@@ -126,10 +128,11 @@ void add_tournament(CLI::App& app) {
       .add_option("--candidates", options->candidates,
                   "New loadouts in each generation of a search (120)")
       ->check(CLI::Range(1, 100'000));
-  command.add_option("--mode", options->mode, "By default, the map's own")
-      ->check([](const std::string& name) {
-        return game::Mode::named(name) ? "" : fmt::format("must be {}", game::Mode::naming_rule);
-      });
+  command.add_option("--mode", options->mode,
+                     "A built-in mode, a script's name or a .lua file; by default, the map's own");
+  command.add_option("--option", options->script_options, "An option for the mode's script")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
   command.add_option("--cars", options->cars, "On both sides together")
       ->check(CLI::Range(2, game::most_cars));
   command.add_option("--driver", options->driver, "For the entrants that name none");

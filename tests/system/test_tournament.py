@@ -1,6 +1,7 @@
 """`wreckon tournament`, with our drivers and with outside programs."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -57,6 +58,31 @@ class Tournament(harness.ServerTest):
                 self.assertEqual(row["share"], 0.5)
                 self.assertAlmostEqual(row["interval"][0], 0.15004, places=4)
 
+    def test_a_script_is_played_with_its_options_and_its_own_cars(self):
+        script = self.folder / "heaviest.lua"
+        script.write_text('''return { options = { wins = "heavy" },
+            start = function(match) match:spawn { at = { 30, 30 }, team = "guards" } end,
+            turn = function(match)
+              for _, car in ipairs(match.cars) do
+                if car.chassis == match.options.wins then return match:finish(car) end
+              end
+              error("no such car")
+            end }''')
+        entrants = [{"chassis": "heavy"}, {"chassis": "light"}]
+        best = self.results(entrants, "--mode", script, "--option", "wins=light")["entrants"][0]
+        self.assertEqual((best["name"], best["wins"]), ("stock light", 100))
+        failed = self.play(entrants, "--mode", script, "--option", "wins=none")
+        self.assertEqual(failed.returncode, 1)
+        self.assertIn("heaviest.lua:7: no such car", failed.stderr)
+
+    def test_a_program_plays_a_shipped_mode_and_is_not_told_the_seed(self):
+        entrants = {"program": {"command": f"tee -a told | {shlex.join(EXAMPLE)}"}, "ours": {}}
+        rows = self.results(entrants_file(entrants, turns=12, cars=2, seed=7), "--matches", 2,
+                            "--threads", 1, "--deadline-ms", 60_000, map="hill")["entrants"]
+        self.assertEqual([row["forfeits"] for row in rows], [0, 0])
+        self.assertIn('"scores"', (self.folder / "told").read_text())
+        self.assertNotIn('"seed"', (self.folder / "told").read_text())
+
     def test_a_program_plays_by_the_ordinary_protocol(self):
         record = self.record_of(EXAMPLE, "--matches", 2, "--deadline-ms", 60_000)
         self.assertEqual((record["matches"], record["forfeits"]), (2, 0))
@@ -94,6 +120,9 @@ class Tournament(harness.ServerTest):
         results = self.results({"budget": 900, "setup": {"turns": 3}}, "--candidates", 2,
                                "--matches", 2)
         self.assertEqual(sum(row["leader"] for row in results["entrants"]), 4)
+        leaders = [i for i, row in enumerate(results["entrants"]) if row["leader"]]
+        self.assertEqual(results["over_leaders"]["share"], max(
+            min(results["matrix"][a][b]["share"] for b in leaders if b != a) for a in leaders))
         found = results["entrants"] + list(results["weapons"].values())
         entrants = {row["name"]: row["loadout"] for row in found}
         self.results({"budget": 900, **entrants_file(entrants, turns=1)}, "--matches", 1)

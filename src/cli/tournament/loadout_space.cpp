@@ -15,6 +15,12 @@ const Item& any_of_these(const std::vector<Item>& items, Dice& dice) {
   return items[dice.below(items.size())];
 }
 
+Mounting random_mounting(const content::Weapon& weapon, Dice& dice) {
+  // A weapon's first mount is its usual one, and most often its best.
+  return {weapon.name,
+          dice.chance(0.5) ? weapon.mounts.front() : any_of_these(weapon.mounts, dice)};
+}
+
 void remove_one(std::vector<Mounting>& weapons, Dice& dice) {
   if (weapons.empty()) return;
   weapons.erase(weapons.begin() + static_cast<std::ptrdiff_t>(dice.below(weapons.size())));
@@ -43,18 +49,27 @@ std::optional<Loadout> LoadoutSpace::random(Dice& dice) const {
 }
 
 std::optional<Loadout> LoadoutSpace::neighbour(Loadout loadout, Dice& dice) const {
-  std::vector<Mounting>& weapons = *loadout.weapons;
   const double change = dice.uniform();
-  std::optional<Mounting> added;
   if (change < 0.1) {
     loadout.tyres = any_of_these(catalogue_.tyres, dice).name;
   } else if (change < 0.3) {
     loadout.chassis = any_of_these(catalogue_.chassis, dice).name;
   } else if (!catalogue_.weapons.empty()) {
-    remove_one(weapons, dice);
-    added = random_mounting(dice);
+    remove_one(*loadout.weapons, dice);
+    return with(std::move(loadout), any_of_these(catalogue_.weapons, dice), dice);
   }
-  // The change is kept, and other weapons make room for it.
+  return refitted(std::move(loadout), std::nullopt, dice);
+}
+
+std::optional<Loadout> LoadoutSpace::with(Loadout loadout, const content::Weapon& weapon,
+                                          Dice& dice) const {
+  return refitted(std::move(loadout), random_mounting(weapon, dice), dice);
+}
+
+/// Other weapons make room for what has changed.
+std::optional<Loadout> LoadoutSpace::refitted(Loadout loadout, const std::optional<Mounting>& added,
+                                              Dice& dice) const {
+  std::vector<Mounting>& weapons = *loadout.weapons;
   while (true) {
     if (added) weapons.push_back(*added);
     if (allows(loadout)) return filled(std::move(loadout), dice);
@@ -64,19 +79,12 @@ std::optional<Loadout> LoadoutSpace::neighbour(Loadout loadout, Dice& dice) cons
   }
 }
 
-Mounting LoadoutSpace::random_mounting(Dice& dice) const {
-  const content::Weapon& weapon = any_of_these(catalogue_.weapons, dice);
-  // A weapon's first mount is its usual one, and most often its best.
-  return {weapon.name,
-          dice.chance(0.5) ? weapon.mounts.front() : any_of_these(weapon.mounts, dice)};
-}
-
 std::optional<Loadout> LoadoutSpace::filled(Loadout loadout, Dice& dice) const {
   constexpr int tries = 40;
   if (!allows(loadout)) return std::nullopt;
   std::vector<Mounting>& weapons = *loadout.weapons;
   for (int i = 0; i < tries && !catalogue_.weapons.empty(); ++i) {
-    weapons.push_back(random_mounting(dice));
+    weapons.push_back(random_mounting(any_of_these(catalogue_.weapons, dice), dice));
     if (!allows(loadout)) weapons.pop_back();
   }
   std::ranges::sort(weapons, {},

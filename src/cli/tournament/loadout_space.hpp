@@ -23,9 +23,14 @@ class LoadoutSpace {
   std::optional<content::Loadout> random(Dice& dice) const;
   /// `loadout` with one thing changed.
   std::optional<content::Loadout> neighbour(content::Loadout loadout, Dice& dice) const;
+  /// `loadout` with `weapon` added, and as many others taken off as that needs.
+  std::optional<content::Loadout> with(content::Loadout loadout, const content::Weapon& weapon,
+                                       Dice& dice) const;
 
  private:
-  content::Mounting random_mounting(Dice& dice) const;
+  std::optional<content::Loadout> refitted(content::Loadout loadout,
+                                           const std::optional<content::Mounting>& added,
+                                           Dice& dice) const;
   std::optional<content::Loadout> filled(content::Loadout loadout, Dice& dice) const;
 
   const content::Catalogue& catalogue_;

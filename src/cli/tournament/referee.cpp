@@ -15,12 +15,13 @@ namespace {
 // Each hang costs a whole deadline, and a tournament has hundreds of matches.
 constexpr int most_hangs_in_a_row = 3;
 
-/// For each car, 0 or 1; or nothing unless the cars are in exactly two teams.
+/// For each car that is entered, 0 or 1; or nothing unless they are in exactly two teams. A script
+/// may add others.
 std::vector<std::size_t> sides_in(const nav::AtlasPtr& atlas, const game::Setup& setup) {
   const game::Match match = game::Match::create(atlas, setup, 0);
   std::vector<std::size_t> sides;
   std::set<TeamId> teams;
-  for (const sim::Car& car : match.world().cars) {
+  for (const sim::Car& car : std::span(match.world().cars).first(*match.setup().cars)) {
     teams.insert(car.team);
     sides.push_back(car.team == match.world().cars.front().team ? 0 : 1);
   }
@@ -53,6 +54,11 @@ class MatchCounter {
 Referee::Referee(Conditions conditions) : conditions_(std::move(conditions)) {
   game::Setup& setup = conditions_.setup;
   const game::Mode mode = setup.mode.value_or(conditions_.atlas->map().mode);
+  const auto no_two_sides = [&] {
+    return std::runtime_error(fmt::format(
+        "a tournament needs two sides, and this setup of {} mode has none", name_of(mode)));
+  };
+  if (mode.traits().reads_wilderness) throw no_two_sides();
   // Teams that the map or the mode makes are kept. Otherwise it is a duel.
   side_of_car_ = sides_in(conditions_.atlas, setup);
   if (side_of_car_.empty() && !setup.teams) {
@@ -60,10 +66,7 @@ Referee::Referee(Conditions conditions) : conditions_(std::move(conditions)) {
     setup.teams = 2;
     side_of_car_ = sides_in(conditions_.atlas, setup);
   }
-  if (side_of_car_.empty() || mode.traits().cars_come_and_go) {
-    throw std::runtime_error(fmt::format(
-        "a tournament needs two sides, and this setup of {} mode has none", name_of(mode)));
-  }
+  if (side_of_car_.empty()) throw no_two_sides();
   setup.cars = static_cast<int>(side_of_car_.size());
   // An outside program may bring its own loadout, within the budget.
   if (!setup.locked) setup.locked.emplace();
@@ -116,8 +119,8 @@ Record Referee::play_match(const Sides& sides, std::uint64_t seed) {
     const Record lost{.losses = 1, .forfeits = {{forfeit->reason, 1}}};
     return forfeit->side == 0 ? lost : lost.reversed();
   }
-  if (match.result()->reason == "script_error")
-    throw std::runtime_error("the mode's script failed");
+  if (const auto& error = match.result()->error)
+    throw std::runtime_error(fmt::format("{} (with seed {})", *error, seed));
   return record_of(*match.result());
 }
 

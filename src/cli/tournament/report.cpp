@@ -53,6 +53,46 @@ std::string forfeits_text(const Results& results) {
   return text.empty() ? text : '\n' + text;
 }
 
+/// How far one entrant is ahead of a whole group: its least share against any of them.
+struct Dominance {
+  const Row* row = nullptr;
+  const Record* least = nullptr;
+};
+
+/// Of the rows for which `is_group` is `from_within`, the one that is most ahead of the group.
+Dominance most_dominant(const Results& results, bool Row::* is_group, bool from_within) {
+  Dominance most;
+  for (const Row& row : results.table) {
+    const Record* least = nullptr;
+    for (std::size_t i = 0; i < results.table.size(); ++i) {
+      const Record& record = row.against[i];
+      if (!(results.table[i].*is_group) || record.matches() == 0) continue;
+      if (least == nullptr || record.share() < least->share()) least = &record;
+    }
+    if (row.*is_group != from_within || least == nullptr) continue;
+    if (most.row == nullptr || least->share() > most.least->share()) most = {&row, least};
+  }
+  return most;
+}
+
+Dominance over_leaders(const Results& results) {
+  return most_dominant(results, &Row::is_leader, true);
+}
+Dominance over_stock(const Results& results) {
+  return most_dominant(results, &Row::is_stock, false);
+}
+
+std::string dominance_text(const Results& results) {
+  std::string text;
+  for (const auto& [group, most] : {std::pair("the other leaders", over_leaders(results)),
+                                    std::pair("the stock cars   ", over_stock(results))}) {
+    if (most.row == nullptr) continue;
+    text += fmt::format("{}  {}  {}\n", group, share_with_interval(*most.least),
+                        most.row->entrant.name);
+  }
+  return text.empty() ? text : "\nThe highest share that one loadout has against each of:\n" + text;
+}
+
 std::string weapons_text(const Results& results) {
   if (results.weapons.empty()) return "";
   std::size_t width = 0;
@@ -112,11 +152,12 @@ std::string text_report(const content::Catalogue& catalogue, const Results& resu
   const std::string heading =
       results.searched_budget
           ? fmt::format(
-                "The leaders (*) of {} loadouts tried at a budget of {}, and the stock cars:\n",
+                "The leaders (*) of {} loadouts tried at a budget of {}, the best against a "
+                "stock car, and the stock cars:\n",
                 results.loadouts_tried, *results.searched_budget)
           : "";
   return heading + standings_text(catalogue, results) + matrix_text(results) +
-         forfeits_text(results) + weapons_text(results);
+         forfeits_text(results) + dominance_text(results) + weapons_text(results);
 }
 
 std::string json_report(const content::Catalogue& catalogue, const Results& results) {
@@ -132,6 +173,10 @@ std::string json_report(const content::Catalogue& catalogue, const Results& resu
   if (results.searched_budget) {
     json["budget"] = *results.searched_budget;
     json["loadouts_tried"] = results.loadouts_tried;
+    for (const auto& [key, most] : {std::pair("over_leaders", over_leaders(results)),
+                                    std::pair("over_stock", over_stock(results))}) {
+      if (most.row != nullptr) json[key] = entrant_json(catalogue, most.row->entrant, *most.least);
+    }
     json["weapons"] = ReportJson::object();
     for (const WeaponRow& row : results.weapons) {
       json["weapons"][row.weapon] = entrant_json(catalogue, row.entrant, row.record);

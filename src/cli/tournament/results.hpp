@@ -12,6 +12,7 @@ struct Row {
   std::vector<Record> against;  ///< each row of the table; empty against itself
   Record total;
   bool is_leader = false;  ///< one of the strongest that a search found
+  bool is_stock = false;   ///< in a search
 };
 
 /// The strongest loadout that a search found with one weapon, and how it did against the leaders.

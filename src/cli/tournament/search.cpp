@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
+#include <map>
 #include <set>
 
 #include "loadout_space.hpp"
+#include "wreckon/content/fitting.hpp"
 
 namespace wreckon::cli::tournament {
 namespace {
@@ -14,9 +15,11 @@ namespace {
 constexpr int generations = 4;
 constexpr std::size_t most_leaders = 4;
 
-/// Successive halving: each round plays this many more matches, and the best third go on.
-constexpr std::array matches_by_round{4, 12, 32};
+/// Successive halving: a contender has played this many matches after each round.
+constexpr std::array matches_by_round{4, 16, 48};
 constexpr std::size_t one_in_how_many_goes_on = 3;
+
+using Entrants = std::vector<const Entrant*>;
 
 struct Contender {
   const Entrant* entrant = nullptr;
@@ -31,6 +34,40 @@ bool carries(const Entrant& entrant, const std::string& weapon) {
   return std::ranges::count(*entrant.loadout.weapons, weapon, &content::Mounting::weapon) > 0;
 }
 
+void add_if_absent(Entrants& entrants, const Entrant* entrant) {
+  if (std::ranges::count(entrants, entrant) == 0) entrants.push_back(entrant);
+}
+
+/// The best third, and the best with each chassis and each weapon; best first.
+Contenders survivors_of(Contenders contenders) {
+  std::ranges::stable_sort(contenders, std::greater{}, &Contender::merit);
+  const std::size_t by_right = std::max(most_leaders, contenders.size() / one_in_how_many_goes_on);
+  std::set<std::string> chassis;
+  std::set<std::string> weapons;
+  Contenders kept;
+  for (const Contender& contender : contenders) {
+    const content::Loadout& loadout = contender.entrant->loadout;
+    bool is_first_with_a_part = chassis.insert(*loadout.chassis).second;
+    for (const content::Mounting& each : *loadout.weapons) {
+      is_first_with_a_part |= weapons.insert(each.weapon).second;
+    }
+    if (kept.size() < by_right || is_first_with_a_part) kept.push_back(contender);
+  }
+  return kept;
+}
+
+/// The best on each chassis, and then the next best, if there are few chassis.
+Entrants leaders_of(const Contenders& best) {
+  Entrants leaders;
+  std::set<std::string> chassis;
+  for (const Contender& each : best) {
+    if (chassis.insert(*each.entrant->loadout.chassis).second) leaders.push_back(each.entrant);
+  }
+  for (const Contender& each : best) add_if_absent(leaders, each.entrant);
+  leaders.resize(std::min(leaders.size(), most_leaders));
+  return leaders;
+}
+
 class Search {
  public:
   Search(Referee& referee, const SearchPlan& plan)
@@ -38,153 +75,149 @@ class Search {
         plan_(plan),
         space_(referee.catalogue(), plan.budget),
         dice_(plan.seed),
-        next_seed_(plan.seed) {}
+        next_seed_(plan.seed) {
+    for (const content::Loadout& stock : space_.stock_cars()) stock_.push_back(enter(stock));
+  }
 
   Results run() {
-    for (const content::Loadout& stock : space_.stock_cars()) stock_.push_back(enter(stock));
-    std::vector<const Entrant*> panel = stock_;
-    for (const Entrant* stock : stock_) best_.push_back({stock});
-    for (int generation = 0; generation < generations; ++generation) {
-      Contenders newcomers = new_contenders(generation);
-      if (newcomers.empty() && best_.empty()) {
-        throw std::runtime_error(fmt::format("no car fits a budget of {}", plan_.budget));
-      }
-      if (panel.empty()) panel = {newcomers.front().entrant};
-      halve(std::move(newcomers), panel);
-      panel = leaders();
+    Contenders best = first_generation();
+    for (int generation = 1; generation < generations; ++generation) {
+      best = next_generation(best, leaders_of(best));
     }
-    return play_final();
+    best = play_off(std::move(best));
+
+    const Entrants leaders = leaders_of(best);
+    Entrants finalists = leaders;
+    if (!stock_.empty()) add_if_absent(finalists, best_against_stock(best));
+    for (const Entrant* stock : stock_) add_if_absent(finalists, stock);
+    return {.table = play_final(finalists, leaders),
+            .searched_budget = plan_.budget,
+            .loadouts_tried = static_cast<int>(entrants_.size()),
+            .weapons = weapon_rows(best, leaders)};
   }
 
  private:
-  /// Null if the loadout has been tried before.
   const Entrant* enter(const content::Loadout& loadout) {
-    std::string name = summary_of(referee_.catalogue(), loadout);
-    if (!tried_.insert(name).second) return nullptr;
-    return &entrants_.emplace_back(Entrant{std::move(name), loadout});
+    const std::string name = summary_of(referee_.catalogue(), loadout);
+    return &entrants_.try_emplace(name, Entrant{name, loadout}).first->second;
   }
 
-  /// At first they are random. Later, most are small changes to the best so far.
-  Contenders new_contenders(int generation) {
+  /// Adds loadouts from `make` that have not been tried, until there are enough or it finds none.
+  template <class Make>
+  void recruit(Contenders& found, int wanted, Make make) {
     constexpr int tries_for_each = 20;
+    for (int i = 0; i < tries_for_each * wanted && std::ssize(found) < wanted; ++i) {
+      const std::optional<content::Loadout> loadout = make();
+      const Entrant* entrant = loadout ? enter(*loadout) : nullptr;
+      if (entrant != nullptr && tried_.insert(entrant).second) found.push_back({entrant});
+    }
+  }
+
+  /// Random loadouts, against the stock cars.
+  Contenders first_generation() {
+    Contenders stock;
+    for (const Entrant* car : stock_) stock.push_back({car});
+    tried_ = {stock_.begin(), stock_.end()};
     Contenders found;
-    for (int i = 0; i < tries_for_each * plan_.candidates && std::ssize(found) < plan_.candidates;
-         ++i) {
-      const auto loadout =
-          generation == 0 || dice_.chance(0.1)
-              ? space_.random(dice_)
-              : space_.neighbour(best_[dice_.below(best_.size())].entrant->loadout, dice_);
-      if (const Entrant* entrant = loadout ? enter(*loadout) : nullptr) found.push_back({entrant});
-    }
-    return found;
+    recruit(found, plan_.candidates, [&] { return space_.random(dice_); });
+    if (!stock.empty()) return halve(std::move(found), stock, stock_);
+    if (found.empty())
+      throw std::runtime_error(fmt::format("no car fits a budget of {}", plan_.budget));
+    return halve(found, {}, leaders_of(found));
   }
 
-  /// The best so far join the newcomers in the last round, and make up the matches they missed.
-  void halve(Contenders contenders, std::span<const Entrant* const> panel) {
-    int matches = 0;
-    for (const int more : matches_by_round) {
-      matches += more;
-      if (more == matches_by_round.back()) {
-        for (const Contender& earlier : best_) contenders.push_back({earlier.entrant});
+  /// Mostly small changes to the best so far. Every weapon is tried on a leader, so that a weak
+  /// result for one is the weapon's fault and not its car's.
+  Contenders next_generation(const Contenders& best, const Entrants& opponents) {
+    constexpr double random_share = 0.1;
+    const Entrants leaders = leaders_of(best);
+    Contenders found;
+    for (const content::Weapon& weapon : referee_.catalogue().weapons) {
+      recruit(found, std::min<int>(plan_.candidates, std::ssize(found) + 2), [&] {
+        return space_.with(leaders[dice_.below(leaders.size())]->loadout, weapon, dice_);
+      });
+    }
+    recruit(found, plan_.candidates, [&] {
+      return dice_.chance(random_share)
+                 ? space_.random(dice_)
+                 : space_.neighbour(best[dice_.below(best.size())].entrant->loadout, dice_);
+    });
+    return halve(std::move(found), best, opponents);
+  }
+
+  /// Those that did well `earlier` join in the last round, and make up the matches they missed.
+  Contenders halve(Contenders contenders, const Contenders& earlier, const Entrants& opponents) {
+    for (const int matches : matches_by_round) {
+      if (matches == matches_by_round.back()) {
+        for (const Contender& each : earlier) contenders.push_back({each.entrant});
       }
-      play_up_to(matches, contenders, panel);
-      contenders = survivors(std::move(contenders));
+      play_up_to(matches, contenders, opponents);
+      contenders = survivors_of(std::move(contenders));
     }
-    best_ = std::move(contenders);
+    next_seed_ += matches_by_round.back();
+    return contenders;
   }
 
-  void play_up_to(int matches, Contenders& contenders, std::span<const Entrant* const> panel) {
+  /// A generation is too short to tell its best apart.
+  Contenders play_off(Contenders best) {
+    const Entrants leaders = leaders_of(best);
+    for (Contender& each : best) each.record = {};
+    play_up_to(2 * plan_.matches, best, leaders);
+    next_seed_ += plan_.matches;
+    return survivors_of(std::move(best));
+  }
+
+  /// A loadout that the leaders beat may still be the one that overwhelms a stock car.
+  const Entrant* best_against_stock(const Contenders& best) {
+    const Entrant* dearest = std::ranges::max(stock_, {}, [&](const Entrant* stock) {
+      return content::price_of(referee_.catalogue(), stock->loadout);
+    });
+    tried_.clear();
+    for (const Contender& each : best) tried_.insert(each.entrant);
+    return next_generation(best, {dearest}).front().entrant;
+  }
+
+  void play_up_to(int matches, Contenders& contenders, const Entrants& opponents) {
     std::vector<Pairing> pairings;
     std::vector<Record*> records;
     for (Contender& contender : contenders) {
       // All meet the same opponents on the same seeds, which takes some luck out of comparing them.
       for (int pair = contender.record.matches() / 2; pair < matches / 2; ++pair) {
         const std::uint64_t seed = next_seed_ + pair;
-        pairings.push_back({contender.entrant, panel[seed % panel.size()], 2, seed});
+        pairings.push_back({contender.entrant, opponents[seed % opponents.size()], 2, seed});
         records.push_back(&contender.record);
       }
     }
     const std::vector<Record> played = referee_.play(pairings);
     for (std::size_t i = 0; i < played.size(); ++i) *records[i] += played[i];
-    if (matches > matches_by_round.back()) next_seed_ += matches / 2;
   }
 
-  /// The best third, and the best with each chassis and each weapon; best first.
-  static Contenders survivors(Contenders contenders) {
-    std::ranges::stable_sort(contenders, std::greater{}, &Contender::merit);
-    const std::size_t by_right =
-        std::max(most_leaders, contenders.size() / one_in_how_many_goes_on);
-    std::set<std::string> chassis;
-    std::set<std::string> weapons;
-    Contenders kept;
-    for (const Contender& contender : contenders) {
-      const content::Loadout& loadout = contender.entrant->loadout;
-      bool is_first_with_a_part = chassis.insert(*loadout.chassis).second;
-      for (const content::Mounting& each : *loadout.weapons) {
-        is_first_with_a_part |= weapons.insert(each.weapon).second;
-      }
-      if (kept.size() < by_right || is_first_with_a_part) kept.push_back(contender);
+  std::vector<Row> play_final(const Entrants& finalists, const Entrants& leaders) {
+    std::vector<Entrant> entrants;
+    for (const Entrant* finalist : finalists) entrants.push_back(*finalist);
+    std::vector<Row> table = play_round_robin(referee_, entrants, plan_.matches, next_seed_);
+    for (Row& row : table) {
+      row.is_leader = std::ranges::count(leaders, row.entrant.name, &Entrant::name) > 0;
+      row.is_stock = std::ranges::count(stock_, row.entrant.name, &Entrant::name) > 0;
     }
-    return kept;
+    return table;
   }
 
-  /// The best on each chassis, and then the next best, if there are few chassis.
-  std::vector<const Entrant*> leaders() const {
-    std::vector<const Entrant*> found;
-    for (const bool any_chassis : {false, true}) {
-      for (const Contender& contender : best_) {
-        const auto is_like = [&](const Entrant* leader) {
-          return any_chassis ? leader == contender.entrant
-                             : leader->loadout.chassis == contender.entrant->loadout.chassis;
-        };
-        if (found.size() < most_leaders && std::ranges::none_of(found, is_like)) {
-          found.push_back(contender.entrant);
-        }
-      }
-    }
-    return found;
-  }
-
-  Results play_final() {
-    const std::vector<const Entrant*> leading = leaders();
-    std::vector<Entrant> finalists;
-    for (const Entrant* leader : leading) finalists.push_back(*leader);
-    for (const Entrant* stock : stock_) {
-      if (std::ranges::count(leading, stock) == 0) finalists.push_back(*stock);
-    }
-    Results results{.weapons = weapon_rows(leading)};
-    results.table = play_round_robin(referee_, finalists, plan_.matches, next_seed_);
-    results.searched_budget = plan_.budget;
-    results.loadouts_tried = static_cast<int>(tried_.size());
-    for (Row& row : results.table) {
-      row.is_leader = std::ranges::count(leading, row.entrant.name, &Entrant::name) > 0;
-    }
-    return results;
-  }
-
-  std::vector<WeaponRow> weapon_rows(std::span<const Entrant* const> leading) {
+  std::vector<WeaponRow> weapon_rows(const Contenders& best, const Entrants& leaders) {
     std::map<const Entrant*, Record> records;  // one loadout may be the best for several weapons
     std::vector<WeaponRow> rows;
     for (const content::Weapon& weapon : referee_.catalogue().weapons) {
-      const auto best = std::ranges::find_if(
-          best_, [&](const Contender& each) { return carries(*each.entrant, weapon.name); });
-      if (best == best_.end()) continue;
-      if (!records.contains(best->entrant))
-        records[best->entrant] = play_all(*best->entrant, leading);
-      rows.push_back({weapon.name, *best->entrant, records[best->entrant]});
+      const auto user = std::ranges::find_if(
+          best, [&](const Contender& each) { return carries(*each.entrant, weapon.name); });
+      if (user == best.end()) continue;
+      if (!records.contains(user->entrant)) {
+        Contenders alone{{user->entrant}};
+        play_up_to(plan_.matches * static_cast<int>(leaders.size()), alone, leaders);
+        records[user->entrant] = alone.front().record;
+      }
+      rows.push_back({weapon.name, *user->entrant, records[user->entrant]});
     }
     return rows;
-  }
-
-  Record play_all(const Entrant& entrant, std::span<const Entrant* const> opponents) {
-    std::vector<Pairing> pairings;
-    for (const Entrant* opponent : opponents) {
-      pairings.push_back({&entrant, opponent, plan_.matches, next_seed_});
-      next_seed_ += (plan_.matches + 1) / 2;
-    }
-    Record total;
-    for (const Record& record : referee_.play(pairings)) total += record;
-    return total;
   }
 
   Referee& referee_;
@@ -192,10 +225,9 @@ class Search {
   LoadoutSpace space_;
   Dice dice_;
   std::uint64_t next_seed_;
-  std::set<std::string> tried_;
-  std::deque<Entrant> entrants_;  ///< all that were tried; the rest point into it
-  std::vector<const Entrant*> stock_;
-  Contenders best_;  ///< the survivors of the last generation, best first
+  std::map<std::string, Entrant> entrants_;  ///< by name; the rest point into it
+  std::set<const Entrant*> tried_;
+  Entrants stock_;
 };
 
 }  // namespace
