@@ -100,7 +100,8 @@ class Serving(harness.ServerTest):
             ann = self.server.player(token=ann.welcome["token"])
             ann.ask("join", match=match)
             play(ann)
-        self.assertEqual((ann.state["scores"], ann.state["cars"]), (bob.state["scores"], bob.state["cars"]))
+        self.assertEqual((ann.state["scores"], ann.state["cars"]),
+                         (bob.state["scores"], bob.state["cars"]))
         listed = harness.run("replay", "--state", self.folder / "state", "--json").stdout
         hashes = {row["match"]: row["hash"] for row in map(json.loads, listed.splitlines())}
         self.assertEqual(hashes[match], hashes[twin])
@@ -122,7 +123,8 @@ class Serving(harness.ServerTest):
         self.save("return 1", name="broken")
         for create, cause in (({"mode": "own", "players": 1}, "own.lua:2: no"),
                               ({"mode": "broken"}, "broken.lua: the file must end"),
-                              ({"mode": "onw"}, 'did you mean "own"'), ({"mode": "../own"}, "a mode's name"),
+                              ({"mode": "onw"}, 'did you mean "own"'),
+                              ({"mode": "../own"}, "a mode's name"),
                               ({"mode": "hill"}, 'no zone "hill"'),
                               ({"mode": "deathmatch", "options": {"kills": 0}}, "from 1 to"),
                               ({"mode": "deathmatch", "options": {"kills": [1]}}, "options.kills"),
@@ -141,7 +143,8 @@ class Serving(harness.ServerTest):
           end,
           turn = function(match)
             match:emit("far", { car = match.cars[2] }) match:emit("far", { at = { 80, 0 } })
-            match:emit("near", { car = match.cars[1], other = match.cars[2], object = match.objects[1] })
+            match:emit("near", { car = match.cars[1], other = match.cars[2],
+                                 object = match.objects[1] })
             match:emit("public") match:score("2", 1)
           end }""")
         _, ann = self.table()
@@ -160,7 +163,8 @@ class Serving(harness.ServerTest):
         _, ann = self.table(pace_ms=10)
         ann.ask("orders", turn=1, via=[[50, 50]])
         ann.expect("turn", turn=3)
-        self.assertEqual((ann.state["cars"]["1"]["status"], ann.state["you"]["via"]), ("active", {}))
+        self.assertEqual((ann.state["cars"]["1"]["status"], ann.state["you"]["via"]),
+                         ("active", {}))
         play(ann)
         self.assertEqual(ann.view.turn, 5)
 

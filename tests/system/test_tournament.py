@@ -111,7 +111,8 @@ class Tournament(harness.ServerTest):
             harness.wait_until(lambda: not is_running(pid), "the program's child to end")
 
     def test_a_program_cannot_bring_more_than_the_budget(self):
-        join = {"type": "join", "match": "last", "loadout": {"chassis": "heavy", "weapons": [GUN] * 8}}
+        join = {"type": "join", "match": "last",
+                "loadout": {"chassis": "heavy", "weapons": [GUN] * 8}}
         command = f"""echo '{{"type":"hello"}}'; echo '{json.dumps(join)}'; head -n 2 > told"""
         self.record_of(command, "--matches", 2, "--threads", 1, "--deadline-ms", 60_000)
         self.assertIn("bad_loadout", (self.folder / "told").read_text())

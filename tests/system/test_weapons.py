@@ -94,6 +94,7 @@ class Objects(harness.ServerTest):
             mount = weapon.get("mounts", ["front" if weapon["delivery"] == "aimed" else "rear"])[0]
             entry = {"chassis": "heavy", "weapons": [{"weapon": name, "mount": mount}]}
             (self.folder / "setup.json").write_text(json.dumps({"entries": [entry] * 6, "laps": 1}))
-            result = harness.run("simulate", "oval", "--cars", 6, "--setup", self.folder / "setup.json",
+            result = harness.run("simulate", "oval", "--cars", 6, "--setup",
+                                 self.folder / "setup.json",
                                  "--catalogue", self.folder / "catalogue.json", "--json")
             self.assertIn(f'"{name}"', result.stdout, result.stderr)
