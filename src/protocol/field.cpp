@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cctype>
 #include <cmath>
+#include <utility>
 
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
@@ -36,6 +38,14 @@ content::Json tree_of(simdjson::dom::element value) {
     if (is_whole && std::abs(tree.number) >= most_exact) tree.text = simdjson::minify(value);
   }
   return tree;
+}
+
+/// U+0080 to U+009F count too, since some terminals obey them.
+bool has_control_character(std::string_view utf8) {
+  unsigned char before = 0;
+  return std::ranges::any_of(utf8, [&](unsigned char byte) {
+    return std::iscntrl(byte) != 0 || (std::exchange(before, byte) == 0xC2U && byte < 0xA0U);
+  });
 }
 
 }  // namespace
@@ -106,8 +116,7 @@ std::string_view Field::view() const { return string(most_text_bytes); }
 
 std::string Field::line(std::size_t most_characters) const {
   const std::string_view text = string(most_characters);
-  const auto is_control = [](unsigned char c) { return std::iscntrl(c) != 0; };
-  if (text.empty() || std::ranges::any_of(text, is_control)) {
+  if (text.empty() || has_control_character(text)) {
     refuse(fmt::format("must be 1 to {} characters, with no control characters", most_characters));
   }
   return std::string(text);

@@ -36,8 +36,9 @@ static Preview preview_of(const game::Preview& preview) {
   const auto with_chance = [](const sim::ShotChance& possible) {
     return Shot{possible.shot.weapon, possible.shot.target, possible.chance};
   };
+  const Pose& end = preview.track.poses.back();
   return {.track = steps_of(preview.track),
-          .end = placing(preview.track.poses.back()),
+          .end = placing({end.position, wrap_angle(end.heading)}),
           .contacts = each(preview.contacts, contact_of),
           .shots = each(preview.shots, with_chance)};
 }

@@ -104,12 +104,7 @@ request::Hello hello(const Field& body) {
 
 request::Create create(const Field& body) { return read_create(body.tree()); }
 
-content::Loadout loadout(const Field& field) {
-  content::Json join = content::Json::object();
-  join.add("match", content::Json::of_string(""));
-  join.add("loadout", field.tree());
-  return read_join(std::move(join)).loadout.value();
-}
+content::Loadout loadout(const Field& field) { return read_chosen_loadout(field.tree()); }
 
 request::Join join(const Field& body) {
   body.allow_only({"type", "id", "match", "invite", "loadout", "name", "team"});

@@ -115,14 +115,19 @@ request::Create create_in(const Field& body) {
           .once = body["once"].optional_text(),
           .is_private = body["private"].boolean_or(false),
           .spectators = spectators ? std::optional(spectators.boolean()) : std::nullopt,
+          .paused = body["paused"].boolean_or(false),
           .meta = meta_in(body["meta"])};
 }
 
-request::Join join_in(const Field& body) {
-  const Field loadout = body["loadout"];
-  return {.match = name_in(body["match"]),
-          .invite = body["invite"].optional_text(),
-          .loadout = loadout ? std::optional(content::read_loadout(loadout)) : std::nullopt};
+/// A null member counts as absent, but in the backend's own data.
+void drop_nulls(Json& value) {
+  if (value.kind == Json::Kind::object) {
+    std::erase_if(value.children,
+                  [](const Json& member) { return member.kind == Json::Kind::null; });
+  }
+  for (Json& child : value.children) {
+    if (child.key != "meta") drop_nulls(child);
+  }
 }
 
 std::string causes_of(const content::BadContent& bad, bool with_lines) {
@@ -139,9 +144,9 @@ std::string causes_of(const content::BadContent& bad, bool with_lines) {
 template <class Read>
 auto read_strictly(Json document, Read read, const char* code, bool with_lines = false) {
   try {
-    std::erase_if(document.children, [](const Json& member) {
-      return member.kind == Json::Kind::null || member.key == "type" || member.key == "id";
-    });
+    drop_nulls(document);
+    std::erase_if(document.children,
+                  [](const Json& member) { return member.key == "type" || member.key == "id"; });
     content::JsonReader reader(std::move(document), "");
     auto body = read(reader.root());
     reader.finish();
@@ -170,8 +175,14 @@ request::Create read_create(content::Json body) {
   return create;
 }
 
-request::Join read_join(content::Json body) {
-  return setups::read_strictly(std::move(body), setups::join_in, "bad_request");
+content::Loadout read_chosen_loadout(content::Json loadout) {
+  // Inside an object, so that each slip is named by its whole path in the request.
+  content::Json body = content::Json::object();
+  body.add("loadout", std::move(loadout));
+  const auto read = [](const content::Field& root) {
+    return content::read_loadout(root["loadout"]);
+  };
+  return setups::read_strictly(std::move(body), read, "bad_request");
 }
 
 }  // namespace wreckon::protocol

@@ -7,6 +7,6 @@
 // they go through the maps' reader, which reports every slip and suggests what was meant.
 namespace wreckon::protocol {
 
-request::Join read_join(content::Json body);
+content::Loadout read_chosen_loadout(content::Json loadout);
 
 }  // namespace wreckon::protocol

@@ -49,5 +49,5 @@ class ProtocolPage(harness.ServerTest):
         sent += re.findall(r'\b(?:Error|Notice|announce|drop|evict|dismiss\w*)\(?{\s*"(\w+)"',
                            source_in("src/server"))
         self.assertGreater(len(sent), 30)
-        self.assertEqual(set(sent) - listed, set())
+        self.assertEqual(set(sent) - listed, {"already_finished"})  # on the admin address alone
         self.assertEqual({code for code in listed if f'"{code}"' not in source}, set())

@@ -30,7 +30,8 @@ REQUESTS = [
     {"type": "overlay", "area": [0, 0, 9, 9], "goal": [1, 1], "drivers": False},
     {"type": "chat", "text": "hi", "to": "team"},
 ]
-SLIPS = [None, "", "é" * 64, "é" * 65, "😀" * 256, "😀" * 257, "a\n", -1, 0.5, 1e12, [], {}, True]
+SLIPS = [None, "", "é" * 64, "é" * 65, "😀" * 256, "😀" * 257, "a\n", "\x9b", "\xa0", "Û",
+         -1, 0.5, 1e12, [], {}, True]
 
 
 def validator(name, text=TEXT, **options):
@@ -103,7 +104,7 @@ class Description(harness.ServerTest):
                     is_read = client.reply()["code"] in ("hello_required", "already_greeted")
                     if is_read != schema.is_valid(changed):
                         disagreements.append((request["type"], path, repr(slip)[:9], is_read))
-        self.assertEqual(disagreements, [])
+        self.assertFalse(disagreements)
 
     def test_it_describes_the_shipped_content(self):
         player = self.serve("--paths", harness.ROOT / "data/paths").player()

@@ -15,7 +15,7 @@ TOKEN = re.compile(r"""\s+|(?P<token>\#\#.*|"[^"]*"|/\^\S*\$/|catalogue\(\S*?\)|
 PLAIN: dict[str, Shape] = {
     "int": {"type": "integer"}, "number": {"type": "number"}, "string": {"type": "string"},
     "boolean": {"type": "boolean"}, "object": {"type": "object"}, "null": {"type": "null"},
-    "line": {"type": "string", "not": {"pattern": r"[\u0000-\u001f\u007f]"}},
+    "line": {"type": "string", "not": {"pattern": r"[\u0000-\u001f\u007f-\u009f]"}},
     "any": {}, "true": {"const": True}}
 BOUNDS = {"integer": ("minimum", "maximum"), "number": ("minimum", "maximum"),
           "string": ("minLength", "maxLength"), "array": ("minItems", "maxItems")}
