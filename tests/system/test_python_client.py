@@ -90,14 +90,35 @@ class PythonClient(harness.ServerTest):
             client.leave()
             self.assertEqual([row["players"] for row in server.act("list")["matches"]], [[]])
             client.join(match)
-            client.request("start")
+            client.start()
             with self.assertRaisesRegex(Refused, "unsure"):
-                client.request("chat", text="hello")
+                client.chat("hello")
             numbers = []
             for turn in client.turns():
                 numbers.append(turn.number)
                 turn.order(move={"steer": 0, "throttle": 1})
         self.assertEqual((numbers, proxy.kinds), ([1, 2, 3], set()))
+
+    def test_it_plays_a_turn_a_day_resigns_and_plays_again(self):
+        server = self.serve()
+        ann, bob = self.client(server), self.client(server)
+        created = ann.create(**SOLO | {"players": 2, "deadline_ms": 86_400_000}, private=True)
+        for client in (ann, bob):
+            client.join(created["match"], invite=created["invite"])
+        for client in (ann, bob):
+            for turn in client.turns():
+                turn.order()
+                client.step_out()
+        self.assertEqual([(row["turn"], row["role"]) for row in ann.matches()], [(2, "seated")])
+        for client in (ann, bob):
+            client.join(created["match"])
+        self.assertEqual([message["type"] for message in ann.missed()["messages"]],
+                         ["snapshot", "turn"])
+        ann.resign()
+        next(bob.turns()).order()
+        self.assertEqual((list(ann.turns()), ann.state["result"]["winners"]), ([], ["2"]))
+        self.assertEqual(ann.rematch()["match"], bob.rematch()["match"])
+        self.assertEqual([next(client.turns()).number for client in (ann, bob)], [1, 1])
 
     def test_a_turn_that_has_gone_by_takes_no_orders(self):
         client = self.client(self.serve("--state", "none"))

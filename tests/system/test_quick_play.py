@@ -112,7 +112,19 @@ class ThreeNodes(QuickPlayTest):
 
         players = [self.enterContext(wreckon.Client(f"127.0.0.1:{port}")) for port in fleet.ports()]
         [match] = {player.quick_play("slow")["match"] for player in players}
-        players[0].request("step_out")
+        players[0].step_out()
         for node in fleet.nodes:
             [row] = node.player(token=players[0].token).ask("matches")["matches"]
             self.assertEqual((row["match"], len(row["awaited"])), (match, 3))
+
+        # Each rematch may be on another node than the match before it.
+        players[0] = self.enterContext(wreckon.Client(f"127.0.0.1:{fleet.ports()[0]}",
+                                                      token=players[0].token))
+        players[0].join(match)
+        for _ in range(3):
+            fleet.nodes[0].backend().end(match, ["1"])
+            for player in players:
+                while player.state["phase"] != "finished":
+                    player.wait()
+            [match] = {player.rematch()["match"] for player in players}
+            self.assertEqual(players[-1].state["phase"], "running")

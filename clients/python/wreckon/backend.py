@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 TIME_OUT_S = 30
 MOST_WEBHOOK_AGE_S = 300
+PASSING_STATUSES = (502, 503, 504)  # a proxy gives the outer two while the server is away
 
 
 class Backend:
@@ -53,7 +54,7 @@ class Backend:
                 if time.monotonic() >= give_up_at:
                     raise
             else:
-                if status != 503 or time.monotonic() >= give_up_at:
+                if status not in PASSING_STATUSES or time.monotonic() >= give_up_at:
                     break
             time.sleep(min(0.05 * attempt, 1))
         self._addresses = addresses[first:] + addresses[:first]

@@ -6,7 +6,7 @@ import ssl
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from .connection import Json, Refused
 from .link import Link
@@ -31,6 +31,7 @@ class Client:
         self._on_message = on_message
         self._ordered: set[str] = set()  # cars whose orders the last snapshot had
         self._map: protocol.GameMap | None = None
+        self._has_left = False
         self._link = Link(
             [addresses] if isinstance(addresses, str) else list(addresses),
             {"protocol": 1, "name": name, "token": token, "key": key,
@@ -77,7 +78,10 @@ class Client:
         """Any request of the protocol. Returns its reply, or raises Refused."""
         if kind == "create" and members.get("once") is None:
             members["once"] = uuid.uuid4().hex  # so that asking again makes no second match
-        return self._link.request(kind, members)
+        reply = self._link.request(kind, members)
+        if reply["type"] in ("left", "snapshot"):
+            self._has_left = reply["type"] == "left"
+        return reply
 
     def create(self, **setup: Any) -> protocol.Created:
         return cast("protocol.Created", self.request("create", **setup))
@@ -91,8 +95,38 @@ class Client:
     def quick_play(self, setup: str, **members: Any) -> protocol.Snapshot:
         return cast("protocol.Snapshot", self.request("quick_play", setup=setup, **members))
 
+    def rematch(self) -> protocol.Snapshot:
+        """Asks for the finished match's rematch, and joins it."""
+        created = self.request("rematch")
+        return self.join(created["match"], invite=created.get("invite"))
+
+    def start(self) -> None:
+        self.request("start")
+
+    def chat(self, text: str, to: Literal["all", "team"] = "all") -> None:
+        self.request("chat", text=text, to=to)
+
+    def resign(self) -> None:
+        self.request("resign")
+
     def leave(self) -> None:
+        """The AI drives your cars until you join again."""
         self.request("leave")
+
+    def step_out(self) -> None:
+        """Turns go on waiting for your cars."""
+        self.request("step_out")
+
+    def matches(self) -> list[protocol.OwnMatch]:
+        """All your own, from every page."""
+        pages = [self.request("matches")]
+        while "next" in pages[-1]:
+            pages.append(self.request("matches", after=pages[-1]["next"]))
+        return [match for page in pages for match in page["matches"]]
+
+    def missed(self) -> protocol.Missed:
+        """The turns that were played while you were away. `MatchView` can play them."""
+        return cast("protocol.Missed", self.request("missed"))
 
     def map(self) -> protocol.GameMap:
         """The match's. It is fetched again only when it has changed."""
@@ -110,9 +144,9 @@ class Client:
         self._link.wait()
 
     def turns(self) -> Iterator[OpenTurn]:
-        """Each turn that awaits your orders, until the match is finished."""
+        """Each turn that awaits your orders, until the match is finished or you leave it."""
         offered = 0
-        while self.state.get("phase") != "finished":
+        while self.state.get("phase") != "finished" and not self._has_left:
             if self.match and self.turn != offered and (cars := self._awaited_cars()):
                 offered = self.turn
                 yield OpenTurn(self, self.turn, self.state, cars)
@@ -123,6 +157,8 @@ class Client:
         if self.state["phase"] != "running" or "you" not in self.state:
             return []
         you, seen = self.state["you"], self.state["cars"]
+        if self.state["seats"][you["seat"]].get("resigned"):
+            return []
         driven = set(you["via"]) - {car for car, route in you["routes"].items() if route["awaited"]}
         return [car for car in you["cars"] if car in seen and seen[car]["status"] == "active"
                 and car not in driven and car not in self._ordered]
