@@ -10,7 +10,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/system"))
 import harness  # noqa: E402
-import wreckon  # noqa: E402
 from cluster import Fleet  # noqa: E402
 from crowd import ask_at_once, seated_once  # noqa: E402
 from postgres import Postgres  # noqa: E402
@@ -48,26 +47,6 @@ def compare_previews(folder: Path, map_name: str) -> None:
           f"server CPU {figures(cpu_s)}; round trips {figures(wall_s)}")
 
 
-def time_bot(folder: Path, map_name: str, cars: int) -> None:
-    with harness.Server(folder, *SERVE) as server, \
-            wreckon.Client(f"127.0.0.1:{server.ports['tcp']}") as client:
-        turns, began = 0, time.perf_counter()
-        while turns < 3000:
-            created = client.create(map=map_name, cars=cars, players=1, damage=False, turns=300,
-                                    deadline_ms=0, pace_ms=0)
-            client.join(created["match"])
-            for turn in client.turns():
-                tried = zip(turn.preview(MOVES), MOVES)  # type: ignore[arg-type]
-                _, move = min(tried, key=lambda pair: (len(pair[0]["contacts"]),
-                                                       -pair[1]["throttle"]))
-                turn.order(move=move)
-                turns += 1
-        rate = turns / (time.perf_counter() - began)
-        refused = server.metric('refusals_total{code="rate_limited"}')
-    print(f"{map_name}, {cars} cars: a bot that previews 35 moves a turn plays {rate:.0f} turns a "
-          f"second; {refused:.0f} requests were over the rate limit")
-
-
 def time_crowd(folder: Path) -> None:
     file = folder / "quick-play.json"
     file.write_text(json.dumps({"format": 1, "setups": {"four": {"map": "square", "players": 4}}}))
@@ -85,8 +64,6 @@ def time_crowd(folder: Path) -> None:
 def previews(folder: Path) -> None:
     for map_name in ("arena", "oval", "pit", "grid"):
         compare_previews(folder, map_name)
-    for map_name, cars in (("arena", 2), ("arena", 8), ("oval", 8)):
-        time_bot(folder, map_name, cars)
 
 
 def main() -> None:

@@ -90,6 +90,19 @@ CASES: dict[str, list[Crowd]] = {
         Crowd(450, again=b"{\n" * 500),
         Crowd(450, again=line("create", map="arena", entries=[{"tyres": "x"}] * 4000))],
     "connecting and hanging up": [Crowd(900, line("list", limit=1000), hangs_up=True)],
+    "quick play, taken and left": [
+        Crowd(900, again=line("quick_play", setup="race") + line("matches") + line("leave"))],
+    "chat among 480 seats": [
+        Crowd(480, JOIN, line("chat", text="x" * 256),
+              shared=BIG | {"players": 480, "deadline_ms": WEEK_MS})],
+    "128 moves among 512 cars": [
+        Crowd(20, OWN_BIG, line("preview", moves=[{"throttle": 1}] * 128))],
+    "missed turns, kept and read": [
+        Crowd(40, line("create", map="oval", players=1, cars=64, deadline_ms=WEEK_MS, **FLAT_OUT),
+              JOIN_LAST + line("missed") * 5 + line("leave") + line("list") * 5)],
+    "rematches without end": [
+        Crowd(20, line("create", players=1, turns=1, **BIG) + JOIN_LAST,
+              line("resign") + line("rematch") + JOIN_LAST)],
 }
 CASES["all of these at once"] = [replace(crowd, count=max(1, crowd.count // 6))
                                  for crowds in CASES.values() for crowd in crowds]
