@@ -18,6 +18,9 @@
 
 namespace wreckon::protocol {
 
+template <class T>
+concept MayBeAbsent = codec::is_a<T, std::optional> || codec::is_a<T, wire::Boxed>;
+
 /// Writes JSON straight into a buffer. A BOOST_DESCRIBE_STRUCT is an object of its members, less
 /// those that are absent.
 ///
@@ -54,7 +57,7 @@ class JsonWriter {
 
   template <class Key, class T>
   void member(Key name, const T& item) {
-    if constexpr (codec::is_a<T, std::optional>) {
+    if constexpr (MayBeAbsent<T>) {
       if (item) member(name, *item);
     } else {
       key(name);

@@ -18,7 +18,7 @@ void patch_members(JsonWriter& out, const wire::Keyed<T, Key>& before,
 template <class Key, class T>
 void patch_member(JsonWriter& out, Key key, const T& before, const T& after) {
   if (before == after) return;
-  if constexpr (codec::is_a<T, std::optional>) {
+  if constexpr (MayBeAbsent<T>) {
     if (before && after) {
       patch_member(out, key, *before, *after);
     } else if (after) {

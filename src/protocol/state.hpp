@@ -105,7 +105,7 @@ struct Seat {
   std::optional<bool> resigned;
   std::optional<bool> reserved;
   std::optional<std::string> team;
-  std::optional<game::LoadoutRules> loadout_rules;
+  Boxed<game::LoadoutRules> loadout_rules;
   bool operator==(const Seat&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Seat, (),

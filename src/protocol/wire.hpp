@@ -3,12 +3,13 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <string>
 #include "wreckon/core/by_id.hpp"
 #include "wreckon/core/geometry.hpp"
 
@@ -73,6 +74,23 @@ struct Keyed {
     return item != nullptr ? &item->second : nullptr;
   }
   bool operator==(const Keyed&) const = default;
+};
+
+/// An optional member that is large and mostly absent, and so is kept apart.
+template <class T>
+class Boxed {
+ public:
+  Boxed() = default;
+  Boxed(T value) : held_(std::make_shared<const T>(std::move(value))) {}
+
+  explicit operator bool() const { return held_ != nullptr; }
+  const T& operator*() const { return *held_; }
+  bool operator==(const Boxed& other) const {
+    return held_ && other.held_ ? *held_ == *other.held_ : held_ == other.held_;
+  }
+
+ private:
+  std::shared_ptr<const T> held_;
 };
 
 /// For a member that is there only when it is true.

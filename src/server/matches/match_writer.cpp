@@ -13,6 +13,8 @@ constexpr auto gather_time = std::chrono::microseconds(2000);
 constexpr auto least_gather_time = std::chrono::microseconds(100);
 constexpr int turns_without_gathering = 8;
 
+constexpr std::size_t usual_orders = 8;
+
 // A player may replace an order without end, and only a checkpoint lets the journal drop notes.
 constexpr std::size_t most_notes_beyond_one_a_car = 64;
 
@@ -37,6 +39,7 @@ void MatchWriter::add_orders(game::PlayerOrders orders, int turn, std::size_t ca
   if (unwritten_orders_.empty()) {
     orders_due_ = loop_.now() + (turn < gather_from_turn_ ? least_gather_time : gather_time);
     turn_of_orders_ = turn;
+    unwritten_orders_.reserve(std::min(cars, usual_orders));
   }
   unwritten_orders_.push_back(std::move(orders));
 }
@@ -74,7 +77,7 @@ void MatchWriter::require_checkpoint() {
 PendingWritePtr MatchWriter::write_checkpoint(std::optional<store::Checkpoint> checkpoint,
                                               std::vector<store::Report> reports) {
   needs_checkpoint_ = false;
-  unwritten_orders_.clear();
+  unwritten_orders_ = OpenOrders();
   notes_ = 0;
   store::Journal::Done done = begin_write(true);
   PendingWritePtr write = latest();

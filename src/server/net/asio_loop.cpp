@@ -141,7 +141,7 @@ class AsioSocket final : public Socket {
     bool is_reading = false;
     bool is_full = false;
     Observer* observer;
-    std::array<char, 384> inbox{};  ///< holds a usual request; a long one uses the stack
+    std::array<char, 160> inbox{};  ///< holds usual orders; a longer request uses the stack
   };
 
   std::shared_ptr<State> state_;

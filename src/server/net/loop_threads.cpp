@@ -75,6 +75,7 @@ void LoopThreads::become_runner() {
 std::optional<Duration> LoopThreads::compute(Computation& computation) {
   if (!has_standby_) has_standby_ = try_to_spawn([this] { stand_by(); });
   const Duration began = cpu_time(CLOCK_THREAD_CPUTIME_ID);
+  const Time began_at = loop_.now();
   current_ = &computation;
   std::uint64_t own = ++computations_;
   if (standby_sleeps_) {
@@ -83,7 +84,9 @@ std::optional<Duration> LoopThreads::compute(Computation& computation) {
     changed_.notify_all();
   }
   computation.run();
-  const Duration took = cpu_time(CLOCK_THREAD_CPUTIME_ID) - began;
+  // The thread's own clock costs a system call, and matters only if the time seems long.
+  Duration took = loop_.now() - began_at;
+  if (took > standby_interval / 4) took = cpu_time(CLOCK_THREAD_CPUTIME_ID) - began;
   if (computations_.compare_exchange_strong(own, own + 1)) return took;
   is_replaced = true;
   finish_background(computation, took);

@@ -15,7 +15,7 @@ constexpr std::size_t free_backlog_bytes = 16 << 10;
 
 void Backlog::clear() {
   outbox_.clear();
-  charge_.set({});
+  charge_.reset();
   must_read_by_.reset();
 }
 
@@ -30,9 +30,11 @@ bool Backlog::add(Letter letter, std::size_t unsent) {
 bool Backlog::recount(std::size_t unsent, std::size_t more) {
   const std::size_t waiting = unsent + outbox_.bytes();
   const std::size_t charged = std::max(waiting + more, free_backlog_bytes) - free_backlog_bytes;
-  charge_.set({.queued_bytes = static_cast<std::int64_t>(charged)});
+  if (charged == 0 && !charge_) return true;
+  if (!charge_) charge_ = quotas_.charge(owner_);
+  charge_->set({.queued_bytes = static_cast<std::int64_t>(charged)});
   return waiting <= free_backlog_bytes ||
-         charge_.total().queued_bytes <= limits_.queue_bytes_per_owner();
+         charge_->total().queued_bytes <= limits_.queue_bytes_per_owner();
 }
 
 bool Backlog::has_room_for_replies(std::size_t unsent) const {

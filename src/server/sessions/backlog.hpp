@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "fairness/quotas.hpp"
 #include "matches/due.hpp"
 #include "sessions/outbox.hpp"
@@ -10,10 +12,12 @@ namespace wreckon::server {
 /// that to the client's owner, and says when the client reads too slowly to be kept.
 class Backlog {
  public:
-  Backlog(const Limits& limits, Charge charge) : limits_(limits), charge_(std::move(charge)) {}
+  /// `owner` is the session's own member.
+  Backlog(const Limits& limits, Quotas& quotas, const Owner& owner)
+      : limits_(limits), quotas_(quotas), owner_(owner) {}
 
   Outbox& outbox() { return outbox_; }
-  void charge_to(Charge charge) { charge_ = std::move(charge); }
+  void on_new_owner() { charge_.reset(); }
   void clear();
 
   // Both are false if the client must be dropped.
@@ -31,7 +35,9 @@ class Backlog {
   bool is_far_behind(std::size_t unsent) const { return unsent > limits_.queue_bytes; }
 
   const Limits& limits_;
-  Charge charge_;
+  Quotas& quotas_;
+  const Owner& owner_;
+  std::optional<Charge> charge_;  ///< absent until the backlog first costs something
   Outbox outbox_;
   Due must_read_by_;
 };

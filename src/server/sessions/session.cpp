@@ -42,7 +42,7 @@ Session::Session(Services& services, Worker& worker, Handler handler, const Arri
       handler_(handler),
       peer_(arrival.peer),
       owner_(owner_of_address(peer_)),
-      backlog_(services.settings.limits, services.quotas.charge(owner_)),
+      backlog_(services.settings.limits, services.quotas, owner_),
       opened_at_(now()),
       allowance_(services.settings.limits.requests_per_s, opened_at_),
       is_http_(arrival.options.starts_as_http),
@@ -76,7 +76,7 @@ void Session::identify(Identity identity) {
 
 void Session::set_owner(Owner owner) {
   owner_ = std::move(owner);
-  backlog_.charge_to(services_.quotas.charge(owner_));
+  backlog_.on_new_owner();
   actor_->set_owner(owner_);
 }
 
