@@ -1,8 +1,6 @@
 #include "wreckon/game/match.hpp"
 
 #include <algorithm>
-#include <climits>
-#include <tuple>
 
 #include "state.hpp"
 #include "wreckon/core/by_id.hpp"
@@ -87,13 +85,15 @@ void Match::start(std::span<const std::size_t> empty_seats) {
 }
 
 void Match::abandon(std::string reason, std::vector<CarId> winners) {
-  std::vector<CarId> places;
-  for (const sim::Car& car : world().cars) places.push_back(car.id);
+  // The rest follow in the order that the turn limit would give them now.
+  const Table table = state_->table(*atlas_);
+  const Result at_limit =
+      *std::visit([&](const auto& mode) { return mode.verdict(table, true); }, state_->mode);
   std::ranges::sort(winners);
-  std::ranges::stable_sort(places, {}, [&](CarId car) {
-    return std::tuple(!std::ranges::binary_search(winners, car), !world().find(car)->drivable(),
-                      standing(car).place.value_or(INT_MAX));
-  });
+  std::vector<CarId> places = winners;
+  for (const CarId car : at_limit.places) {
+    if (!std::ranges::binary_search(winners, car)) places.push_back(car);
+  }
   state_->phase = Phase::finished;
   state_->result = Result{std::move(reason), std::move(winners), std::move(places)};
 }

@@ -32,8 +32,9 @@ BOOST_DESCRIBE_STRUCT(Tally, (), (laps_s, kills, wall_hits, car_hits, weapons))
 struct Driven {
   std::string_view player;
   bool absent = false;
+  std::optional<bool> resigned;
 };
-BOOST_DESCRIBE_STRUCT(Driven, (), (player, absent))
+BOOST_DESCRIBE_STRUCT(Driven, (), (player, absent, resigned))
 
 struct Car {
   std::optional<int> place;
@@ -69,7 +70,8 @@ std::map<CarId, Driven> players_by_car(const MatchFacts& facts, std::span<const 
     const SeatedPlayer& holder = facts.players[i];
     // A player who was kicked from a reserved seat still answers for its cars.
     const Driven by = holder.player.empty() ? Driven{seats[i].reserved_for, true}
-                                            : Driven{holder.player, holder.is_absent};
+                                            : Driven{holder.player, holder.is_absent,
+                                                     wire::if_true(holder.has_resigned)};
     if (by.player.empty()) continue;
     for (const CarId car : seats[i].cars) driven[car] = by;
   }
@@ -148,6 +150,7 @@ std::string write_result(const MatchFacts& facts, const game::Match& match) {
   out.member("mode", scene.mode);
   out.member("turns", match.turn() - 1);
   out.members(scene.result.value());
+  out.member("scores", scene.scores);
   results::write_cars(out, facts, match);
   return end_message(std::move(out));
 }

@@ -55,6 +55,7 @@ void Backend::create(Machine& machine, const std::string& player) {
                    {"turns", timeline_.one_of({2, 50})},
                    {"deadline_ms", 300},
                    {"pace_ms", 300},
+                   {"start_after_ms", timeline_.one_of({200, 600'000})},
                    {"once", once},
                    {"meta", {{"once", once}}}};
   call(machine, "/create", setup, [this, once](const Json& answer) {

@@ -120,12 +120,14 @@ void Link::on_chat(const Json& chat) {
 }
 
 void Link::on_missed(const Json& messages) {
-  int turn = turn_ - static_cast<int>(messages.size() / 2);
-  for (std::size_t i = 0; i < messages.size(); i += 2, ++turn) {
+  int earlier = 0;
+  for (std::size_t i = 0; i < messages.size(); i += 2) {
     Json state = messages[i]["state"];
     const Json& played = messages[i + 1];
-    timeline_.require(played["turn"] == turn, "{}'s missed turns do not lead up to the open one",
-                      name_);
+    const int turn = played["turn"];
+    timeline_.require(
+        messages[i]["turn"] == turn && std::exchange(earlier, turn) < turn && turn < turn_,
+        "{}'s missed turns are out of order", name_);
     timeline_.require(state["you"]["seat"] == state_["you"]["seat"],
                       "a secret was told to {}: another seat's turn", name_);
     state.merge_patch(played["patch"]);

@@ -96,6 +96,17 @@ class SlowMatches(harness.ServerTest):
         self.assertEqual(missed, list(range(26 - len(missed), 26)))
         self.assertEqual(play([26, 27]), [26, 27])
 
+    def test_a_turn_that_is_played_just_after_a_player_is_back_takes_none_away(self):
+        match, (ann, bob) = self.serve().table(2, deadline_ms=DAY_MS)
+        ann.order(1)
+        ann.ask("step_out")
+        bob.order(1)
+        bob.order(2)
+        ann.ask("join", match=match)
+        ann.order(2)
+        ann.expect("turn", turn=2)
+        self.assertEqual([each["turn"] for each in ann.ask("missed")["messages"]], [1, 1])
+
     def test_a_finished_match_is_kept_until_the_absent_player_has_seen_the_end(self):
         server = self.serve("--finished-timeout-ms", 200)
         match, (ann, bob) = server.table(2, deadline_ms=DAY_MS, turns=1)

@@ -2,7 +2,7 @@
 
 import harness
 from test_protocol_schema import check
-from test_waiting_room import HEAVY, car_of, seat_of, until
+from test_waiting_room import DAY_MS, HEAVY, car_of, seat_of, until
 
 SHIPPED = ("--paths", harness.ROOT / "data/paths")
 MODES = {"race": "oval", "arena": "arena", "trails": "grid", "wilderness": "wilderness"}
@@ -43,6 +43,19 @@ class Chat(harness.ServerTest):
         self.assertEqual(ann.refusal("chat", text="again"), "rate_limited")
         bob.ask("chat", text="enough")
         ann.order(1)
+
+    def test_changing_seats_gives_no_new_allowance_and_shows_no_other_teams_lines(self):
+        server = self.serve("--max-chat-per-minute", 1)
+        ann, spy = server.player("ann"), server.player("spy")
+        match = ann.create(players=4, teams=2, deadline_ms=DAY_MS)
+        ann.ask("join", match=match, team="1")
+        spy.ask("join", match=match, team="2")
+        ann.ask("chat", text="the plan", to="team")
+        for _ in range(5):
+            spy.ask("chat", text="again")
+        spy.ask("join", match=match, team="1")
+        self.assertEqual({line["text"] for line in spy.ask("missed")["chat"]}, {"again"})
+        self.assertEqual(spy.refusal("chat", text="again"), "rate_limited")
 
     def test_an_operator_can_turn_it_off(self):
         _, [ann] = self.serve("--max-chat-per-minute", 0).table(1)

@@ -1295,11 +1295,12 @@ export type Tally = {
   }[];
 };
 
-/** After `match_failed`, it has only `player` and `absent`. */
+/** After `match_failed`, it has only `player`, `absent` and `resigned`. */
 export type CarRecord = {
   player?: string;
   /** They never came, had left, or were kicked. */
   absent?: boolean;
+  resigned?: true;
   place?: number;
   team?: string;
   status?: CarStatus;

@@ -1421,11 +1421,12 @@ class Tally(TypedDict):
     weapons: list[TallyWeaponsItem]
 
 
-# After `match_failed`, it has only `player` and `absent`.
+# After `match_failed`, it has only `player`, `absent` and `resigned`.
 class CarRecord(TypedDict):
     player: NotRequired[str]
     # They never came, had left, or were kicked.
     absent: NotRequired[bool]
+    resigned: NotRequired[Literal[True]]
     place: NotRequired[int]
     team: NotRequired[str]
     status: NotRequired[CarStatus]

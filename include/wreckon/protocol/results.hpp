@@ -12,6 +12,7 @@ namespace wreckon::protocol {
 struct SeatedPlayer {
   std::string player;      ///< empty if the seat has had none
   bool is_absent = false;  ///< the AI drives for them
+  bool has_resigned = false;
 };
 
 /// What the server knows of a match, and the match does not.

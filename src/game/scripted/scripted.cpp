@@ -160,12 +160,13 @@ std::optional<Result> Scripted::verdict(const Table& table, bool out_of_turns) c
   Result result = ending.value_or(Result{playing == 0 ? "draw"
                                          : conceded   ? "last_standing"
                                                       : "turn_limit"});
-  if (playing > 0 && (!ending || result.reason.empty()))
+  const bool has_begun = !cars.empty();
+  if (has_begun && playing > 0 && (!ending || result.reason.empty()))
     result.winners = scripted::leaders(table, cars);
   if (result.reason.empty()) result.reason = "score";
   for (const sim::Car& car : table.world.cars) result.places.push_back(car.id);
   std::ranges::stable_sort(result.places, {}, [&](CarId car) {
-    return std::pair(!std::ranges::binary_search(result.winners, car), cars[car - 1].place);
+    return std::pair(!std::ranges::binary_search(result.winners, car), standing(car).place);
   });
   return result;
 }

@@ -10,7 +10,9 @@ namespace {
 constexpr double chat_burst_lines = 5;
 constexpr std::size_t most_kept_lines = 32;
 
-std::vector<std::size_t> team_mates(const game::Match& match, std::size_t own) {
+/// Not the empty seats, since a player of another team could take one to read what was kept for it.
+std::vector<std::size_t> team_mates(const game::Match& match, const Seating& seating,
+                                    std::size_t own) {
   const auto team_of = [&](std::size_t seat) -> std::optional<TeamId> {
     for (const CarId id : match.seats()[seat].cars) {
       if (const sim::Car* car = match.world().find(id)) return car->team;
@@ -20,6 +22,7 @@ std::vector<std::size_t> team_mates(const game::Match& match, std::size_t own) {
   const std::optional<TeamId> team = team_of(own);
   std::vector<std::size_t> seats;
   for (std::size_t seat = 0; seat < match.seats().size(); ++seat) {
+    if (seating.holders()[seat].player.empty()) continue;
     if (seat == own || (team && team_of(seat) == team)) seats.push_back(seat);
   }
   return seats;
@@ -33,8 +36,9 @@ ChatLine Chat::compose(const Speaker& speaker, const protocol::request::Chat& sa
   if (lines_per_minute_ == 0) throw Refusal("forbidden", "this server has no chat");
   const protocol::Viewer seat = speaker.member.seat;
   if (!seat && said.to_team) throw Refusal("not_seated", "a spectator has no team");
-  // Neither a new connection nor a new guest gets a new allowance.
-  require_within_rate(seat ? protocol::seat_name(*seat) : speaker.owner, now);
+  // A new connection, a new guest or another seat in the waiting room gets no new allowance.
+  const bool keeps_seat = seat && match.phase() != game::Phase::waiting;
+  require_within_rate(keeps_seat ? protocol::seat_name(*seat) : speaker.owner, now);
 
   // A spectator may see what players may not, and nobody has chosen to play with them.
   protocol::message::Chat message{.player = speaker.player,
@@ -46,7 +50,7 @@ ChatLine Chat::compose(const Speaker& speaker, const protocol::request::Chat& sa
     message.name = seating.holders()[*seat].name;
     message.seat = protocol::seat_name(*seat);
     message.to = said.to_team ? Audience::team : Audience::all;
-    line.seats = said.to_team ? std::optional(team_mates(match, *seat)) : std::nullopt;
+    line.seats = said.to_team ? std::optional(team_mates(match, seating, *seat)) : std::nullopt;
   }
   line.message = protocol::write_message(message);
   return line;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "matches/reloads.hpp"
 #include "matches/secrets.hpp"
 #include "wreckon/core/codec.hpp"
@@ -138,6 +140,11 @@ void Draft::store(const std::function<void(store::Creation)>& stored) {
                                stored(creation);
                              });
                            });
+}
+
+bool reserves_seats(const game::Setup& setup) {
+  return std::ranges::any_of(setup.entries,
+                             [](const content::Entry& entry) { return entry.player.has_value(); });
 }
 
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name) {

@@ -46,6 +46,8 @@ class Draft : public std::enable_shared_from_this<Draft> {
   store::Checkpoint first_;
 };
 
+/// Only the backend may ask for that.
+bool reserves_seats(const game::Setup& setup);
 /// Throws a Refusal if the library has no good version of it.
 nav::AtlasPtr atlas_named(const Services& services, const std::string& name);
 std::vector<protocol::MapSummary> map_summaries(const Services& services);

@@ -72,6 +72,12 @@ std::vector<Row> merge_rows(std::vector<Row> own, const std::vector<store::Liste
   return own;
 }
 
+Row Directory::Entry::as_listed(Row listed) const {
+  listed.summary = confirmed->summary;
+  listed.summary.turn = confirmed_turn;
+  return listed;
+}
+
 Directory::Entry* Directory::find(const store::Lease& lease) {
   const auto found = entries_.find(lease.match);
   return found != entries_.end() && found->second.tenure == lease.tenure ? &found->second : nullptr;
@@ -95,34 +101,34 @@ void Directory::index(const Row& row, int change) {
 void Directory::add(const store::Lease& lease, Row row, std::size_t worker) {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = entries_.try_emplace(lease.match);
-  if (!is_new) index(entry->second.row, -1);
-  index(row, 1);
-  Row confirmed = row;
-  entry->second = {std::move(row), std::move(confirmed), lease.tenure, worker};
+  if (!is_new) index(*entry->second.row, -1);
+  const RowPtr added = std::make_shared<const Row>(std::move(row));
+  index(*added, 1);
+  entry->second = {added, added, added->summary.turn, lease.tenure, worker};
 }
 
-void Directory::update(const store::Lease& lease, Row row) {
+void Directory::update(const store::Lease& lease, RowPtr row) {
   const std::scoped_lock lock(mutex_);
   Entry* const entry = find(lease);
   if (entry == nullptr) return;
-  index(entry->row, -1);
+  index(*entry->row, -1);
   entry->row = std::move(row);
-  index(entry->row, 1);
+  index(*entry->row, 1);
 }
 
-void Directory::confirm(const store::Lease& lease, int turn, const std::optional<Row>& row) {
+void Directory::confirm(const store::Lease& lease, int turn, const RowPtr& row) {
   const std::scoped_lock lock(mutex_);
   Entry* const entry = find(lease);
   if (entry == nullptr) return;
-  if (row) entry->confirmed = *row;
-  entry->confirmed.summary.turn = turn;
+  if (row) entry->confirmed = row;
+  entry->confirmed_turn = turn;
 }
 
 void Directory::erase(const store::Lease& lease) {
   const std::scoped_lock lock(mutex_);
   const Entry* const entry = find(lease);
   if (entry == nullptr) return;
-  index(entry->row, -1);
+  index(*entry->row, -1);
   entries_.erase(lease.match);
 }
 
@@ -137,8 +143,8 @@ std::vector<Row> Directory::page(const std::string& after, std::size_t most,
   const std::scoped_lock lock(mutex_);
   std::vector<Row> rows;
   for (auto at = entries_.upper_bound(after); at != entries_.end() && rows.size() < most; ++at) {
-    if (!with_private && !at->second.row.invitation.empty()) continue;
-    rows.emplace_back(at->second.row).summary = at->second.confirmed.summary;
+    const Entry& entry = at->second;
+    if (with_private || entry.row->invitation.empty()) rows.push_back(entry.as_listed(*entry.row));
   }
   return rows;
 }
@@ -147,7 +153,9 @@ std::vector<Row> Directory::named(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   std::vector<Row> rows;
   if (const auto found = by_name_.find(name); found != by_name_.end()) {
-    for (const std::string& id : found->second.matches) rows.push_back(entries_.at(id).row);
+    for (const std::string_view id : found->second.matches) {
+      rows.push_back(*entries_.find(id)->second.row);
+    }
   }
   return rows;
 }
@@ -164,7 +172,8 @@ std::vector<Row> Directory::confirmed_named(const std::string& name) const {
 std::optional<Row> Directory::confirmed(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
-  return found == entries_.end() ? std::nullopt : std::optional(found->second.confirmed);
+  if (found == entries_.end()) return std::nullopt;
+  return found->second.as_listed(*found->second.confirmed);
 }
 
 int Directory::unfinished_of_player(const std::string& player) const {

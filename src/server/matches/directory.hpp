@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -42,6 +44,8 @@ BOOST_DESCRIBE_STRUCT(Row, (),
                       (summary, creator, invitation, seated, left, owner, created_us, awaited,
                        opened_us))
 
+using RowPtr = std::shared_ptr<const Row>;
+
 inline std::string quick_play_name(const std::string& setup) { return "quick_play:" + setup; }
 /// For a waiting match.
 std::string team_of_seat(const game::Match& match, std::size_t seat);
@@ -58,9 +62,9 @@ class Directory {
  public:
   void add(const store::Lease& lease, Row row, std::size_t worker);
   /// Takes effect at once for the server's own use. Lists show it after `confirm`.
-  void update(const store::Lease& lease, Row row);
+  void update(const store::Lease& lease, RowPtr row);
   /// The match is durable as far as this turn, and with this row if that has changed.
-  void confirm(const store::Lease& lease, int turn, const std::optional<Row>& row);
+  void confirm(const store::Lease& lease, int turn, const RowPtr& row);
   void erase(const store::Lease& lease);
 
   std::optional<std::size_t> worker_of(const std::string& id) const;
@@ -82,13 +86,17 @@ class Directory {
 
  private:
   struct Entry {
-    Row row;
-    Row confirmed;
+    RowPtr row;
+    RowPtr confirmed;  ///< mostly the same
+    int confirmed_turn = 0;
     std::uint32_t tenure = 0;
     std::size_t worker = 0;
+
+    /// With the summary that is durable.
+    Row as_listed(Row listed) const;
   };
   struct Involvement {
-    std::set<std::string> matches;
+    std::set<std::string_view> matches;  ///< each is the id in its entry's `row`
     int unfinished = 0;
   };
 
@@ -97,7 +105,7 @@ class Directory {
   void index(const Row& row, int change);
 
   mutable std::mutex mutex_;
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Entry, std::less<>> entries_;
   std::unordered_map<std::string, Involvement> by_name_;
   std::map<std::string, std::string> aliases_;
   EnumArray<game::Phase, int> counts_;

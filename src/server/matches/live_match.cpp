@@ -65,7 +65,7 @@ LiveMatch::Publication LiveMatch::publish(const std::string& id, Occasion& occas
     result.decisions = std::make_shared<std::string>(protocol::write_decisions(turn, explanations));
   }
   for (MissedTurn& kept : missed) kept.turn = result.broadcast.seats[kept.seat].text();
-  if (outcome) missed_.add(std::move(missed));
+  if (outcome) missed_.add(std::move(missed), occasion.just_back);
   finished(TurnPhase::encode);
 
   if (history_) {

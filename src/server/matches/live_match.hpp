@@ -22,6 +22,7 @@ class LiveMatch {
     std::optional<int> remaining_ms;
     protocol::RoomStatus status;
     std::vector<std::size_t> missed_by;  ///< the seats that keep the turn for later
+    std::vector<std::size_t> just_back;  ///< those that may yet read what was kept for them
     bool is_watched = false;
     bool with_decisions = false;
     std::optional<SavedMatch> to_save;  ///< asks for a checkpoint, with all but the match itself

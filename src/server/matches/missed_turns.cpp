@@ -20,11 +20,12 @@ bool MissedTurns::fit(std::size_t seats, std::size_t cars) {
   return seats * cars * usual_bytes_per_car <= most_missed_bytes;
 }
 
-void MissedTurns::add(std::vector<MissedTurn> latest) {
-  if (latest.empty()) return turns_.clear(), read_.clear();
-  const std::size_t share = std::min(most_missed_bytes_per_seat, most_missed_bytes / latest.size());
+void MissedTurns::add(std::vector<MissedTurn> latest, std::span<const std::size_t> just_back) {
   std::map<std::size_t, std::size_t> bytes_by_seat;
+  for (const std::size_t seat : just_back) bytes_by_seat[seat] = 0;
   for (const MissedTurn& turn : latest) bytes_by_seat[turn.seat] = bytes_of(turn);
+  const std::size_t seats = std::max<std::size_t>(bytes_by_seat.size(), 1);
+  const std::size_t share = std::min(most_missed_bytes_per_seat, most_missed_bytes / seats);
   for (const std::size_t seat : std::exchange(read_, {})) bytes_by_seat.erase(seat);
   // Newest first, so that the oldest are the ones to go.
   for (MissedTurn& turn : std::views::reverse(turns_)) {

@@ -15,9 +15,9 @@ class MissedTurns {
 
   /// False if one turn for each of so many seats would be more than a match may keep.
   static bool fit(std::size_t seats, std::size_t cars);
-  /// Adds one turn for each seat that missed it, in order of seat. The other seats are up to date,
-  /// so what was kept for them goes.
-  void add(std::vector<MissedTurn> latest);
+  /// Adds one turn for each seat that missed it, in order of seat. What was kept for other seats
+  /// goes, unless their players are `just_back` and have yet to read it.
+  void add(std::vector<MissedTurn> latest, std::span<const std::size_t> just_back);
 
   std::size_t count(std::size_t seat) const;
   /// Each snapshot and turn, oldest first. They can be read again until the next turn is played.

@@ -24,7 +24,9 @@ protocol::MatchFacts facts_of(const std::string& id, const Header& header,
                               std::span<const SeatHolder> holders, const System& system) {
   protocol::MatchFacts facts{.match = id, .meta = header.meta, .now_us = system.unix_time_us()};
   if (header.creator != backend_creator) facts.creator = header.creator;
-  for (const SeatHolder& holder : holders) facts.players.push_back({holder.player, holder.left});
+  for (const SeatHolder& holder : holders) {
+    facts.players.push_back({holder.player, holder.left, holder.resigned});
+  }
   return facts;
 }
 
@@ -33,7 +35,6 @@ Reporter::Reporter(const MatchServices& services, const std::string& id, const H
     : services_(services),
       id_(id),
       header_(header),
-      seats_(match.seats().begin(), match.seats().end()),
       reported_turn_(match.phase() == game::Phase::waiting ? 0 : match.turn()) {}
 
 std::vector<store::Report> Reporter::due(const game::Match& match, const Seats& seats) {
@@ -55,10 +56,11 @@ std::vector<store::Report> Reporter::due(const game::Match& match, const Seats& 
            protocol::write_awaiting(facts(), match.turn(), players, header_.deadline_ms)}};
 }
 
-store::Report Reporter::failure(std::span<const SeatHolder> holders) const {
+store::Report Reporter::failure(std::span<const game::Seat> seats,
+                                std::span<const SeatHolder> holders) const {
   return result_report(
       id_, header_,
-      protocol::write_failed_result(facts_of(id_, header_, holders, services_.system), seats_));
+      protocol::write_failed_result(facts_of(id_, header_, holders, services_.system), seats));
 }
 
 store::Report result_when_set_aside(const std::string& id, const std::string& state,

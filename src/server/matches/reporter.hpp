@@ -17,14 +17,15 @@ class Reporter {
 
   /// For a checkpoint.
   std::vector<store::Report> due(const game::Match& match, const Seats& seats);
-  /// The result of a match that a fault has ended.
-  store::Report failure(std::span<const SeatHolder> holders) const;
+  /// The result of a match that a fault has ended. No turn changes its seats, so they can be read
+  /// even while that turn is still being played.
+  store::Report failure(std::span<const game::Seat> seats,
+                        std::span<const SeatHolder> holders) const;
 
  private:
   const MatchServices& services_;
   const std::string& id_;
   const Header& header_;
-  std::vector<game::Seat> seats_;  ///< a match that has failed cannot be asked
   int reported_turn_;
 };
 

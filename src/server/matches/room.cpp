@@ -298,6 +298,7 @@ void Room::publish(bool plays_turn) {
     occasion.turn = game::Inputs{seats_.take_orders(), next_content_.take()};
     occasion.with_decisions = std::ranges::any_of(members(), &Member::wants_decisions);
     occasion.missed_by = seats_.missing_the_turn();
+    occasion.just_back = seats_.just_back();
   } else {
     seats_.review();
     account_for_awaited();
@@ -387,7 +388,7 @@ void Room::enforce_memory_limit() {
 
 PendingWritePtr Room::write_checkpoint(Publishing& publishing) {
   std::optional<store::Checkpoint>& checkpoint = publishing.result.checkpoint;
-  std::optional<Row> row = row_keeper_.take_changed(match(), publishing.clock.started_us);
+  RowPtr row = row_keeper_.take_changed(match(), publishing.clock.started_us);
   if (row && checkpoint) checkpoint->listing = listing_of(*row);
   const PendingWritePtr write =
       writer_.write_checkpoint(std::move(checkpoint), reporter_.due(match(), seats_));
@@ -449,7 +450,7 @@ void Room::fail(const std::string& cause) {
   is_open_ = false;
   writer_.write_last_orders(orders);
   announce({"match_failed", "this match was ended by a fault in the server, which has logged it"});
-  close(reporter_.failure(seats_.seating().holders()));
+  close(reporter_.failure(match().seats(), seats_.seating().holders()));
 }
 
 void Room::close(std::optional<store::Report> failure) {

@@ -2,15 +2,15 @@
 
 namespace wreckon::server {
 
-Row RowKeeper::row(const game::Match& match) const {
+RowPtr RowKeeper::row(const game::Match& match) const {
   const std::vector<SeatHolder>& holders = seats_.seating().holders();
-  Row made = row_of(lease_.match, header_, match, holders);
+  auto made = std::make_shared<Row>(row_of(lease_.match, header_, match, holders));
   if (!awaited_) return made;
-  made.awaited.emplace();
+  made->awaited.emplace();
   for (const std::size_t seat : *awaited_) {
-    made.awaited->push_back({protocol::seat_name(seat), holders[seat].player, holders[seat].name});
+    made->awaited->push_back({protocol::seat_name(seat), holders[seat].player, holders[seat].name});
   }
-  made.opened_us = opened_us_;
+  made->opened_us = opened_us_;
   return made;
 }
 
@@ -31,13 +31,13 @@ bool RowKeeper::note_awaited(int turn) {
   return awaited_.has_value();
 }
 
-std::optional<Row> RowKeeper::take_changed(const game::Match& match, std::int64_t opened_us) {
+RowPtr RowKeeper::take_changed(const game::Match& match, std::int64_t opened_us) {
   const bool has_clock_moved = std::exchange(opened_us_, opened_us) != opened_us && awaited_;
   if (!std::exchange(has_changed_, false) && !has_clock_moved &&
       match.phase() != game::Phase::finished) {
-    return std::nullopt;
+    return nullptr;
   }
-  Row changed = row(match);
+  RowPtr changed = row(match);
   directory_.update(lease_, changed);
   return changed;
 }

@@ -18,11 +18,11 @@ class RowKeeper {
   void update(const game::Match& match);
   /// Call it when the turn or its orders change. True if the row needs a checkpoint for that.
   bool note_awaited(int turn);
-  /// The row for this checkpoint, if it has changed. `opened_us` is when the turn opened.
-  std::optional<Row> take_changed(const game::Match& match, std::int64_t opened_us);
+  /// The row for this checkpoint, or null if it is the same. `opened_us` is when the turn opened.
+  RowPtr take_changed(const game::Match& match, std::int64_t opened_us);
 
  private:
-  Row row(const game::Match& match) const;
+  RowPtr row(const game::Match& match) const;
 
   Directory& directory_;
   const store::Lease& lease_;

@@ -7,7 +7,7 @@ namespace wreckon::server {
 Seating::Seating(std::vector<SeatHolder> holders)
     : holders_(std::move(holders)),
       seated_(holders_.size()),
-      absent_since_(holders_.size()),
+      since_(holders_.size()),
       occupants_(holders_.size()) {}
 
 std::optional<std::size_t> Seating::seat_of(const std::string& player) const {
@@ -26,10 +26,14 @@ std::vector<std::size_t> Seating::free_seats() const {
 
 std::optional<net::Time> Seating::absent_since(std::size_t seat) const {
   if (holders_[seat].player.empty() || seated_[seat] != nullptr) return std::nullopt;
-  return absent_since_[seat];
+  return since_[seat];
 }
 
-void Seating::restart_absences(net::Time now) { std::ranges::fill(absent_since_, now); }
+std::optional<net::Time> Seating::present_since(std::size_t seat) const {
+  return seated_[seat] != nullptr ? std::optional(since_[seat]) : std::nullopt;
+}
+
+void Seating::restart_absences(net::Time now) { std::ranges::fill(since_, now); }
 
 std::span<const protocol::Occupant> Seating::occupants() {
   if (!std::exchange(has_changed_, false)) return occupants_;
@@ -46,16 +50,17 @@ std::span<const protocol::Occupant> Seating::occupants() {
 }
 
 void Seating::assign(std::size_t seat, SeatHolder holder, net::Time now) {
-  absent_since_[seat] = now;
+  since_[seat] = now;
   holders_[seat] = std::move(holder);
   has_changed_ = true;
 }
 
-void Seating::add(Member& member, protocol::Viewer viewer) {
+void Seating::add(Member& member, protocol::Viewer viewer, net::Time now) {
   members_.push_back(&member);
   member.seat = viewer;
   if (!viewer) return;
   seated_[*viewer] = &member;
+  since_[*viewer] = now;
   has_changed_ = true;
 }
 
@@ -65,7 +70,7 @@ void Seating::remove(Member& member, net::Time now) {
   member.has_snapshot = member.wants_decisions = false;
   if (const auto seat = std::exchange(member.seat, protocol::spectator)) {
     seated_[*seat] = nullptr;
-    absent_since_[*seat] = now;
+    since_[*seat] = now;
     has_changed_ = true;
   }
 }

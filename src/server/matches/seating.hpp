@@ -22,19 +22,20 @@ class Seating {
   Member* member_in(std::size_t seat) const { return seated_[seat]; }
   /// Nothing if the seat has no holder, or if they are connected.
   std::optional<net::Time> absent_since(std::size_t seat) const;
+  std::optional<net::Time> present_since(std::size_t seat) const;
 
   /// As clients should now see the seats. It stays as it is until the next call.
   std::span<const protocol::Occupant> occupants();
 
   void assign(std::size_t seat, SeatHolder holder, net::Time now);
-  void add(Member& member, protocol::Viewer viewer);
+  void add(Member& member, protocol::Viewer viewer, net::Time now);
   void remove(Member& member, net::Time now);
   void restart_absences(net::Time now);
 
  private:
   std::vector<SeatHolder> holders_;
   std::vector<Member*> seated_;
-  std::vector<net::Time> absent_since_;
+  std::vector<net::Time> since_;  ///< by seat: when its player last came or went
   std::vector<Member*> members_;
   std::vector<protocol::Occupant> occupants_;
   bool has_changed_ = true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace wreckon::server {
 
@@ -56,6 +57,16 @@ std::vector<std::size_t> Seats::missing_the_turn() const {
     if (is_expected_back && seating_.absent_since(seat)) seats.push_back(seat);
   }
   return seats;
+}
+
+std::vector<std::size_t> Seats::just_back() const {
+  constexpr std::chrono::seconds time_to_read{10};
+  std::set<std::size_t> seats;
+  for (const MissedTurn& kept : live_.missed().all()) {
+    const std::optional<net::Time> since = seating_.present_since(kept.seat);
+    if (since && loop_.now() < *since + time_to_read) seats.insert(kept.seat);
+  }
+  return {seats.begin(), seats.end()};
 }
 
 void Seats::note_lasting_change() {
@@ -133,7 +144,7 @@ void Seats::admit(Member& member, const Entry& entry, const TriedEntry& tried) {
   if (member.room != nullptr) disconnect(member);
   const std::optional<std::size_t> own = seat ? seating_.seat_of(entry.player) : std::nullopt;
   if (own && seating_.member_in(*own) != nullptr) disconnect(*seating_.member_in(*own));
-  seating_.add(member, seat);
+  seating_.add(member, seat, loop_.now());
   const bool is_its_creator = entry.player == header_.creator;
   if (is_its_creator) {
     creator_ = &member;

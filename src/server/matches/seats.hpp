@@ -74,6 +74,8 @@ class Seats {
   std::vector<std::string> awaited_players() const;
   /// Those that are to keep the next turn for a player who is away.
   std::vector<std::size_t> missing_the_turn() const;
+  /// Those that have missed turns, and whose players have come back too lately to have read them.
+  std::vector<std::size_t> just_back() const;
 
   /// All but `refitted`, which may be slow to make.
   TriedEntry try_entry(const Entry& entry) const;

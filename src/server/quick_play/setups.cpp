@@ -1,7 +1,6 @@
 #include "quick_play/setups.hpp"
 
-#include <algorithm>
-
+#include "matches/creation.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 #include "wreckon/protocol/player_id.hpp"
@@ -20,10 +19,9 @@ protocol::request::Create wish_in(const content::Field& field) {
       body.add(member.key(), field[member.key()].value());  // which marks the key as known
   }
   protocol::request::Create wish = protocol::parse_create(content::compact_json(body));
-  const auto reserves_seat = [](const content::Entry& entry) { return entry.player.has_value(); };
   if (wish.map.empty()) throw Refusal("bad_setup", R"("map" is missing)");
   if (wish.setup.players < 1) throw Refusal("bad_setup", R"("players" must be 1 or more)");
-  if (wish.is_private || wish.once || std::ranges::any_of(wish.setup.entries, reserves_seat)) {
+  if (wish.is_private || wish.once || reserves_seats(wish.setup)) {
     throw Refusal("bad_setup",
                   R"("private", "once" and an entry's "player" do not suit quick play)");
   }

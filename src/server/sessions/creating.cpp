@@ -110,9 +110,8 @@ std::vector<SeatHolder> same_table(const std::vector<SeatHolder>& holders) {
 
 void create(Session& session, Create wish) {
   require_right_to_create(session);
-  const auto reserves_seat = [](const content::Entry& entry) { return entry.player.has_value(); };
   // With either, a player could pass off a result as that of a match that the backend arranged.
-  if (!wish.meta.empty() || std::ranges::any_of(wish.setup.entries, reserves_seat)) {
+  if (!wish.meta.empty() || reserves_seats(wish.setup)) {
     throw Refusal("forbidden", R"("meta" and an entry's "player" are for the admin address)");
   }
   const std::string id = wish.once ? id_from(session.identity().player, *wish.once)

@@ -139,9 +139,9 @@ void find_quick_seat(Session& session, const protocol::request::QuickPlay& asked
           if (has_quick_seat(row, identity.player, setup)) return go_in(row.id());
         }
         Services& services = session.services();
+        auto offered = services.quick_play_setups.named(setup);
         require_not_driving(session);
         require_room_for_player(services, identity.player);
-        auto offered = services.quick_play_setups.named(setup);
         services.matchmaker.ask(
             std::move(offered),
             {identity.player, identity.name, session.owner(),
