@@ -8,11 +8,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/system"))
-import harness  # noqa: E402
-from cluster import Fleet  # noqa: E402
-from crowd import ask_at_once, seated_once  # noqa: E402
-from postgres import Postgres  # noqa: E402
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests/system")]
+from tests.system import harness  # noqa: E402
+from tests.system.cluster import Fleet  # noqa: E402
+from tests.system.crowd import ask_at_once, seated_once  # noqa: E402
+from tests.system.postgres import Postgres  # noqa: E402
 
 SERVE = ("--state", "none", "--paths", harness.ROOT / "data/paths")
 MOVES = [{"steer": steer / 3, "throttle": throttle / 2}
@@ -25,7 +26,8 @@ def compare_previews(folder: Path, map_name: str) -> None:
     repeats = 10
     with harness.Server(folder, *SERVE, "--max-rate", 1_000_000) as server:
         _, (player,) = server.table(1, map=map_name, cars=8, armed=True, seed=1)
-        lines = {"together": [{"moves": MOVES}], "apart": [{"move": move} for move in MOVES]}
+        lines: dict[str, list[harness.Message]] = {
+            "together": [{"moves": MOVES}], "apart": [{"move": move} for move in MOVES]}
         cpu_s, wall_s = dict.fromkeys(lines, 0.0), dict.fromkeys(lines, 0.0)
         turns = 0
         while turns < 20 and player.state["cars"]["1"]["status"] == "active":

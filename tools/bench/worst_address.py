@@ -194,7 +194,8 @@ def stand_by(server: harness.Server, address: str,
 
 
 def measure(name: str, seconds: float, on_loopback: bool) -> bool:
-    flags = ["--threads", "1", "--paths", str(harness.ROOT / "data/paths")]
+    flags = ["--threads", "1", "--paths", str(harness.ROOT / "data/paths"),
+             "--quick-play", str(harness.ROOT / "data/quick-play.json")]
     worst, bystander = ("", "") if on_loopback else ("192.0.2.1", "192.0.2.2")
     with tempfile.TemporaryDirectory() as folder, harness.Server(
             Path(folder), *flags, *(() if on_loopback else harness.BEHIND_PROXY)) as server:

@@ -1173,6 +1173,16 @@ export type Driver = {
   tactics?: "simple" | "planning";
   /** Off, it does not look ahead for obstacles. */
   two_second_check?: boolean;
+  /** What a planning driver cares for in a fight. */
+  weights?: {
+    caution?: number;
+    ramming?: number;
+    closeness?: number;
+    wariness?: number;
+    focus?: number;
+    cover?: number;
+    whim?: number;
+  };
 };
 
 export type Catalogue = {

@@ -1271,6 +1271,16 @@ class Weapon(TypedDict):
     single_use: NotRequired[bool]
 
 
+class DriverWeights(TypedDict):
+    caution: NotRequired[float]
+    ramming: NotRequired[float]
+    closeness: NotRequired[float]
+    wariness: NotRequired[float]
+    focus: NotRequired[float]
+    cover: NotRequired[float]
+    whim: NotRequired[float]
+
+
 class Driver(TypedDict):
     skill: float
     aggression: float
@@ -1278,6 +1288,8 @@ class Driver(TypedDict):
     tactics: NotRequired[Literal["simple", "planning"]]
     # Off, it does not look ahead for obstacles.
     two_second_check: NotRequired[bool]
+    # What a planning driver cares for in a fight.
+    weights: NotRequired[DriverWeights]
 
 
 class CatalogueFormulasHit(TypedDict):
