@@ -32,7 +32,7 @@ foreach(module IN LISTS modules)
     target_compile_options(test_${module} PRIVATE -O0)
     target_link_libraries(test_${module} PRIVATE wreckon::${module} wreckon_test_support wreckon_test_main)
     add_test(NAME ${module} COMMAND test_${module} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900)
+    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 600)
   endif()
 endforeach()
 

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <CLI/Error.hpp>
 #include <charconv>
 
 #include "wreckon/content/map_file.hpp"
+#include "wreckon/core/refusal.hpp"
 #include "wreckon/game/scripts.hpp"
 #include "wreckon/script/files.hpp"
 
@@ -39,10 +41,16 @@ nav::AtlasPtr choose_mode(const nav::AtlasPtr& atlas, const std::filesystem::pat
     setup.mode = game::Mode::named(chosen->script()->name());
   } else {
     if (mode) setup.mode = game::Mode::named(*mode);
-    if (mode && !setup.mode)
-      throw std::runtime_error(
-          fmt::format("--mode needs a .lua file, or a name of {}", game::Mode::naming_rule));
-    chosen = game::with_script_for(atlas, setup.mode, map_file, listener);
+    if (mode && !setup.mode) {
+      throw CLI::ValidationError(
+          "--mode", fmt::format("needs a .lua file, or a name of {}", game::Mode::naming_rule));
+    }
+    try {
+      chosen = game::with_script_for(atlas, setup.mode, map_file, listener);
+    } catch (const Refusal& unknown) {
+      if (mode) throw CLI::ValidationError("--mode", unknown.what());
+      throw;
+    }
   }
   for (const std::string& option : options) {
     const std::size_t equals = option.find('=');

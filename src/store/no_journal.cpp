@@ -91,8 +91,11 @@ class NoJournal final : public Journal {
   void add_report(const std::string& match, Report report) {
     report.date_us = microseconds_of(std::chrono::system_clock::now());
     locked([&] {
+      const auto owner = owners_.find(match);
+      if (owner == owners_.end())
+        return;  // as in a journal, a match that is not held writes nothing
       memory_->transaction(Database::Mode::write, [&] {
-        insert_report(*memory_, match, owners_.at(match), report);
+        insert_report(*memory_, match, owner->second, report);
         sweep_reports(*memory_, {.closed_match_bytes = 0});
       });
     });

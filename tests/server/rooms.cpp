@@ -67,7 +67,8 @@ TEST_CASE("a fault in one match ends that match, and no other") {
     break_mode_of(host.add_match("faulty").match());
     host.add_match("sound");
   });
-  while (!host.has_finished("sound") || !host.has_finished("faulty")) std::this_thread::yield();
+  while (!host.has_finished("sound") || !host.has_finished("faulty"))
+    std::this_thread::sleep_for(1ms);
 
   host.loop.run_and_wait([&] {
     CHECK(host.worker.find_room("faulty") == nullptr);

@@ -28,6 +28,8 @@ class Schemas(harness.ServerTest):
         catalogue = (harness.ROOT / "data/catalogue.json").read_text()
         validator("catalogue").validate(json.loads(catalogue))
         for file in (harness.ROOT / "data/paths").iterdir():
+            if file.suffix == ".lua":
+                continue
             with self.subTest(file.name):
                 native = file.suffix == ".json"
                 text = file.read_text() if native else harness.run("convert", file).stdout

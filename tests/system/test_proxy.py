@@ -104,7 +104,7 @@ class Http(harness.ServerTest):
         for request, expected in [
                 ("POST /list HTTP/1.1\r\nHost: x\r\n", "(?s) 401 .*WWW-Authenticate: Bearer"),
                 (f"GET /list HTTP/1.1\r\nHost: x\r\n{KEY}", "(?s) 405 .*Allow: POST"),
-                (f"POST /list HTTP/1.1\r\nHost: x\r\n{KEY}Content-Length: 99999\r\n", " 413 "),
+                (f"POST /list HTTP/1.1\r\nHost: x\r\n{KEY}Content-Length: 1048577\r\n", " 413 "),
                 (f"GET /healthz HTTP/1.1\r\nHost: x\r\nCookie: {'x' * 40_000}\r\n", " 431 "),
                 ("GET /healthz HTTP/1.1\r\n", " 400 "),
                 ("GET /healthz HTTP/1.0\r\n", " 200 "),

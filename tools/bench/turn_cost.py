@@ -14,9 +14,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "tools")]
+from move_fleet import build_old_program  # noqa: E402
 from tests.system import harness  # noqa: E402
-from tools.move_fleet import build_old_program  # noqa: E402
 
 WORK = {
     "eight aces racing": "knot --cars 8 --driver ace --matches 12",
