@@ -54,6 +54,27 @@ int cars_in_seats_and_entries(const Setup& setup) {
   return std::max(seated, static_cast<int>(setup.entries.size()));
 }
 
+void fill_teams(Setup& setup, int count) {
+  std::vector<content::Entry>& entries = setup.entries;
+  entries.resize(std::max(setup.cars.value(), cars_in_seats_and_entries(setup)));
+  std::map<std::string, int> sizes;
+  for (const content::Entry& entry : entries) {
+    if (entry.team) ++sizes[*entry.team];
+  }
+  for (int number = 1; std::ssize(sizes) < count; ++number)
+    sizes.try_emplace(std::to_string(number));
+
+  const std::vector<Seat> seats = seats_for(setup);
+  for (CarId car = 1; car <= entries.size(); ++car) {
+    std::optional<std::string>& team = entries[car - 1].team;
+    if (team) continue;
+    if (const Seat* seat = seat_with(seats, car)) team = entries[seat->cars.front() - 1].team;
+    const auto size_of = &std::pair<const std::string, int>::second;
+    if (!team) team = std::ranges::min_element(sizes, {}, size_of)->first;
+    ++sizes[*team];
+  }
+}
+
 const Seat* seat_with(std::span<const Seat> seats, CarId car) {
   const auto has_it = [car](const Seat& seat) { return std::ranges::count(seat.cars, car) > 0; };
   // It is in the last seat that begins before it, unless squads are mixed on the grid.

@@ -68,11 +68,8 @@ std::map<CarId, Driven> players_by_car(const MatchFacts& facts, std::span<const 
   std::map<CarId, Driven> driven;
   for (std::size_t i = 0; i < std::min(seats.size(), facts.players.size()); ++i) {
     const SeatedPlayer& holder = facts.players[i];
-    // A player who was kicked from a reserved seat still answers for its cars.
-    const Driven by = holder.player.empty() ? Driven{seats[i].reserved_for, true}
-                                            : Driven{holder.player, holder.is_absent,
-                                                     wire::if_true(holder.has_resigned)};
-    if (by.player.empty()) continue;
+    if (holder.player.empty()) continue;
+    const Driven by{holder.player, holder.is_absent, wire::if_true(holder.has_resigned)};
     for (const CarId car : seats[i].cars) driven[car] = by;
   }
   return driven;

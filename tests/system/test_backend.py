@@ -105,6 +105,8 @@ class Seats(BackendTest):
                 (400, '"armour"', "create", DUEL | {"entries": [{"condition": {"armor": {}}}]}),
                 (400, "engine", "create",
                  DUEL | {"entries": [{"condition": {"health": {"engine": 2}}}]}),
+                (400, "paused", "create", ALL_AI | {"paused": True}),
+                (400, "one team", "create", DUEL | {"teams": 2, "entries": [{"player": "a"}] * 2}),
                 (400, "meta", "create", DUEL | {"meta": "final"}),
                 (400, "bytes long", "create", DUEL | {"meta": {"notes": "x" * 20_000}}),
                 (400, 'no car "3"', "end", {"match": match, "winners": ["3"]}),
@@ -184,6 +186,15 @@ class Results(BackendTest):
             self.assertEqual([each.get("creator") for each in results if each["match"] == own],
                              [ann.welcome["player"]])
             self.assertEqual(len(results), 3)
+
+    def test_a_player_who_was_kicked_still_answers_for_their_car(self):
+        server = self.serve()
+        waiting = server.backend().create(**DUEL)
+        running, (_, cheat) = server.table(2)
+        for match, player in (waiting, "bob"), (running, cheat.welcome["player"]):
+            server.act("kick", player=player)
+            car = server.backend().match(match)["cars"]["2"]
+            self.assertEqual((car["player"], car["absent"]), (player, True))
 
     def test_a_match_that_a_fault_ends_gives_a_result_with_its_players(self):
         server = self.serve("--paths", harness.ROOT / "data/paths", "--max-turn-ms", 1)

@@ -98,7 +98,7 @@ class EveryMode(harness.ServerTest):
 
         kept = [result["cars"][car] for car in "1234"]
         next_round = backend.match(backend.create(**setup, entries=[
-            {"player": car["player"], "condition": car["condition"], **car["loadout"]}
+            {key: car[key] for key in ("player", "team", "condition")} | car["loadout"]
             for car in kept]))
         self.assertEqual([next_round["cars"][car]["condition"] for car in "1234"],
                          [car["condition"] for car in kept])
@@ -111,6 +111,15 @@ class EveryMode(harness.ServerTest):
             for map_name in MAPS:
                 with self.subTest(map=map_name, seed=seed):
                     self.play(map_name, seed)
+
+    def test_the_ai_fills_the_teams_that_a_backend_has_named(self):
+        self.start_server()
+        backend = self.server.backend()
+        cars = backend.match(backend.create(map="flag", cars=6, entries=[
+            {"player": "ann", "team": "red"}, {"player": "ann"}, {"player": "bob", "team": "blue"}
+        ]))["cars"]
+        self.assertEqual([car["team"] for car in cars.values()],
+                         ["red", "red", "blue", "blue", "blue", "red"])
 
     def test_a_wreck_that_will_come_back_keeps_its_teams_place_when_the_backend_ends_it(self):
         server = self.serve()

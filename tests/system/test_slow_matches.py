@@ -107,6 +107,14 @@ class SlowMatches(harness.ServerTest):
         ann.expect("turn", turn=2)
         self.assertEqual([each["turn"] for each in ann.ask("missed")["messages"]], [1, 1])
 
+    def test_a_match_with_no_deadline_is_kept_for_one_who_steps_out_and_not_for_one_who_goes(self):
+        server = self.serve("--abandoned-timeout-ms", 1000)
+        (kept, [ann]), (dropped, [bob]) = server.table(1), server.table(1)
+        ann.ask("step_out")
+        bob.close()
+        [result] = harness.wait_until(lambda: server.act("results")["results"])
+        self.assertEqual((result["match"], own(ann)[kept]["phase"]), (dropped, "running"))
+
     def test_a_finished_match_is_kept_until_the_absent_player_has_seen_the_end(self):
         server = self.serve("--finished-timeout-ms", 200)
         match, (ann, bob) = server.table(2, deadline_ms=DAY_MS, turns=1)

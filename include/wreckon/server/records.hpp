@@ -53,13 +53,14 @@ struct SeatHolder {
   bool stepped_out = false;  ///< turns wait, and are kept for them, as in a slow match
   bool has_chosen_name = false;
   std::optional<content::Loadout> loadout;  ///< that they have chosen
+  std::string kicked;                       ///< the player who still answers for its cars
 
   bool is_free() const { return player.empty() && !reserved; }
   bool is_playing() const { return !player.empty() && !left && !resigned; }
 };
 BOOST_DESCRIBE_STRUCT(SeatHolder, (),
                       (player, name, left, reserved, resigned, stepped_out, has_chosen_name,
-                       loadout))
+                       loadout, kicked))
 
 /// A map, a catalogue and any script, whose `source` the journal holds under these versions.
 struct ContentVersions {

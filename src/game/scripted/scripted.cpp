@@ -6,6 +6,7 @@
 #include "arena/arena.hpp"
 #include "arena/starts.hpp"
 #include "calls.hpp"
+#include "seats.hpp"
 #include "wreckon/content/json_reader.hpp"
 #include "wreckon/core/refusal.hpp"
 
@@ -66,15 +67,17 @@ Setup Scripted::complete(const nav::Atlas& atlas, Setup setup) {
   const script::Manifest& manifest = atlas.script()->manifest();
   const auto& spawns = atlas.map().spawns;
   scripted::check_options(*atlas.script(), setup.options);
-  const bool has_teams =
-      setup.teams ||
-      std::ranges::any_of(setup.entries,
-                          [](const auto& entry) { return entry.team.has_value(); }) ||
-      std::ranges::any_of(spawns, [](const auto& spawn) { return spawn.entry.team.has_value(); });
-  if (!has_teams) setup.teams = manifest.teams;
   if (!setup.cars) setup.cars = manifest.cars;
   if (!setup.turns) setup.turns = manifest.turns;
-  return Arena::complete(atlas, std::move(setup));
+  const auto has_team = [](const content::Entry& entry) { return entry.team.has_value(); };
+  const bool deals_teams =
+      manifest.teams && !setup.teams &&
+      std::ranges::none_of(spawns, [&](const auto& spawn) { return has_team(spawn.entry); });
+  const bool names_teams = std::ranges::any_of(setup.entries, has_team);
+  if (deals_teams && !names_teams) setup.teams = manifest.teams;
+  setup = Arena::complete(atlas, std::move(setup));
+  if (deals_teams && names_teams) fill_teams(setup, *manifest.teams);
+  return setup;
 }
 
 Scripted Scripted::open(const Table& table) {

@@ -105,6 +105,7 @@ void create(const Action& action) {
   std::erase_if(request.children,
                 [](const auto& member) { return member.key == "start_after_ms"; });
   protocol::request::Create wish = protocol::read_create(std::move(request));
+  if (wish.paused) throw Refusal("bad_setup", R"("paused" is for a creator who can "resume")");
   const std::string id =
       wish.once ? id_from(backend_creator, *wish.once) : new_id(action.services.system);
   action.services.loader.post([action, id, arrangement, wish = std::move(wish)] {

@@ -58,10 +58,20 @@ game::Match make_match_within(const Limits& limits, const nav::AtlasPtr& atlas, 
   return game::Match::create(atlas, setup, seed);
 }
 
+void require_one_team(const game::Match& match, const game::Seat& seat) {
+  const auto team_of = [&](CarId car) { return match.world().find(car)->team; };
+  if (std::ranges::count(seat.cars, team_of(seat.cars.front()), team_of) == std::ssize(seat.cars))
+    return;
+  throw Refusal("bad_setup",
+                fmt::format(R"(the cars of player "{}" must be on one team: give each a "team")",
+                            seat.reserved_for));
+}
+
 void seat_holders(game::Match& match, std::vector<SeatHolder>& holders) {
   holders.resize(match.seats().size());
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
     if (const std::string& player = match.seats()[seat].reserved_for; !player.empty()) {
+      require_one_team(match, match.seats()[seat]);
       holders[seat] = {.player = player, .name = player, .left = true, .reserved = true};
     }
     try {

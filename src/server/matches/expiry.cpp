@@ -30,9 +30,15 @@ Due Expiry::due(const Seats& seats, const Charge& charge) const {
   if (header_.creator == backend_creator && phase == game::Phase::running && plays_on)
     return std::nullopt;
   const bool awaits_someone = has_player || phase == game::Phase::waiting;
-  const bool is_slow = header_.is_slow() && awaits_someone;
-  return since_ + milliseconds(settings_.time_outs.abandoned_ms) +
-         milliseconds(is_slow ? 2 * header_.deadline_ms : 0);
+  const net::Time usual = since_ + milliseconds(settings_.time_outs.abandoned_ms);
+  if (header_.is_slow() && awaits_someone) return usual + milliseconds(2 * header_.deadline_ms);
+  // With no deadline, only stepping out shows that a player means to come back.
+  const auto is_expected = [](const SeatHolder& seat) {
+    return seat.is_playing() && seat.stepped_out;
+  };
+  const bool keeps_seat =
+      header_.deadline_ms == 0 && std::ranges::any_of(seating.holders(), is_expected);
+  return usual + milliseconds(keeps_seat ? protocol::most_wait_ms : 0);
 }
 
 }  // namespace wreckon::server

@@ -25,7 +25,9 @@ protocol::MatchFacts facts_of(const std::string& id, const Header& header,
   protocol::MatchFacts facts{.match = id, .meta = header.meta, .now_us = system.unix_time_us()};
   if (header.creator != backend_creator) facts.creator = header.creator;
   for (const SeatHolder& holder : holders) {
-    facts.players.push_back({holder.player, holder.left, holder.resigned});
+    const bool was_kicked = !holder.kicked.empty();
+    facts.players.push_back(
+        {was_kicked ? holder.kicked : holder.player, was_kicked || holder.left, holder.resigned});
   }
   return facts;
 }

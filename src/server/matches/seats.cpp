@@ -284,6 +284,11 @@ void Seats::expel(const std::string& player) {
   if (!seat || phase_ == Phase::finished) return;
   if (Member* const member = seating_.member_in(*seat)) member->dismiss(kicked_notice());
   clear(*seat);
+  // Another player may yet take an open seat of a waiting match.
+  if (SeatHolder holder = seating_.holders()[*seat]; holder.reserved || phase_ == Phase::running) {
+    holder.kicked = player;
+    seating_.assign(*seat, std::move(holder), loop_.now());
+  }
   note_lasting_change();
 }
 
