@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "car_building.hpp"
 #include "placement.hpp"
 #include "seats.hpp"
@@ -123,7 +125,11 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
 }
 
 LoadoutRules Match::loadout_rules(std::size_t seat) const {
-  return loadout_rules_for(*atlas_, setup(), state_->seats.at(seat).cars.front() - 1);
+  LoadoutRules rules = loadout_rules_for(*atlas_, setup(), state_->seats.at(seat).cars.front() - 1);
+  // A player may still name weapons, but none would be fitted, so a garage should offer none.
+  if (!setup().armed && std::ranges::count(rules.locked, content::LoadoutPart::weapons) == 0)
+    rules.locked.push_back(content::LoadoutPart::weapons);
+  return rules;
 }
 
 }  // namespace wreckon::game

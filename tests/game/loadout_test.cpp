@@ -58,6 +58,12 @@ TEST_CASE("a player may take any stock car, but not more than the mounts or the 
   CHECK_THAT(verdict(waiting({.budget = price - 0.01}), extra), Contains("budget"));
 }
 
+TEST_CASE("an unarmed match offers no choice of weapons, and refuses none") {
+  const Match unarmed = waiting({.armed = false});
+  CHECK(unarmed.loadout_rules(0).locked == std::vector{LoadoutPart::weapons});
+  CHECK(verdict(unarmed, with_front_guns("light", 1)) == "allowed");
+}
+
 TEST_CASE("what the creator sets is locked, and the rest is free") {
   const Match light = waiting({.chassis = {"light"}});
   CHECK(light.loadout_rules(0).locked == std::vector{LoadoutPart::chassis});

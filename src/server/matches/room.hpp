@@ -70,6 +70,8 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   bool has_untold_changes() const { return is_open_ && has_untold_changes_; }
   /// A `step` has been asked for, and its turn can be played.
   bool owes_turn() const { return is_open_ && !is_paused_ && clock_.owes_turn(); }
+  /// Whether its creator has paused it.
+  bool is_stopped() const { return clock_.is_stopped(); }
   /// Calls `task` once, when the answer to any of those four may have changed.
   void on_progress(net::Task task) { waiting_.push_back(std::move(task)); }
 

@@ -88,7 +88,8 @@ Create wish_for_another(const Room& room) {
           .seed = header.seed_is_public ? std::optional(room.match().seed()) : std::nullopt,
           .deadline_ms = header.deadline_ms,
           .pace_ms = header.pace_ms,
-          .spectators = header.spectators};
+          .spectators = header.spectators,
+          .paused = room.is_stopped()};
 }
 
 /// Those who saw the match out get the same seat, name and car.
