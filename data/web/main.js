@@ -1,85 +1,78 @@
-// Chooses the screen from the address: #join=ID or #watch=ID, #replay, or else the lobby.
-/** @import { Message } from "./types.js" */
-import { Connection } from "./connection.js";
-import { find, input, part, toast } from "./dom.js";
-import { Live } from "./live.js";
-import { Lobby } from "./lobby.js";
-import { Replay } from "./replay.js";
-import { Stage } from "./stage.js";
+// Chooses the screen from the address.
+/** @import { Client } from "./client/index.js" */
+/** @import { Recording } from "./match/recording.js" */
+import { destinationInAddress, redirect } from "./address.js";
+import { input, part } from "./dom.js";
+import { Stage } from "./draw/stage.js";
+import { Lobby } from "./lobby/lobby.js";
+import { Live } from "./match/live.js";
+import { readRecording } from "./match/recording.js";
+import { Replay } from "./match/replay.js";
+import { stayConnected } from "./session.js";
+import { toast } from "./toast.js";
+import { NOTICES } from "./words.js";
 
-const connection = new Connection(
-  new URL("ws", location.href).href.replace(/^http/, "ws"),
-  askForKey,
-);
 const stage = new Stage();
+/** @type {Client | undefined} */
+let client;
 /** @type {Lobby | Live | Replay | undefined} */
 let screen;
-/** @type {string | undefined} */
+/** @type {Recording | undefined} */
 let recording;
-
-function screenForAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const type = ["join", "watch"].find((each) => address.has(each));
-  if (type) {
-    const chassis = type === "join" && find("own-chassis", HTMLSelectElement).value;
-    const entry = { type, match: address.get(type), invite: address.get("invite") };
-    return new Live(connection, stage, chassis ? { ...entry, loadout: { chassis } } : entry);
-  }
-  try {
-    if (address.has("replay") && recording !== undefined) return new Replay(recording);
-  } catch (error) {
-    toast(error);
-  }
-  history.replaceState(null, "", location.pathname);
-  return new Lobby(connection);
-}
 
 function changeScreen() {
   screen?.close();
-  screen = screenForAddress();
-  document.body.dataset.screen = screen.constructor.name.toLowerCase();
+  const destination = destinationInAddress();
+  if (location.hash === "#replay" && recording) screen = new Replay(recording, stage);
+  else if (destination) screen = client && new Live(client, stage, destination);
+  else screen = client && new Lobby(client);
+  document.body.dataset.screen =
+    screen instanceof Replay ? "replay" : destination ? "live" : "lobby";
   stage.present(screen instanceof Lobby ? undefined : screen);
-  if (connection.online && !(screen instanceof Replay)) void screen.connected();
+  if (location.hash && document.body.dataset.screen === "lobby") redirect();
 }
 
-/** @param {File | undefined} file */
+/** A file that is no recording changes nothing on screen. @param {File | undefined} file */
 async function openRecording(file) {
   if (!file) return;
-  recording = await file.text();
-  history.pushState(null, "", "#replay");
+  recording = await readRecording(file);
+  if (location.hash !== "#replay") history.pushState(null, "", "#replay");
   changeScreen();
 }
 
-/** @returns {Promise<string>} */
-function askForKey() {
-  const dialog = find("key-dialog", HTMLDialogElement);
-  part("key-wrong").hidden = !sessionStorage.getItem("key");
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(input("key").value)));
-}
-
-connection.onChange = (/** @type {boolean} */ online) => {
-  part("offline").hidden = online;
-  if (online && screen && !(screen instanceof Replay)) void screen.connected();
-};
-connection.onMessage = (/** @type {Message} */ message) => {
-  if (message.type === "notice" && !message.map) toast(message.message);
-  if (message.type === "welcome") input("name").placeholder = message.name;
-  if (screen instanceof Live) screen.receive(message);
-};
-
-input("name").value = localStorage.getItem("name") ?? "";
-input("name").onchange = () => connection.rename(input("name").value.trim());
-input("recording").onchange = async () => {
-  await openRecording(input("recording").files?.[0]);
+input("recording").onchange = () => {
+  openRecording(input("recording").files?.[0]).catch(toast);
   input("recording").value = "";
 };
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  void openRecording(event.dataTransfer?.files[0]);
+  openRecording(event.dataTransfer?.files[0]).catch(toast);
 });
 addEventListener("hashchange", changeScreen);
+// A control that was clicked would keep the focus, and take Space and Enter from the game.
+part("match").addEventListener("click", ({ detail }) => {
+  const focused = document.activeElement;
+  if (
+    detail > 0 &&
+    focused instanceof HTMLElement &&
+    focused.matches("button, summary, [type=checkbox]")
+  )
+    focused.blur();
+});
 
 changeScreen();
-void connection.reconnect();
+void stayConnected({
+  onClient(connected) {
+    client = connected;
+    if (!(screen instanceof Replay)) changeScreen();
+  },
+  onMessage(message) {
+    const news = message.type === "notice" && NOTICES[message.code];
+    if (news) toast(news);
+    if (screen instanceof Live) screen.receive(message);
+  },
+  onStatus() {
+    if (screen instanceof Live) screen.checkPresence();
+  },
+});

@@ -33,7 +33,9 @@ export function makeFolder(test) {
 export async function serve(test, flags = {}) {
   const journal = flags.postgres ? {} : { state: "none" };
   const all = { listen: "127.0.0.1:0", http: "127.0.0.1:0", ...journal, ...flags };
-  const args = Object.entries(all).flatMap(([name, value]) => [`--${name}`, value]);
+  const args = Object.entries(all).flatMap(([name, value]) =>
+    value === true ? [`--${name}`] : [`--${name}`, value],
+  );
   const child = spawn(PROGRAM, ["serve", ...args], { env, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
   child.stderr.on("data", (text) => (log += text));

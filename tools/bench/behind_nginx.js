@@ -3,19 +3,17 @@
 //
 //   node --test tools/bench/behind_nginx.js
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { chromium } from "playwright-core";
-import { ROOT, makeFolder, run, serve } from "../../tests/web/harness.js";
+import { ROOT, execute, makeFolder, run, serve } from "../../tests/web/harness.js";
 
 const IDLE_MS = 125_000;
-const execute = promisify(execFile);
 
 /** @returns {Promise<number>} */
 async function freePort() {
@@ -113,6 +111,7 @@ test("the page and the example play on after two idle minutes", { timeout: 600_0
   const sockets = [];
   page.on("websocket", (socket) => sockets.push(socket));
   await page.goto(`https://localhost:${proxy.http}/#join=${match}`);
+  await page.click("#garage-submit");
   await untilTurn(1);
   // The page sends pings of its own, so only a bare WebSocket shows that the server's are enough.
   await page.evaluate(async () => {
