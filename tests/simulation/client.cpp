@@ -21,8 +21,10 @@ void Client::act() {
   std::erase_if(links_, [](const Link& link) { return !link.is_open(); });
   if (auto redirect = std::exchange(redirect_, std::nullopt)) {
     connect(*std::ranges::find(machines_, redirect->first, &Machine::address));
-    if (!links_.empty() && links_.back().can_send()) links_.back().ask(std::move(redirect->second));
-    return;
+    if (links_.empty() || !links_.back().can_send()) return;
+    const Json& request = redirect->second;
+    if (request["type"] == "join") oracle_.on_join_asked(request["match"], player_);
+    return links_.back().ask(request);
   }
   // A second connection should close the first.
   const bool connects_again = !token_.empty() && timeline_.chance(2);
@@ -47,9 +49,12 @@ void Client::connect(Machine& machine) {
   if (!token_.empty()) hello["token"] = token_;
   hello["is_revoked"] = oracle_.is_revoked(player_);  // for `on_reply`; the server ignores it
   link.ask(hello);
-  if (!last_joined_.empty() && timeline_.chance(60)) {
-    link.ask({{"type", "join"}, {"match", last_joined_}});
-  }
+  if (!last_joined_.empty() && timeline_.chance(60)) join_again(link);
+}
+
+void Client::join_again(Link& link) {
+  oracle_.on_join_asked(last_joined_, player_);
+  link.ask({{"type", "join"}, {"match", last_joined_}});
 }
 
 void Client::play(Link& link) {
@@ -101,7 +106,7 @@ void Client::find_match(Link& link) {
   if (link.player().empty()) return timeline_.chance(30) ? link.hang_up() : link.ask(plain("ping"));
   if (timeline_.chance(20)) return link.ask(quick_play());
   if (!last_joined_.empty() && timeline_.chance(20)) {
-    link.ask({{"type", "join"}, {"match", last_joined_}});
+    join_again(link);
     return link.ask(plain("missed"));
   }
   if (!oracle_.matches().empty() && timeline_.chance(65)) {

@@ -20,6 +20,7 @@ class Client {
 
  private:
   void connect(Machine& machine);
+  void join_again(Link& link);
   void play(Link& link);
   void socialise(Link& link);
   void find_match(Link& link);

@@ -11,6 +11,12 @@ namespace {
 /// Deadlines and paces up to this are over within the quiet time, and longer ones never are.
 constexpr int longest_short_wait_ms = 1000;
 
+bool plays_in(const Oracle::Stored& stored, const std::string& player) {
+  return std::ranges::any_of(stored.saved.seats, [&](const server::SeatHolder& seat) {
+    return seat.is_playing() && seat.player == player;
+  });
+}
+
 }  // namespace
 
 const Oracle::Stored* Oracle::read(const std::string& match) {
@@ -53,13 +59,15 @@ void Oracle::on_seated(const std::string& match, const std::string& player,
   for (const std::string& other : seats_known_[player]) {
     const Stored* const stored = other == match ? nullptr : read(other);
     if (stored == nullptr || stored->saved.header.quick_play != setup) continue;
-    const auto is_theirs = [&](const auto& seat) {
-      return seat.is_playing() && seat.player == player;
-    };
-    timeline_.require(stored->match.phase() != Phase::running ||
-                          std::ranges::none_of(stored->saved.seats, is_theirs),
+    timeline_.require(stored->match.phase() != Phase::running || !plays_in(*stored, player) ||
+                          seats_taken_back_.contains({other, player}),
                       "seated twice: {} is in {} and {}", player, other, match);
   }
+}
+
+void Oracle::on_join_asked(const std::string& match, const std::string& player) {
+  const Stored* const stored = read(match);
+  if (stored != nullptr && !plays_in(*stored, player)) seats_taken_back_.emplace(match, player);
 }
 
 void Oracle::check_no_secret(std::string_view message, const std::string& player) {
@@ -154,6 +162,8 @@ void Oracle::check_matches() {
     check_goes_on(id, *stored);
     check_not_abandoned_early(id, *stored);
     for (const server::SeatHolder& seat : stored->saved.seats) {
+      // The backend may reserve a seat for an account that has been revoked.
+      if (seat.reserved && seat.left) continue;
       timeline_.require(stored->match.phase() == Phase::finished || !is_revoked(seat.player),
                         "{} was revoked, and keeps a seat in {}", seat.player, id);
     }

@@ -39,6 +39,8 @@ class Oracle {
   void on_created(const std::string& match, const Created& created);
   /// The player has been told that they have a seat. `setup` is empty unless by quick play.
   void on_seated(const std::string& match, const std::string& player, const std::string& setup);
+  /// A seat that a player takes back by its match's id is not one that quick play gave twice.
+  void on_join_asked(const std::string& match, const std::string& player);
   /// The operator has been told that it is done.
   void on_revoked(const std::string& player) { revoked_.insert(player); }
   /// The operator has asked for it, and may never hear.
@@ -75,7 +77,8 @@ class Oracle {
   std::map<std::string, Created> matches_;
   std::map<std::string, Stored> last_read_;
   std::map<std::string, std::set<std::string>> secrets_;  ///< and the players who may be told each
-  std::map<std::string, std::set<std::string>> seats_known_;  ///< the matches, by player
+  std::map<std::string, std::set<std::string>> seats_known_;        ///< the matches, by player
+  std::set<std::pair<std::string, std::string>> seats_taken_back_;  ///< match and player
   std::map<std::tuple<std::string, std::string, int>, Json> tracks_;
   std::map<std::string, int> noted_turns_;
   std::set<std::string> revoked_;

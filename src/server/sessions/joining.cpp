@@ -114,10 +114,16 @@ void reply_with_next_snapshot(Session& session, const std::string& id) {
   session.deliver({nullptr, room->snapshot(session, session.request_id()), room->pending_write()});
 }
 
-/// Whether quick play has given the player a seat in it, which they still have.
-bool has_quick_seat(const Row& row, const std::string& player, const std::string& setup) {
-  const bool is_held = row.summary.phase == game::Phase::waiting && row.was_left_by(player);
-  return row.summary.quick_play == setup && !row.is_finished() && (row.seats(player) || is_held);
+/// The match of that setup in which the player is seated or, failing that, has a seat held.
+const Row* own_quick_match(const std::vector<Row>& rows, const std::string& player,
+                           const std::string& setup) {
+  const Row* held = nullptr;
+  for (const Row& row : rows) {
+    if (row.summary.quick_play != setup || row.is_finished()) continue;
+    if (row.seats(player)) return &row;
+    if (row.summary.phase == game::Phase::waiting && row.was_left_by(player)) held = &row;
+  }
+  return held;
 }
 
 void find_quick_seat(Session& session, const protocol::request::QuickPlay& asked, int tries_left) {
@@ -135,9 +141,7 @@ void find_quick_seat(Session& session, const protocol::request::QuickPlay& asked
   session.services().health.require_ready();
   find_matches_of(
       session, identity.player, [&, setup = asked.setup, go_in](const std::vector<Row>& rows) {
-        for (const Row& row : rows) {
-          if (has_quick_seat(row, identity.player, setup)) return go_in(row.id());
-        }
+        if (const Row* own = own_quick_match(rows, identity.player, setup)) return go_in(own->id());
         Services& services = session.services();
         auto offered = services.quick_play_setups.named(setup);
         require_not_driving(session);
