@@ -48,3 +48,12 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${label} PROPERTIES LABELS system TIMEOUT 600
                        ENVIRONMENT "TESTED_PROGRAM=$<TARGET_FILE:wreckon>")
 endforeach()
+
+# tests/web/*.test.js drive the JavaScript library, and the page in a browser.
+add_test(NAME web COMMAND npm test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(web PROPERTIES LABELS system TIMEOUT 600
+                     ENVIRONMENT "TESTED_PROGRAM=$<TARGET_FILE:wreckon>")
+
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(web store game system.fleet system.fleet_database system.fleet_faults
+                     PROPERTIES COST 100)

@@ -17,4 +17,4 @@ tools/install.sh build test sanitize
 [[ -d node_modules ]] || npm ci --no-audit --no-fund
 tools/build.sh "$preset" "${targets[@]}"
 TSAN_OPTIONS=halt_on_error=1 \
-  ctest --test-dir "build/$preset" --output-on-failure --parallel "$(nproc)" "${chosen[@]}" "$@"
+  ctest --test-dir "build/$preset" --output-on-failure --parallel $(($(nproc) + 1)) "${chosen[@]}" "$@"

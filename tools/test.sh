@@ -6,5 +6,5 @@ cd "$(dirname "$0")/.."
 tools/install.sh build test
 tools/build.sh release
 npm ci --no-audit --no-fund
-ctest --test-dir build/release --output-on-failure --parallel "$(nproc)"
-TESTED_PROGRAM=$PWD/build/release/wreckon npm test
+# Many tests spend most of their time waiting for a server.
+ctest --test-dir build/release --output-on-failure --parallel $((2 * $(nproc)))

@@ -56,7 +56,7 @@ class JsonWriter {
   }
 
   template <class Key, class T>
-  void member(Key name, const T& item) {
+  void member(const Key& name, const T& item) {
     if constexpr (MayBeAbsent<T>) {
       if (item) member(name, *item);
     } else {

@@ -16,7 +16,7 @@ void patch_members(JsonWriter& out, const wire::Keyed<T, Key>& before,
 
 /// Writes nothing if nothing has changed.
 template <class Key, class T>
-void patch_member(JsonWriter& out, Key key, const T& before, const T& after) {
+void patch_member(JsonWriter& out, const Key& key, const T& before, const T& after) {
   if (before == after) return;
   if constexpr (MayBeAbsent<T>) {
     if (before && after) {

@@ -41,7 +41,8 @@ double cost_of_matching(lua_State* lua) {
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] == '?') tries *= 2;
     if (pattern[i] == '*' || pattern[i] == '+' || pattern[i] == '-') choose_a_place();
-    if (pattern[i] != '%' || ++i == pattern.size()) continue;
+    if (pattern[i] != '%' || i + 1 == pattern.size()) continue;
+    ++i;
     if (pattern[i] == 'b' || (pattern[i] >= '1' && pattern[i] <= '9')) choose_a_place();
   }
   const double steps_per_try = 1 + pattern.size() / scanned_bytes_per_step;

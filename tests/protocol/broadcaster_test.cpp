@@ -22,7 +22,7 @@ constexpr std::string_view foggy_roads = R"({"format": 1, "repeat": [300, 300],
 constexpr std::string_view short_circuit = R"({"format": 1, "paths": {"main": {"loop": true,
   "width": 16, "walls": true, "waypoints": [[60, 0], [120, 0], [120, 70], [0, 70], [0, 0]]}}})";
 
-std::string_view map_for(game::Mode mode) {
+std::string_view map_for(const game::Mode& mode) {
   if (mode == game::Mode::wilderness) return foggy_roads;
   return mode == game::Mode::race ? short_circuit : test::empty_square;
 }

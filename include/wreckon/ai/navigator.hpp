@@ -28,15 +28,16 @@ BOOST_DESCRIBE_STRUCT(ProgressMark, (), (from, toward, turn))
 
 /// A drivable route to somewhere near, and the state of the search for it.
 struct Manoeuvre {
-  Target wish;            ///< as it was asked for
-  Target goal;            ///< a free place at the wish, or on the way to it
-  nav::Route route;       ///< what is left of it
-  Pose expected;          ///< where the last move should have left the car
-  bool whole = false;     ///< the route reaches the goal
-  bool pushing = false;   ///< the route goes through cars that might yet move
-  bool onward = false;    ///< the goal is only on the way to the wish
-  std::optional<double> shunting_to;  ///< the heading to which it turns between walls, with no route
-  int attempts = 0;       ///< searches that found no whole route
+  Target wish;           ///< as it was asked for
+  Target goal;           ///< a free place at the wish, or on the way to it
+  nav::Route route;      ///< what is left of it
+  Pose expected;         ///< where the last move should have left the car
+  bool whole = false;    ///< the route reaches the goal
+  bool pushing = false;  ///< the route goes through cars that might yet move
+  bool onward = false;   ///< the goal is only on the way to the wish
+  std::optional<double>
+      shunting_to;   ///< the heading to which it turns between walls, with no route
+  int attempts = 0;  ///< searches that found no whole route
   int idle_turns = 0;
 };
 BOOST_DESCRIBE_STRUCT(Manoeuvre, (),

@@ -9,8 +9,8 @@ namespace wreckon::ai {
 /// Cars count as going the same way within about 40 degrees.
 inline constexpr double same_way_cosine = 0.75;
 
-/// A car keeps its velocity and, for a while, its rate of turn. A wreck slows, and so does a car that
-/// is known to be `stopping`.
+/// A car keeps its velocity and, for a while, its rate of turn. A wreck slows, and so does a car
+/// that is known to be `stopping`.
 void forecast_present_course(const Situation& seen, Obstacle& obstacle, bool stopping = false);
 /// A dropped object slides to a stop.
 void forecast_slide(Obstacle& obstacle);

@@ -147,8 +147,9 @@ std::optional<sim::Move> turn_round(const Situation& seen, Manoeuvre& manoeuvre)
   constexpr double turned_rad = 0.7;
   constexpr int many_changes = 4;
   const Target& goal = manoeuvre.goal;
-  const bool has_a_hard_route = manoeuvre.whole ? manoeuvre.route.direction_changes() >= many_changes
-                                                : manoeuvre.attempts > 0;
+  const bool has_a_hard_route = manoeuvre.whole
+                                    ? manoeuvre.route.direction_changes() >= many_changes
+                                    : manoeuvre.attempts > 0;
   const double heading = manoeuvre.shunting_to.value_or(
       goal.stop && goal.heading ? *goal.heading : heading_of(goal.position - seen.self.position()));
   const bool is_due = seen.self.speed() < slow_speed &&

@@ -38,7 +38,8 @@ std::optional<sim::Move> shunt(const Situation& seen, double heading) {
     if ((contact && contact->kind != ContactKind::wall) || length(run.velocity_in(last)) > fastest)
       continue;
     // A run that has failed must not be chosen for ever.
-    const double turned = side * cross(direction(pose.heading), run.path[last].facing) * whim.uniform(0.5, 1);
+    const double turned =
+        side * cross(direction(pose.heading), run.path[last].facing) * whim.uniform(0.5, 1);
     if (turned > most) std::tie(best, most) = std::pair(run.move, turned);
   }
   if (best) seen.explain("recover", [] { return "turning round between walls, in short runs"; });

@@ -149,6 +149,7 @@ std::optional<Referee::Forfeit> Referee::host_programs(const Sides& sides, game:
   HostedMatch hosted{match, {match, occupants}, {}, conditions_.deadline};
   const protocol::Room room{occupants, static_cast<int>(conditions_.deadline.count())};
   std::vector<std::unique_ptr<ProgramSeat>> programs;
+  programs.reserve(occupants.size());
   for (std::size_t seat = 0; seat < occupants.size(); ++seat) {
     programs.push_back(
         std::make_unique<ProgramSeat>(hosted, seat, *sides[side_of(seat)], conditions_.folder));

@@ -52,6 +52,7 @@ double default_budget(const Catalogue& catalogue) {
 std::optional<std::string> objection_to_mount(const Weapon& weapon, Mount mount) {
   if (std::ranges::count(weapon.mounts, mount) > 0) return std::nullopt;
   std::vector<std::string> allowed;
+  allowed.reserve(weapon.mounts.size());
   for (const Mount each : weapon.mounts) allowed.push_back(in_quotes(name_of(each)));
   return fmt::format("the mount of {} must be {}", in_quotes(weapon.name),
                      fmt::join(allowed, " or "));

@@ -30,8 +30,9 @@ void MissedTurns::add(std::vector<MissedTurn> latest, std::span<const std::size_
   // Newest first, so that the oldest are the ones to go.
   for (MissedTurn& turn : std::views::reverse(turns_)) {
     const auto kept = bytes_by_seat.find(turn.seat);
-    if (kept == bytes_by_seat.end() || (kept->second += bytes_of(turn)) > share) continue;
-    latest.push_back(std::move(turn));
+    if (kept == bytes_by_seat.end()) continue;
+    kept->second += bytes_of(turn);
+    if (kept->second <= share) latest.push_back(std::move(turn));
   }
   std::ranges::reverse(latest);
   turns_ = std::move(latest);

@@ -23,7 +23,7 @@ std::optional<std::string> NextContent::choose(const game::Match& match, nav::At
 }
 
 std::vector<NextContent::Notice> NextContent::offer(const std::string& id, const game::Match& match,
-                                                    nav::AtlasPtr saved) {
+                                                    const nav::AtlasPtr& saved) {
   const content::Map& map = saved->map();
   if (std::exchange(last_map_offered_, map.version) == map.version) return {};
   latest_map_ = saved;
@@ -41,7 +41,7 @@ std::vector<NextContent::Notice> NextContent::offer(const std::string& id, const
 }
 
 std::vector<NextContent::Notice> NextContent::offer(const std::string& id, const game::Match& match,
-                                                    script::ScriptPtr saved) {
+                                                    const script::ScriptPtr& saved) {
   const std::string& mode = saved->name();
   if (std::exchange(last_script_offered_, saved->version()) == saved->version()) return {};
   latest_script_ = saved;

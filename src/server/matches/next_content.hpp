@@ -14,9 +14,10 @@ class NextContent {
   using Notice = protocol::message::Notice;
 
   /// A designer has saved the map, or the script. Returns what to tell the members of the match.
-  std::vector<Notice> offer(const std::string& id, const game::Match& match, nav::AtlasPtr saved);
   std::vector<Notice> offer(const std::string& id, const game::Match& match,
-                            script::ScriptPtr saved);
+                            const nav::AtlasPtr& saved);
+  std::vector<Notice> offer(const std::string& id, const game::Match& match,
+                            const script::ScriptPtr& saved);
   /// The same for a save that does not load.
   Notice refuse_map(const std::string& map, const std::string& problems);
   Notice refuse_script(const std::string& mode, const std::string& problems);
