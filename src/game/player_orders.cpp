@@ -92,7 +92,8 @@ Preview Match::preview(const PlayerOrders& orders) const {
 std::vector<Preview> preview_moves(const Match& match, CarId id, std::span<const sim::Move> moves) {
   if (moves.empty()) return {};
   for (const sim::Move move : moves.subspan(1)) require_legal(move);
-  const sim::Car& car = car_with_legal_move(match, {.car = id, .move = moves.front()});
+  const PlayerOrders first{.car = id, .move = moves.front()};
+  const sim::Car& car = car_with_legal_move(match, first);
   const sim::View view = players_view(match, id);
   return previews_of(ai::situation_of(*match.atlas(), match.rules(), view, car,
                                       drivers_seed(match.seed()), match.turn()),

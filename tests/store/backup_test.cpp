@@ -40,7 +40,7 @@ TEST_CASE("a backup of either journal restores to either") {
         std::tuple(1, 1, 1));
 
   restore(file, second.options);
-  CHECK_THROWS_WITH(restore(file, second.options), Catch::Matchers::Contains("already"));
+  CHECK_THROWS_WITH(restore(file, second.options), Catch::Contains("already"));
   Node restored(second.options);
   const AdoptedMatch match = restored.adopted("open");
   CHECK(match.state == "10");
