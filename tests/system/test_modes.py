@@ -52,6 +52,19 @@ class Scripted(unittest.TestCase):
 
 
 class Rules(Scripted):
+    def test_the_annotations_name_what_a_script_can_read(self):
+        annotations = (ROOT / "schemas/mode.lua").read_text()
+        fields = {name: re.findall(r"@field (\w+)", body) for name, body
+                  in re.findall(r"@class (?:\(exact\) )?(\w+)\n((?:---.*\n)*)", annotations)}
+        fields["Match"] += re.findall(r"function Match:(\w+)", annotations)
+        things = {"Match": "match", "Car": "match.cars[1]", "Zone": "match.zones.hill",
+                  "Object": "match:place { kind = 'a', at = 'hill' }"}
+        reads = [f"print(({things[name]}).{field})" for name in things for field in fields[name]]
+        self.assertEqual(len(self.printed(each_turn("\n".join(reads)))), len(reads))
+        page = (ROOT / "docs/modes.md").read_text()
+        for method in re.findall(r"^\| `(\w+)(?:\(| \{)", page, re.M):
+            self.assertIn(method, fields["Match"] + ["start", "goal", "reload"])
+
     def test_the_top_score_wins_unless_winners_are_named(self):
         for ending, reason, winners in (
                 ("match:score('2', 1) match:finish()", "score", ["2"]),
