@@ -128,6 +128,24 @@ class Tournament(harness.ServerTest):
         entrants = {row["name"]: row["loadout"] for row in found}
         self.results({"budget": 900, **entrants_file(entrants, turns=1)}, "--matches", 1)
 
+    def test_the_dearest_stock_car_holds_its_own_against_the_strongest_loadouts(self):
+        def car(chassis, *weapons):
+            return {"chassis": chassis, "weapons": [
+                dict(zip(("weapon", "mount"), weapon.split())) for weapon in weapons]}
+
+        leaders = [car("light", "light_gun", "light_gun", "flamethrower"),
+                   car("reference", "light_gun", "flamethrower", "turret roof"),
+                   car("medium", "rocket", "flamethrower", "mines rear"),
+                   car("heavy", "rocket", "flamethrower left", "flamethrower right")]
+        shares = []
+        for seed, leader in enumerate(leaders):
+            rows = self.results({"budget": "default", "entrants": [leader, {"chassis": "heavy"}]},
+                                "--matches", 16, "--seed", 10 * seed, map="arena")["entrants"]
+            shares += [row["share"] for row in rows if row["name"] == "stock heavy"]
+        self.assertGreater(sum(shares) / len(leaders), 0.25)
+        too_strong = car("medium", "rocket", "flamethrower", "light_gun left")
+        self.assertIn("costs", self.play([too_strong, {}], "--budget", "default").stderr)
+
     def test_mistakes_are_named(self):
         for entrants, cause in (([{}], "at least two"), ([{}, {}], 'its own "name"'),
                                 ([{}, {"chasis": "heavy"}], 'did you mean "chassis"'),
