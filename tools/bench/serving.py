@@ -5,6 +5,7 @@ import argparse
 import json
 import math
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,8 @@ from tests.system import harness  # noqa: E402
 
 PEER = Path(__file__).parent / "colyseus"
 PLAYERS = 8
+PEERS_GAME = ("--map", "square", "--players", PLAYERS, "--no-damage")
+AMONG_AI = ("--map", "arena", "--players", 1)
 WARM_UP_TURNS = 10
 TURNS = 30
 CPU, MEMORY, BYTES = "cpu_us_per_turn", "kib_per_match", "bytes_per_client_turn"
@@ -40,25 +43,26 @@ def play_peer(matches: int) -> Figures:
     return figures
 
 
-def load(matches: int, *flags: object, journal: bool = True, websocket: bool = False) -> Any:
+def load(matches: int, *flags: object, game: tuple[object, ...] = PEERS_GAME, journal: bool = True,
+         websocket: bool = False) -> Any:
     """What `wreckon loadtest` reports of a fresh server."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "paths").mkdir()
         (folder / "paths/square.json").write_text(peers_square())
-        # No match ends while it is measured, as none of the peer's does.
+        shutil.copy(harness.ROOT / "data/paths/arena.json", folder / "paths")
+        # No match reaches a turn limit, as none of the peer's does.
         (folder / "setup.json").write_text('{"turns": 100000}')
         with harness.Server(folder, *([] if journal else ["--state", "none"])) as server:
             address = (f"ws://127.0.0.1:{server.ports['http']}/ws" if websocket
                        else f"127.0.0.1:{server.ports['tcp']}")
-            command = [harness.PROGRAM, "loadtest", address, "--map", "square", "--no-damage",
-                       "--matches", matches, "--players", PLAYERS, "--cars", PLAYERS,
-                       "--setup", folder / "setup.json", "--server-pid", server.process.pid,
-                       "--json", *flags]
+            command = [harness.PROGRAM, "loadtest", address, *game, "--matches", matches,
+                       "--cars", PLAYERS, "--setup", folder / "setup.json",
+                       "--server-pid", server.process.pid, "--json", *flags]
             return json.loads(subprocess.check_output([str(part) for part in command]))
 
 
-def play_ours(matches: int, *flags: object, **options: bool) -> Figures:
+def play_ours(matches: int, *flags: object, **options: Any) -> Figures:
     report = load(matches, "--warm-up", WARM_UP_TURNS, "--turns", TURNS, *flags, **options)
     return {CPU: report[f"server_{CPU}"], MEMORY: report[f"server_{MEMORY}"], BYTES: report[BYTES]}
 
@@ -85,10 +89,11 @@ def compare(matches: int, rounds: int) -> None:
     row("bytes a client-turn", BYTES, "bare", "peer")
 
 
-def hold(matches: int, seconds: int) -> None:
-    report = load(matches, "--pace-ms", 1000, "--warm-up", 3, "--turns", seconds)
-    print(f"{matches} matches for {report['seconds']:.0f} s, journal on: "
-          f"{report['turns_per_s']:.0f} turns a second, p99 {report['latency_ms']['p99']} ms")
+def hold(title: str, game: tuple[object, ...], matches: int, seconds: int) -> None:
+    report = load(matches, "--pace-ms", 1000, "--warm-up", 3, "--turns", seconds, game=game)
+    print(f"{matches} matches of {title} for {report['seconds']:.0f} s, journal on: "
+          f"{report['turns_per_s']:.0f} turns a second, p99 {report['latency_ms']['p99']} ms, "
+          f"{report[f'server_{CPU}']:.0f} us of CPU a turn")
 
 
 def simulate_threads(rounds: int) -> None:
@@ -117,6 +122,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="figures are the median of these")
     parser.add_argument("--hold", type=int, default=120, metavar="SECONDS",
                         help="then hold ten times the matches at a turn a second; 0 to skip")
+    parser.add_argument("--ai-matches", type=int, default=2500,
+                        help="and then hold this many of one player and seven AI cars")
     arguments = parser.parse_args()
 
     most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -127,7 +134,8 @@ def main() -> None:
     compare(arguments.matches, arguments.rounds)
     simulate_threads(arguments.rounds)
     if arguments.hold > 0:
-        hold(10 * arguments.matches, arguments.hold)
+        hold("eight players", PEERS_GAME, 10 * arguments.matches, arguments.hold)
+        hold("one player and seven AI cars", AMONG_AI, arguments.ai_matches, arguments.hold)
 
 
 if __name__ == "__main__":
