@@ -60,9 +60,20 @@ void Oracle::on_seated(const std::string& match, const std::string& player,
     const Stored* const stored = other == match ? nullptr : read(other);
     if (stored == nullptr || stored->saved.header.quick_play != setup) continue;
     timeline_.require(stored->match.phase() != Phase::running || !plays_in(*stored, player) ||
-                          seats_taken_back_.contains({other, player}),
+                          seats_taken_back_.contains({other, player}) || is_over_for(player, other),
                       "seated twice: {} is in {} and {}", player, other, match);
   }
+}
+
+bool Oracle::is_over_for(const std::string& player, const std::string& match) const {
+  for (Machine& machine : machines_) {
+    if (!machine.is_up() || machine.services().worker_of(match) == nullptr) continue;
+    return std::ranges::none_of(
+        machine.services().directory.named(player), [&](const server::Row& row) {
+          return row.id() == match && row.seats(player) && !row.is_finished();
+        });
+  }
+  return false;
 }
 
 void Oracle::on_join_asked(const std::string& match, const std::string& player) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -25,8 +26,9 @@ class Oracle {
   };
 
   /// With no `store`, nothing is promised to be durable.
-  Oracle(Timeline& timeline, const Content& content, store::SimulatedStore* store)
-      : timeline_(timeline), content_(content), store_(store) {}
+  Oracle(Timeline& timeline, const Content& content, store::SimulatedStore* store,
+         std::deque<Machine>& machines)
+      : timeline_(timeline), content_(content), store_(store), machines_(machines) {}
 
   bool has_disk() const { return store_ != nullptr; }
   const std::map<std::string, Created>& matches() const { return matches_; }
@@ -67,6 +69,8 @@ class Oracle {
   /// Reads the disk only if what was last read does not pass.
   template <class Test>
   bool is_durable(const std::string& match, Test test);
+  /// Whether its node knows that the player is done with it, though the disk may not yet.
+  bool is_over_for(const std::string& player, const std::string& match) const;
   void check_fog(const Json& state);
   void check_goes_on(const std::string& id, const Stored& stored);
   void check_not_abandoned_early(const std::string& id, const Stored& stored);
@@ -74,6 +78,7 @@ class Oracle {
   Timeline& timeline_;
   const Content& content_;
   store::SimulatedStore* store_;
+  std::deque<Machine>& machines_;
   std::map<std::string, Created> matches_;
   std::map<std::string, Stored> last_read_;
   std::map<std::string, std::set<std::string>> secrets_;  ///< and the players who may be told each

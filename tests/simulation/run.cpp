@@ -33,7 +33,7 @@ Run::Run(Shared& shared, std::uint64_t seed, bool is_traced)
              : timeline_.chance(35) ? &shared.fleet
                                     : &shared.single),
       settings_(choose_settings()),
-      oracle_(timeline_, shared.content, store_),
+      oracle_(timeline_, shared.content, store_, machines_),
       busy_until_(timeline_.now() + 1s + timeline_.up_to(2s)) {
   shared.timeline = &timeline_;
   for (int i = 0; i < (settings_.journal.is_fleet() ? fleet_size : 1); ++i) {

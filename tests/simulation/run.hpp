@@ -45,9 +45,9 @@ class Run {
   Timeline timeline_;
   store::SimulatedStore* store_;
   server::Settings settings_;
+  std::deque<Machine> machines_;
   Oracle oracle_;
   Backend backend_{timeline_, oracle_};
-  std::deque<Machine> machines_;
   std::deque<Client> clients_;
   std::vector<server::Owner> owners_;
   Time busy_until_;
