@@ -20,9 +20,9 @@ void lay_over(content::Entry& entry, const content::Entry& wish) {
   if (wish.condition) entry.condition = wish.condition;
 }
 
-sim::Car car_on_team(const Table& table, const content::Entry& entry) {
-  sim::Car car = teamless_car(table.catalogue(), table.setup, entry);
-  car.team = entry.team ? team_named(table, *entry.team) : 0;
+sim::Car car_on_team(const MatchContext& context, const content::Entry& entry) {
+  sim::Car car = teamless_car(context.catalogue(), context.setup, entry);
+  car.team = entry.team ? team_named(context, *entry.team) : 0;
   return car;
 }
 
@@ -38,8 +38,8 @@ content::Entry starting_entry(const nav::Atlas& atlas, const Setup& setup, std::
 
 }  // namespace
 
-TeamId team_named(const Table& table, const std::string& name) {
-  auto& names = table.team_names;
+TeamId team_named(const MatchContext& context, const std::string& name) {
+  auto& names = context.team_names;
   const auto known = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
   if (known == names.size()) names.push_back(name);
   return static_cast<TeamId>(known + 1);
@@ -64,8 +64,8 @@ sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
   return car;
 }
 
-sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i) {
-  return car_on_team(table, entry_for(table.setup, wish, i));
+sim::Car car_for(const MatchContext& context, const content::Entry& wish, std::size_t i) {
+  return car_on_team(context, entry_for(context.setup, wish, i));
 }
 
 LoadoutRules loadout_rules_for(const nav::Atlas& atlas, const Setup& setup, std::size_t i) {
@@ -73,12 +73,12 @@ LoadoutRules loadout_rules_for(const nav::Atlas& atlas, const Setup& setup, std:
                       starting_entry(atlas, setup, i));
 }
 
-sim::Car starting_car(const Table& table, std::size_t i, const content::Loadout& chosen) {
-  content::Entry entry = starting_entry(table.atlas, table.setup, i);
-  if (chosen == content::Loadout{}) return car_on_team(table, entry);
-  const LoadoutRules rules = loadout_rules_for(table.atlas, table.setup, i);
-  entry.loadout = checked_choice(table.catalogue(), rules, chosen, table.setup.armed);
-  return car_on_team(table, entry);
+sim::Car starting_car(const MatchContext& context, std::size_t i, const content::Loadout& chosen) {
+  content::Entry entry = starting_entry(context.atlas, context.setup, i);
+  if (chosen == content::Loadout{}) return car_on_team(context, entry);
+  const LoadoutRules rules = loadout_rules_for(context.atlas, context.setup, i);
+  entry.loadout = checked_choice(context.catalogue(), rules, chosen, context.setup.armed);
+  return car_on_team(context, entry);
 }
 
 }  // namespace wreckon::game

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "table.hpp"
+#include "match_context.hpp"
 #include "wreckon/game/match.hpp"
 
 // Who drives what, for which team.
 namespace wreckon::game {
 
 /// The team with this name, which is made if it is new.
-TeamId team_named(const Table& table, const std::string& name);
+TeamId team_named(const MatchContext& context, const std::string& name);
 
 /// For the match's car number `i`, from 0: the map's `entry`, unless the setup's lists, and then
 /// its entries, say otherwise.
@@ -18,13 +18,14 @@ sim::Car teamless_car(const content::Catalogue& catalogue, const Setup& setup,
                       const content::Entry& entry);
 
 /// The car of `entry_for`. It has no id, and no team unless named.
-sim::Car car_for(const Table& table, const content::Entry& wish, std::size_t i);
+sim::Car car_for(const MatchContext& context, const content::Entry& wish, std::size_t i);
 
 /// For the match's car number `i`, from 0.
 LoadoutRules loadout_rules_for(const nav::Atlas& atlas, const Setup& setup, std::size_t i);
 
 /// The match's car number `i` as it starts, with what its player has `chosen`. Throws a Refusal
 /// ("bad_loadout") if the choice breaks a rule.
-sim::Car starting_car(const Table& table, std::size_t i, const content::Loadout& chosen = {});
+sim::Car starting_car(const MatchContext& context, std::size_t i,
+                      const content::Loadout& chosen = {});
 
 }  // namespace wreckon::game

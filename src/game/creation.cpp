@@ -59,8 +59,8 @@ void build_cars(const nav::Atlas& atlas, State& state) {
   for (const std::string& name : setup.drivers) catalogue.driver_named(name);
   for (const std::string& name : setup.chassis) catalogue.chassis_named(name);
 
-  const Table table = state.table(atlas);
-  for (int i = 0; i < *setup.cars; ++i) state.world.add(starting_car(table, i));
+  const MatchContext context = state.context(atlas);
+  for (int i = 0; i < *setup.cars; ++i) state.world.add(starting_car(context, i));
 
   // Each car left over gets a team to itself, or shares one with its squad.
   auto last_team = static_cast<TeamId>(state.team_names.size());
@@ -82,7 +82,7 @@ Match Match::create(nav::AtlasPtr atlas, const Setup& setup, std::uint64_t seed)
   state.seats = seats_for(state.setup);
   build_cars(*atlas, state);
   state.mode = with_mode_type(*state.setup.mode, [&]<class M>(std::type_identity<M>) {
-    return ModeState(M::open(state.table(*atlas)));
+    return ModeState(M::open(state.context(*atlas)));
   });
   state.sync_records();
   // A script that cannot start is refused now, and not once its players have gathered.
@@ -103,7 +103,7 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
   State next = *state_;
   for (const CarId id : next.seats.at(seat).cars) {
     sim::Car& car = *next.world.find(id);
-    sim::Car fitted = starting_car(next.table(*atlas_), id - 1, loadout);
+    sim::Car fitted = starting_car(next.context(*atlas_), id - 1, loadout);
     car.chassis = fitted.chassis;
     car.tyres = fitted.tyres;
     car.armour = fitted.armour;
@@ -114,7 +114,7 @@ void Match::equip(std::size_t seat, const content::Loadout& loadout) {
         },
         next.mode);
 
-    const auto pose = free_pose_near(next.table(*atlas_), car, car.motion.pose);
+    const auto pose = free_pose_near(next.context(*atlas_), car, car.motion.pose);
     if (pose) car.motion.pose = *pose;
     // The seat's own car had room once, so it is never refused.
     if (!pose && loadout != content::Loadout{}) {

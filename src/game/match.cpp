@@ -86,9 +86,9 @@ void Match::start(std::span<const std::size_t> empty_seats) {
 
 void Match::abandon(std::string reason, std::vector<CarId> winners) {
   // The rest follow in the order that the turn limit would give them now.
-  const Table table = state_->table(*atlas_);
+  const MatchContext context = state_->context(*atlas_);
   const Result at_limit =
-      *std::visit([&](const auto& mode) { return mode.verdict(table, true); }, state_->mode);
+      *std::visit([&](const auto& mode) { return mode.verdict(context, true); }, state_->mode);
   std::ranges::sort(winners);
   std::vector<CarId> places = winners;
   for (const CarId car : at_limit.places) {

@@ -45,9 +45,9 @@ using IsTaken = std::function<bool(const Box&)>;
 /// neighbouring ones.
 class TakenGround {
  public:
-  explicit TakenGround(const Table& table) {
-    for (const sim::Car& car : table.world.cars) {
-      const Box body = sim::body_of(table.catalogue(), car).grown(gap_between_cars_m);
+  explicit TakenGround(const MatchContext& context) {
+    for (const sim::Car& car : context.world.cars) {
+      const Box body = sim::body_of(context.catalogue(), car).grown(gap_between_cars_m);
       square_m_ = std::max(square_m_, 2 * body.radius());
     }
   }
@@ -73,12 +73,12 @@ class TakenGround {
   std::multimap<Square, Box> bodies_;
 };
 
-std::optional<Pose> search_around(const Table& table, const sim::Car& car, const Pose& wanted,
-                                  double radius_m, const IsTaken& is_taken) {
-  const content::Chassis& chassis = table.catalogue().chassis[car.chassis];
+std::optional<Pose> search_around(const MatchContext& context, const sim::Car& car,
+                                  const Pose& wanted, double radius_m, const IsTaken& is_taken) {
+  const content::Chassis& chassis = context.catalogue().chassis[car.chassis];
   const auto is_free = [&](const Pose& pose) {
     return !is_taken(sim::body_of(chassis, pose).grown(gap_between_cars_m)) &&
-           has_ground(table, car, pose, WallGap::needed);
+           has_ground(context, car, pose, WallGap::needed);
   };
 
   if (is_free(wanted)) return wanted;
@@ -93,61 +93,61 @@ std::optional<Pose> search_around(const Table& table, const sim::Car& car, const
   return std::nullopt;
 }
 
-std::optional<Pose> free_pose_among(const Table& table, const sim::Car& car, const Pose& wanted,
-                                    const IsTaken& is_taken) {
-  if (auto pose = search_around(table, car, wanted, near_search_m, is_taken)) return pose;
-  if (const auto road = nearest_road_pose(table.map(), wanted.position)) {
-    if (auto pose = search_around(table, car, *road, far_search_m, is_taken)) return pose;
+std::optional<Pose> free_pose_among(const MatchContext& context, const sim::Car& car,
+                                    const Pose& wanted, const IsTaken& is_taken) {
+  if (auto pose = search_around(context, car, wanted, near_search_m, is_taken)) return pose;
+  if (const auto road = nearest_road_pose(context.map(), wanted.position)) {
+    if (auto pose = search_around(context, car, *road, far_search_m, is_taken)) return pose;
   }
-  if (auto pose = search_around(table, car, wanted, far_search_m, is_taken)) return pose;
-  if (table.map().terrain.parts().repeat) return std::nullopt;
-  return search_around(table, car, {table.map().extent.centre(), wanted.heading}, far_search_m,
+  if (auto pose = search_around(context, car, wanted, far_search_m, is_taken)) return pose;
+  if (context.map().terrain.parts().repeat) return std::nullopt;
+  return search_around(context, car, {context.map().extent.centre(), wanted.heading}, far_search_m,
                        is_taken);
 }
 
 }  // namespace
 
-bool has_ground(const Table& table, const sim::Car& car, const Pose& pose, WallGap gap) {
+bool has_ground(const MatchContext& context, const sim::Car& car, const Pose& pose, WallGap gap) {
   constexpr double leaning_m = 0.05;
-  const content::Map& map = table.map();
-  const Box body = sim::body_of(table.catalogue().chassis[car.chassis], pose);
-  const bool walled_in = roads_are_walled_in(map) || (table.setup.mode->traits().races &&
+  const content::Map& map = context.map();
+  const Box body = sim::body_of(context.catalogue().chassis[car.chassis], pose);
+  const bool walled_in = roads_are_walled_in(map) || (context.setup.mode->traits().races &&
                                                       map.circuit && map.paths[*map.circuit].walls);
   return !map.terrain.blocks(body.grown(gap == WallGap::may_lean ? -leaning_m : leaning_m)) &&
          (!walled_in || content::is_on_a_road(map.paths, pose.position));
 }
 
-std::optional<Pose> free_pose_near(const Table& table, const sim::Car& car, const Pose& wanted,
-                                   double clear_s) {
-  return free_pose_among(table, car, wanted, [&](const Box& body) {
+std::optional<Pose> free_pose_near(const MatchContext& context, const sim::Car& car,
+                                   const Pose& wanted, double clear_s) {
+  return free_pose_among(context, car, wanted, [&](const Box& body) {
     const double radius_m = body.radius();
-    return std::ranges::any_of(table.world.cars, [&](const sim::Car& other) {
-      const content::Chassis& chassis = table.catalogue().chassis[other.chassis];
+    return std::ranges::any_of(context.world.cars, [&](const sim::Car& other) {
+      const content::Chassis& chassis = context.catalogue().chassis[other.chassis];
       const Vec2 run = other.motion.velocity * clear_s;
       const double reach_m =
           radius_m + chassis.length_m + chassis.width_m + std::abs(run.x) + std::abs(run.y);
       if (length_squared(other.position() - body.centre) >= square(reach_m) || other.dormant ||
           other.id == car.id)
         return false;
-      return overlaps(body, sim::body_of(table.catalogue(), other)) ||
+      return overlaps(body, sim::body_of(context.catalogue(), other)) ||
              (run != Vec2{} && overlaps(body.grown(chassis.width_m),
                                         Segment{other.position(), other.position() + run}));
     });
   });
 }
 
-void place_cars(const Table& table, std::span<const Pose> wanted) {
-  const std::span<sim::Car> cars = table.world.cars;
-  TakenGround taken(table);
+void place_cars(const MatchContext& context, std::span<const Pose> wanted) {
+  const std::span<sim::Car> cars = context.world.cars;
+  TakenGround taken(context);
   const IsTaken is_taken = [&](const Box& body) { return taken.holds_part_of(body); };
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    const auto pose = free_pose_among(table, cars[i], wanted[i], is_taken);
+    const auto pose = free_pose_among(context, cars[i], wanted[i], is_taken);
     if (!pose) {
       throw Refusal("bad_setup", fmt::format("map \"{}\" has room for only {} of the {} cars",
-                                             table.map().name, i, cars.size()));
+                                             context.map().name, i, cars.size()));
     }
     cars[i].motion = {.pose = {pose->position, wrap_angle(pose->heading)}};
-    taken.add(sim::body_of(table.catalogue(), cars[i]));
+    taken.add(sim::body_of(context.catalogue(), cars[i]));
   }
 }
 

@@ -70,7 +70,8 @@ std::vector<Preview> previews_of(const ai::Situation& seen, std::span<const sim:
 void Match::check(const PlayerOrders& orders) const {
   const sim::Car& car = car_with_legal_move(*this, orders);
   if (orders.fire.empty()) return;
-  sim::check_shots(state_->table(*atlas_).setting(), players_view(*this, car.id), car, orders.fire);
+  sim::check_shots(state_->context(*atlas_).setting(), players_view(*this, car.id), car,
+                   orders.fire);
 }
 
 Preview Match::preview(const PlayerOrders& orders) const {

@@ -12,7 +12,7 @@ std::optional<std::string> State::begin(const nav::Atlas& atlas) {
   std::optional<std::string> fault;
   std::visit(
       [&]<class M>(M& rules_of) {
-        if constexpr (Begins<M>) fault = rules_of.begin(table(atlas));
+        if constexpr (Begins<M>) fault = rules_of.begin(context(atlas));
       },
       mode);
   sync_records();
@@ -51,7 +51,7 @@ Match Match::restore(nav::AtlasPtr atlas, std::string_view saved) {
   migrate_hazards(atlas->catalogue(), saved, state.world);
   std::visit(
       [&]<class M>(M& mode) {
-        if constexpr (Resumes<M>) mode.resume(state.table(*atlas));
+        if constexpr (Resumes<M>) mode.resume(state.context(*atlas));
       },
       state.mode);
   return {std::move(atlas), std::move(state)};

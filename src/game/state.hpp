@@ -52,7 +52,7 @@ struct State {
   std::optional<Result> result;
   std::vector<CarId> resigned;
 
-  Table table(const nav::Atlas& atlas) {
+  MatchContext context(const nav::Atlas& atlas) {
     return {atlas, setup, seats, rules, world, team_names, seed, turn, resigned};
   }
   /// Ends the wait. Gives the mode's fault, if it has one, which will end the first turn.

@@ -27,16 +27,16 @@ StationStop StationFinder::nearest(Vec2 point) const {
   return best;
 }
 
-bool serve_when_due(const Table& table, const StationStop& stop, sim::Car& car, int& stood_turns,
-                    sim::Outcome& outcome, double ammo_share) {
+bool serve_when_due(const MatchContext& context, const StationStop& stop, sim::Car& car,
+                    int& stood_turns, sim::Outcome& outcome, double ammo_share) {
   constexpr double standing_speed = 1;
   // Where cars cannot stop, they are served as they come by.
-  const bool can_stop = table.rules.min_speed == 0;
+  const bool can_stop = context.rules.min_speed == 0;
   const bool staying = stop.outside_m <= 0 && (!can_stop || car.speed() < standing_speed);
   stood_turns = staying ? stood_turns + 1 : 0;
   if (!staying || stood_turns != (can_stop ? stop.station->turns : 1)) return false;
-  sim::repair(table.catalogue(), car, stop.station->offers[content::Service::repair]);
-  sim::rearm(table.catalogue(), car, stop.station->offers[content::Service::ammunition],
+  sim::repair(context.catalogue(), car, stop.station->offers[content::Service::repair]);
+  sim::rearm(context.catalogue(), car, stop.station->offers[content::Service::ammunition],
              ammo_share);
   outcome.events.push_back({.type = sim::EventType::service,
                             .t = 1,
@@ -46,20 +46,20 @@ bool serve_when_due(const Table& table, const StationStop& stop, sim::Car& car, 
   return true;
 }
 
-void StationVisits::settle(const Table& table, sim::Outcome& outcome, double ammo_share) {
-  stood_turns.resize(table.map().stations.empty() ? 0 : table.world.cars.size());
+void StationVisits::settle(const MatchContext& context, sim::Outcome& outcome, double ammo_share) {
+  stood_turns.resize(context.map().stations.empty() ? 0 : context.world.cars.size());
   if (stood_turns.empty()) return;
-  const StationFinder stops(table.map());
-  for (sim::Car& car : table.world.cars) {
+  const StationFinder stops(context.map());
+  for (sim::Car& car : context.world.cars) {
     if (car.active())
-      serve_when_due(table, stops.nearest(car.position()), car, stood_turns[car.id - 1], outcome,
+      serve_when_due(context, stops.nearest(car.position()), car, stood_turns[car.id - 1], outcome,
                      ammo_share);
   }
 }
 
-bool StationVisits::is_waiting(const Table& table, const sim::Car& car) const {
+bool StationVisits::is_waiting(const MatchContext& context, const sim::Car& car) const {
   if (stood_turns.empty() || stood_turns[car.id - 1] == 0) return false;
-  const StationStop stop = StationFinder(table.map()).nearest(car.position());
+  const StationStop stop = StationFinder(context.map()).nearest(car.position());
   return stop.station != nullptr && stood_turns[car.id - 1] <= stop.station->turns;
 }
 

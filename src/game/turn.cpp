@@ -49,7 +49,7 @@ std::vector<std::optional<ai::Goal>> goals_of_drivers(const nav::Atlas& atlas, S
             if (cars[i].active() && !is_steered) driven.push_back(cars[i].id);
           }
           if (driven.empty()) return;
-          const auto chosen = mode.goals_for(state.table(atlas), driven);
+          const auto chosen = mode.goals_for(state.context(atlas), driven);
           goals.resize(cars.size());
           for (std::size_t i = 0; i < driven.size(); ++i)
             goals[state.world.find(driven[i]) - cars.data()] = chosen[i];
@@ -112,13 +112,13 @@ GatheredOrders gather_orders(const nav::Atlas& atlas, State& state,
 }
 
 /// A driver sees a shot at its car, unless the fog hides the gun.
-void show_shots_to_targets(const Table& table, std::span<CarRecord> records,
+void show_shots_to_targets(const MatchContext& context, std::span<CarRecord> records,
                            std::span<const sim::Event> events) {
   for (const sim::Event& event : events) {
     if (event.type != sim::EventType::shot ||
-        distance(*event.at, *event.to) > table.rules.sight_m.value_or(infinity))
+        distance(*event.at, *event.to) > context.rules.sight_m.value_or(infinity))
       continue;
-    ai::remember(table.catalogue(), event, table.turn,
+    ai::remember(context.catalogue(), event, context.turn,
                  find_by_id(records, *event.other, &CarRecord::car)->shots_seen);
   }
 }
@@ -143,10 +143,10 @@ void forget_routes_of_respawned(State& state, const sim::Outcome& outcome) {
   }
 }
 
-void free_covered_cars(const Table& table, sim::Outcome& outcome) {
-  for (sim::Car& car : table.world.cars) {
-    if (car.dormant || has_ground(table, car, car.motion.pose)) continue;
-    if (const auto pose = free_pose_near(table, car, car.motion.pose)) {
+void free_covered_cars(const MatchContext& context, sim::Outcome& outcome) {
+  for (sim::Car& car : context.world.cars) {
+    if (car.dormant || has_ground(context, car, car.motion.pose)) continue;
+    if (const auto pose = free_pose_near(context, car, car.motion.pose)) {
       move_car(car, *pose, std::nullopt, outcome);
       continue;
     }
@@ -156,11 +156,11 @@ void free_covered_cars(const Table& table, sim::Outcome& outcome) {
 }
 
 void adopt_map(const nav::Atlas& atlas, State& state, sim::Outcome& outcome) {
-  const Table table = state.table(atlas);
-  free_covered_cars(table, outcome);
+  const MatchContext context = state.context(atlas);
+  free_covered_cars(context, outcome);
   for (CarRecord& record : state.records)
     record.navigator = {.via = std::move(record.navigator.via)};
-  std::visit([&](auto& mode) { mode.adopt(table); }, state.mode);
+  std::visit([&](auto& mode) { mode.adopt(context); }, state.mode);
   state.sync_records();
 }
 
@@ -171,13 +171,13 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
   if (state.phase != Phase::running) throw std::logic_error("the match is not running");
   state.sync_records();
   const std::vector<sim::Event> resignations = accept_resignations(state, inputs.orders);
-  const Table table = state.table(*atlas_);
+  const MatchContext context = state.context(*atlas_);
 
   const auto [orders, on_routes] = gather_orders(*atlas_, state, inputs.orders, explanations);
   sim::Outcome outcome =
-      sim::play_turn(table.setting(), state.world, orders, state.seed, state.turn);
+      sim::play_turn(context.setting(), state.world, orders, state.seed, state.turn);
   outcome.events.insert(outcome.events.begin(), resignations.begin(), resignations.end());
-  show_shots_to_targets(table, state.records, outcome.events);
+  show_shots_to_targets(context, state.records, outcome.events);
   for (const auto& [i, dropped] : on_routes) {
     review_route(state.world, state.world.cars[i], dropped, state.records[i].navigator,
                  state.records[i].route, outcome);
@@ -185,8 +185,8 @@ sim::Outcome Match::advance(const Inputs& inputs, std::vector<ai::Explanation>* 
   retire_lost_cars(state, outcome);
   std::visit(
       [&](auto& mode) {
-        mode.settle(table, outcome);
-        state.result = mode.verdict(table, state.turn >= state.setup.turns);
+        mode.settle(context, outcome);
+        state.result = mode.verdict(context, state.turn >= state.setup.turns);
       },
       state.mode);
   state.sync_records();

@@ -52,7 +52,7 @@ class CarriedCar {
       car().motion.pose = pose = {trace[played], heading_of(trace[played] - trace[played - 1])};
     }
     std::get<game::Race>(match_.state().mode)
-        .settle(match_.state().table(*match_.atlas()), outcome);
+        .settle(match_.state().context(*match_.atlas()), outcome);
     ++match_.state().turn;
     events.insert(events.end(), outcome.events.begin(), outcome.events.end());
   }

@@ -157,7 +157,7 @@ game::Match stranded(const Clutter& clutter, Plight plight, std::uint64_t seed) 
     } while (!stranding::is_free(match, wreck) ||
              clutter.atlas->fields().clearance(wreck.position()) < room_m * dice.uniform(0.9, 1));
   }
-  std::visit([&](auto& mode) { mode.adopt(state.table(*clutter.atlas)); }, state.mode);
+  std::visit([&](auto& mode) { mode.adopt(state.context(*clutter.atlas)); }, state.mode);
   return match;
 }
 

@@ -171,7 +171,7 @@ std::vector<sim::Car> fight_at(Vec2 centre, Vec2 tile_origin, int turns, std::ui
     band.gang = {.members = band.gang.members, .formation = band.gang.formation};
     std::ranges::sort(band.gang.members, {}, &ai::gang::Member::car);
   }
-  wilderness_in(match).adopt(state.table(*atlas));
+  wilderness_in(match).adopt(state.context(*atlas));
   play_out(match);
 
   std::vector<sim::Car> cars = match.world().cars;

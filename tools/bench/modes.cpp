@@ -94,10 +94,10 @@ void cost(const Subject& subject) {
       for (const sim::Car& car : copy.world.cars) {
         if (car.active()) driven.push_back(car.id);
       }
-      goals_us += test::cpu_us([&] { mode.goals_for(copy.table(*atlas), driven); });
+      goals_us += test::cpu_us([&] { mode.goals_for(copy.context(*atlas), driven); });
       sim::Outcome outcome;
       whole_us += test::cpu_us([&] { outcome = match.advance({}); });
-      rules_us += test::cpu_us([&] { mode.settle(copy.table(*atlas), outcome); });
+      rules_us += test::cpu_us([&] { mode.settle(copy.context(*atlas), outcome); });
     }
   }
   fmt::print(

@@ -18,9 +18,9 @@ Setup Arena::complete(const nav::Atlas& atlas, Setup setup) {
   return setup;
 }
 
-Arena Arena::open(const Table& table) {
-  place_fighters(table);
-  return {.memories = std::vector<ai::ArenaMemory>(table.world.cars.size())};
+Arena Arena::open(const MatchContext& context) {
+  place_fighters(context);
+  return {.memories = std::vector<ai::ArenaMemory>(context.world.cars.size())};
 }
 
 sim::Move Arena::drive(const ai::Situation& seen, ai::Navigator& navigator) {
@@ -28,24 +28,26 @@ sim::Move Arena::drive(const ai::Situation& seen, ai::Navigator& navigator) {
                             leading_team == seen.self.team ? 0 : urgency);
 }
 
-void Arena::settle(const Table& table, sim::Outcome& outcome) {
+void Arena::settle(const MatchContext& context, sim::Outcome& outcome) {
   // Drivers bide their time for a quarter of the match, or a minute, and lose patience in as long.
   constexpr double longest_patience_turns = 60;
-  visits.settle(table, outcome);
-  survival.settle(table);
-  const double patience_turns = std::min(*table.setup.turns / 4.0, longest_patience_turns);
-  urgency = std::clamp(table.turn / patience_turns - 1, 0.0, 1.0);
-  if (urgency > 0) leading_team = strongest_team(table);
+  visits.settle(context, outcome);
+  survival.settle(context);
+  const double patience_turns = std::min(*context.setup.turns / 4.0, longest_patience_turns);
+  urgency = std::clamp(context.turn / patience_turns - 1, 0.0, 1.0);
+  if (urgency > 0) leading_team = strongest_team(context);
 }
 
-void Arena::adopt(const Table& /*table*/) { std::ranges::fill(memories, ai::ArenaMemory{}); }
+void Arena::adopt(const MatchContext& /*context*/) {
+  std::ranges::fill(memories, ai::ArenaMemory{});
+}
 
 Standing Arena::standing(CarId car) const { return survival.standing(car); }
 
 Progress Arena::progress() const { return {}; }
 
-std::optional<Result> Arena::verdict(const Table& table, bool out_of_turns) const {
-  return survival.verdict(table, out_of_turns);
+std::optional<Result> Arena::verdict(const MatchContext& context, bool out_of_turns) const {
+  return survival.verdict(context, out_of_turns);
 }
 
 }  // namespace wreckon::game

@@ -65,17 +65,17 @@ static std::vector<Pose> derived(const content::Map& map, std::size_t count, Dic
 
 /// A car that started in a sealed pocket could never join the fight. Moves any such car, among
 /// `placed`, toward the one that has most ground. Returns whether it moved any.
-static bool leave_pockets(const Table& table, std::span<const std::size_t> placed,
+static bool leave_pockets(const MatchContext& context, std::span<const std::size_t> placed,
                           std::span<Pose> wanted) {
   constexpr double room_m = 0.4;
   constexpr double step_m = 4;
   constexpr std::size_t most_compared = 12;
-  if (table.map().terrain.parts().solids.empty()) return false;
-  const nav::Fields& fields = table.atlas.fields();
-  const auto& cars = table.world.cars;
+  if (context.map().terrain.parts().solids.empty()) return false;
+  const nav::Fields& fields = context.atlas.fields();
+  const auto& cars = context.world.cars;
   double radius_m = 0;
   for (const sim::Car& car : cars)
-    radius_m = std::max(radius_m, table.catalogue().chassis[car.chassis].width_m / 2 + room_m);
+    radius_m = std::max(radius_m, context.catalogue().chassis[car.chassis].width_m / 2 + room_m);
   const auto leads = [&](Vec2 from, Vec2 to) {
     return fields.clear_along({from, to}, radius_m) ||
            fields.whole_way({.from = from, .to = to, .radius_m = radius_m, .reach_m = radius_m})
@@ -105,9 +105,9 @@ static bool leave_pockets(const Table& table, std::span<const std::size_t> place
 
 }  // namespace starts
 
-void place_fighters(const Table& table) {
-  const auto& cars = table.world.cars;
-  const auto& spawns = table.map().spawns;
+void place_fighters(const MatchContext& context) {
+  const auto& cars = context.world.cars;
+  const auto& spawns = context.map().spawns;
   std::vector<Pose> wanted(cars.size());
   const std::size_t given = std::min(cars.size(), spawns.size());
   for (std::size_t i = 0; i < given; ++i) wanted[i] = spawns[i].pose;
@@ -115,15 +115,15 @@ void place_fighters(const Table& table) {
   std::vector<std::size_t> rest(cars.size() - given);
   std::iota(rest.begin(), rest.end(), given);
   std::ranges::stable_sort(rest, {}, [&](std::size_t i) {
-    return Dice(table.seed, 0, cars[i].team, "start order").next();
+    return Dice(context.seed, 0, cars[i].team, "start order").next();
   });
   if (!rest.empty()) {
-    Dice dice(table.seed, 0, 0, "starts");
-    const std::vector<Pose> poses = starts::derived(table.map(), rest.size(), dice);
+    Dice dice(context.seed, 0, 0, "starts");
+    const std::vector<Pose> poses = starts::derived(context.map(), rest.size(), dice);
     for (std::size_t i = 0; i < rest.size(); ++i) wanted[rest[i]] = poses[i];
   }
-  place_cars(table, wanted);
-  if (starts::leave_pockets(table, rest, wanted)) place_cars(table, wanted);
+  place_cars(context, wanted);
+  if (starts::leave_pockets(context, rest, wanted)) place_cars(context, wanted);
 }
 
 }  // namespace wreckon::game

@@ -17,18 +17,18 @@ static bool is_decided(std::span<const sim::Car> cars) {
 }
 
 /// The condition of each team's surviving cars, added up.
-static std::map<TeamId, double> strengths(const Table& table) {
+static std::map<TeamId, double> strengths(const MatchContext& context) {
   std::map<TeamId, double> strength;
-  for (const sim::Car& car : table.world.cars) {
-    if (car.active()) strength[car.team] += sim::condition(table.catalogue(), car);
+  for (const sim::Car& car : context.world.cars) {
+    if (car.active()) strength[car.team] += sim::condition(context.catalogue(), car);
   }
   return strength;
 }
 
 }  // namespace survival
 
-std::optional<TeamId> strongest_team(const Table& table) {
-  const auto strength = survival::strengths(table);
+std::optional<TeamId> strongest_team(const MatchContext& context) {
+  const auto strength = survival::strengths(context);
   if (strength.empty()) return std::nullopt;
   const auto of_team = &std::pair<const TeamId, double>::second;
   const auto best = std::ranges::max_element(strength, {}, of_team);
@@ -36,16 +36,16 @@ std::optional<TeamId> strongest_team(const Table& table) {
   return best->first;
 }
 
-void Survival::settle(const Table& table) {
-  const std::span<const sim::Car> cars = table.world.cars;
+void Survival::settle(const MatchContext& context) {
+  const std::span<const sim::Car> cars = context.world.cars;
   places.resize(cars.size());
   const auto playing = static_cast<int>(std::ranges::count_if(cars, &sim::Car::active));
   for (std::size_t i = 0; i < cars.size(); ++i) {
     if (!cars[i].active() && places[i] == 0) places[i] = playing + 1;
   }
-  if (table.turn < table.setup.turns && !survival::is_decided(cars)) return;
+  if (context.turn < context.setup.turns && !survival::is_decided(cars)) return;
 
-  const auto strength = survival::strengths(table);
+  const auto strength = survival::strengths(context);
   std::vector<double> ranked;
   for (const sim::Car& car : cars) {
     if (car.active()) ranked.push_back(strength.at(car.team));
@@ -63,12 +63,12 @@ Standing Survival::standing(CarId car) const {
   return {.place = places[car - 1]};
 }
 
-std::optional<Result> Survival::verdict(const Table& table, bool out_of_turns) const {
-  const bool decided = survival::is_decided(table.world.cars);
+std::optional<Result> Survival::verdict(const MatchContext& context, bool out_of_turns) const {
+  const bool decided = survival::is_decided(context.world.cars);
   if (!decided && !out_of_turns) return std::nullopt;
-  const auto winner = strongest_team(table);
+  const auto winner = strongest_team(context);
   Result result{.reason = !decided ? "turn_limit" : winner ? "last_standing" : "draw"};
-  for (const sim::Car& car : table.world.cars) {
+  for (const sim::Car& car : context.world.cars) {
     if (car.team == winner) result.winners.push_back(car.id);
     result.places.push_back(car.id);
   }

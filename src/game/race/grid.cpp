@@ -17,14 +17,14 @@ constexpr double two_column_road_m = 9;
 constexpr double near_the_line_m = 50;
 
 /// Where the grid's first row may begin.
-double front_of_the_grid_m(const Table& table, std::span<const double> spawns_m) {
-  const nav::CourseGraph& graph = table.atlas.course().graph();
+double front_of_the_grid_m(const MatchContext& context, std::span<const double> spawns_m) {
+  const nav::CourseGraph& graph = context.atlas.course().graph();
   double behind_m = infinity;
   for (std::size_t i = 0; i < spawns_m.size(); ++i) {
     // Cars that lined up behind a spawn that faces the wrong way would be nose to nose with it.
     const Vec2 onward = graph.at(graph.place_on(graph.main_route(), spawns_m[i])).tangent;
-    if (dot(onward, direction(table.map().spawns[i].pose.heading)) < 0) continue;
-    const double length_m = table.catalogue().chassis[table.world.cars[i].chassis].length_m;
+    if (dot(onward, direction(context.map().spawns[i].pose.heading)) < 0) continue;
+    const double length_m = context.catalogue().chassis[context.world.cars[i].chassis].length_m;
     behind_m = std::min(behind_m, spawns_m[i] - length_m / 2 - pulling_out_m);
   }
   const bool is_far = !std::isinf(behind_m) && (behind_m > near_the_line_m || !graph.loop);
@@ -32,27 +32,27 @@ double front_of_the_grid_m(const Table& table, std::span<const double> spawns_m)
   if (graph.loop) return front_m;
   // A stage has no road behind its start, so the last row stands there.
   double needed_m = 0;
-  for (const sim::Car& car : std::span(table.world.cars).subspan(spawns_m.size()))
-    needed_m += table.catalogue().chassis[car.chassis].length_m + gap_along_m;
+  for (const sim::Car& car : std::span(context.world.cars).subspan(spawns_m.size()))
+    needed_m += context.catalogue().chassis[car.chassis].length_m + gap_along_m;
   return std::max(front_m, std::min(needed_m, graph.length_m / 2));
 }
 
 }  // namespace
 
-std::vector<double> form_grid(const Table& table) {
-  const nav::CourseGraph& graph = table.atlas.course().graph();
+std::vector<double> form_grid(const MatchContext& context) {
+  const nav::CourseGraph& graph = context.atlas.course().graph();
   const nav::CourseRoute main = graph.main_route();
-  const std::span<const sim::Car> cars = table.world.cars;
+  const std::span<const sim::Car> cars = context.world.cars;
   const auto spawns =
-      std::span(table.map().spawns).first(std::min(cars.size(), table.map().spawns.size()));
+      std::span(context.map().spawns).first(std::min(cars.size(), context.map().spawns.size()));
   std::vector<Pose> poses;
-  std::vector<double> laps = table.atlas.course().grid_distances_m(spawns);
-  double front_m = front_of_the_grid_m(table, laps);
+  std::vector<double> laps = context.atlas.course().grid_distances_m(spawns);
+  double front_m = front_of_the_grid_m(context, laps);
   for (const content::Spawn& spawn : spawns) poses.push_back(spawn.pose);
   const double room_m = graph.loop ? graph.length_m : front_m + gap_along_m;
 
   for (std::size_t i = spawns.size(); i < cars.size(); ++i) {
-    const content::Chassis& chassis = table.catalogue().chassis[cars[i].chassis];
+    const content::Chassis& chassis = context.catalogue().chassis[cars[i].chassis];
     const double along_m = front_m - chassis.length_m / 2;
     const content::PathPoint row = graph.at(graph.place_on(main, along_m));
     const double half_road_m = (row.left_m + row.right_m) / 2;
@@ -71,7 +71,7 @@ std::vector<double> form_grid(const Table& table) {
     // A crowd closes up, two abreast, to fit within the lap.
     front_m -= std::min(chassis.length_m + (two_columns ? gap_along_m : pulling_out_m), share_m);
   }
-  place_cars(table, poses);
+  place_cars(context, poses);
   for (double& lap : laps) lap /= graph.length_m;
   return laps;
 }

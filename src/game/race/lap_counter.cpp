@@ -32,9 +32,9 @@ Vec2 as_drawn(const content::Map& map, Vec2 point, Vec2 near) {
 }
 
 /// Puts a car that is at `point` at this place, within half a lap of where it was.
-void move_to(const Table& table, const sim::Car& car, const nav::CoursePlace& place, Vec2 point,
-             Odometer& odometer, ai::Competitor& competitor) {
-  const nav::CourseGraph& graph = table.atlas.course().graph();
+void move_to(const MatchContext& context, const sim::Car& car, const nav::CoursePlace& place,
+             Vec2 point, Odometer& odometer, ai::Competitor& competitor) {
+  const nav::CourseGraph& graph = context.atlas.course().graph();
   competitor.on_course = place;
   competitor.distance_m = graph.distance_m(place);
   if (!graph.loop && competitor.distance_m > graph.length_m - 1) {
@@ -44,15 +44,17 @@ void move_to(const Table& table, const sim::Car& car, const nav::CoursePlace& pl
   odometer.laps +=
       graph.ahead_m(odometer.laps * graph.length_m, competitor.distance_m) / graph.length_m;
   if (std::ranges::count(competitor.route, place.link) > 0) return;
-  competitor.route = table.atlas.course().quickest_route(car.chassis, car.tyres, {&place.link, 1});
+  competitor.route =
+      context.atlas.course().quickest_route(car.chassis, car.tyres, {&place.link, 1});
 }
 
 /// One car through one turn.
 class Follower {
  public:
-  Follower(const Table& table, const sim::Car& car, Odometer& odometer, ai::Competitor& competitor)
-      : table_(table),
-        course_(table.atlas.course()),
+  Follower(const MatchContext& context, const sim::Car& car, Odometer& odometer,
+           ai::Competitor& competitor)
+      : table_(context),
+        course_(context.atlas.course()),
         graph_(course_.graph()),
         car_(car),
         odometer_(odometer),
@@ -186,7 +188,7 @@ class Follower {
     passing_.events.push_back(std::move(event));
   }
 
-  const Table& table_;
+  const MatchContext& table_;
   const nav::Course& course_;
   const nav::CourseGraph& graph_;
   const sim::Car& car_;
@@ -202,21 +204,21 @@ double laps_that_count(const nav::Course& course, const Odometer& odometer) {
   return odometer.missed ? 2 * next_laps(course, odometer) - odometer.laps : odometer.laps;
 }
 
-LapProgress follow(const Table& table, const sim::Car& car, const sim::Track& track,
+LapProgress follow(const MatchContext& context, const sim::Car& car, const sim::Track& track,
                    Odometer& odometer, ai::Competitor& competitor) {
-  return Follower(table, car, odometer, competitor).follow(track);
+  return Follower(context, car, odometer, competitor).follow(track);
 }
 
-void find_car(const Table& table, const sim::Car& car, double limit_laps, Odometer& odometer,
-              ai::Competitor& competitor) {
-  const nav::Course& course = table.atlas.course();
+void find_car(const MatchContext& context, const sim::Car& car, double limit_laps,
+              Odometer& odometer, ai::Competitor& competitor) {
+  const nav::Course& course = context.atlas.course();
   const nav::CourseGraph& graph = course.graph();
   const double expected_m = graph.wrapped(odometer.laps * graph.length_m);
-  const Vec2 point = as_drawn(table.map(), car.position(),
+  const Vec2 point = as_drawn(context.map(), car.position(),
                               graph.at(graph.place_on(graph.main_route(), expected_m)).position);
   odometer = {.laps = odometer.laps};
   competitor.route.clear();
-  move_to(table, car, course.locate(point, expected_m, direction(car.motion.pose.heading)).place,
+  move_to(context, car, course.locate(point, expected_m, direction(car.motion.pose.heading)).place,
           point, odometer, competitor);
 
   // A car that stands on a gate may be on either side of it.

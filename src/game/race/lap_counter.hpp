@@ -1,6 +1,6 @@
 #pragma once
 
-#include "table.hpp"
+#include "match_context.hpp"
 #include "wreckon/ai/racer.hpp"
 
 // Following a car round a course.
@@ -40,12 +40,12 @@ struct LapProgress {
 };
 
 /// Moves the odometer, and the competitor's place on the course, on by one turn.
-LapProgress follow(const Table& table, const sim::Car& car, const sim::Track& track,
+LapProgress follow(const MatchContext& context, const sim::Car& car, const sim::Track& track,
                    Odometer& odometer, ai::Competitor& competitor);
 
 /// Finds a car that has been put down, or whose course has changed, within half a lap of where the
 /// odometer has it. Checkpoints behind it count as passed, but only up to `limit_laps`.
-void find_car(const Table& table, const sim::Car& car, double limit_laps, Odometer& odometer,
-              ai::Competitor& competitor);
+void find_car(const MatchContext& context, const sim::Car& car, double limit_laps,
+              Odometer& odometer, ai::Competitor& competitor);
 
 }  // namespace wreckon::game::race

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "table.hpp"
+#include "match_context.hpp"
 #include "wreckon/ai/racer.hpp"
 
 // Keeping the road clear.
@@ -18,13 +18,13 @@ BOOST_DESCRIBE_STRUCT(Standstill, (), (at, turns, shunting, holding_up_turns))
 void note_standstill(const sim::Car& car, Standstill& standstill);
 
 /// Tells each competitor that has come to a stop which links it leaves no room on.
-void find_blockers(const Table& table, std::span<const Standstill> standstills,
+void find_blockers(const MatchContext& context, std::span<const Standstill> standstills,
                    std::span<ai::Competitor> field);
 
 /// Cars stay where they stop, unless they bring the race to a halt: a wreck that has kept a runner
 /// waiting for some turns is towed off the road, and so is a car that blocks it and does not move.
 /// After a stage's finish, each car is taken aside once it has stopped.
-void clear_blockages(const Table& table, std::span<Standstill> standstills,
+void clear_blockages(const MatchContext& context, std::span<Standstill> standstills,
                      std::span<ai::Competitor> field, sim::Outcome& outcome);
 
 }  // namespace wreckon::game::race

@@ -90,12 +90,12 @@ void Race::ready_weapons(const content::Catalogue& catalogue, sim::Car& car) {
   }
 }
 
-Race Race::open(const Table& table) {
-  Race opened{.laps = table.setup.laps, .stage = !table.atlas.course().graph().loop};
-  for (const double from_line : race::form_grid(table)) opened.cards.push_back({{from_line}});
-  for (sim::Car& car : table.world.cars) ready_weapons(table.catalogue(), car);
+Race Race::open(const MatchContext& context) {
+  Race opened{.laps = context.setup.laps, .stage = !context.atlas.course().graph().loop};
+  for (const double from_line : race::form_grid(context)) opened.cards.push_back({{from_line}});
+  for (sim::Car& car : context.world.cars) ready_weapons(context.catalogue(), car);
   opened.field.resize(opened.cards.size());
-  opened.adopt(table);
+  opened.adopt(context);
   return opened;
 }
 
@@ -103,44 +103,44 @@ sim::Move Race::drive(const ai::Situation& seen, ai::Navigator& navigator) {
   return ai::drive_race(seen, field, navigator);
 }
 
-void Race::settle(const Table& table, sim::Outcome& outcome) {
-  visits.settle(table, outcome, race::ammo_share);
+void Race::settle(const MatchContext& context, sim::Outcome& outcome) {
+  visits.settle(context, outcome, race::ammo_share);
   std::vector<sim::Event> finishes;
-  for (sim::Car& car : table.world.cars) {
+  for (sim::Car& car : context.world.cars) {
     RaceCard& card = cards[car.id - 1];
-    time_car(table, car, outcome);
-    race::note_headway(table.atlas.course().graph(), car, card, field[car.id - 1]);
+    time_car(context, car, outcome);
+    race::note_headway(context.atlas.course().graph(), car, card, field[car.id - 1]);
     race::note_standstill(car, standstills[car.id - 1]);
-    if (visits.is_waiting(table, car)) standstills[car.id - 1].holding_up_turns = 0;
+    if (visits.is_waiting(context, car)) standstills[car.id - 1].holding_up_turns = 0;
     // Its place is sure only once no other car can beat its time.
-    if (!card.finish_due || card.last_lap_ended_s > table.turn) continue;
+    if (!card.finish_due || card.last_lap_ended_s > context.turn) continue;
     card.finish_due = false;
     finishes.push_back({.type = sim::EventType::finish,
-                        .t = std::max(0.0, card.last_lap_ended_s - (table.turn - 1)),
+                        .t = std::max(0.0, card.last_lap_ended_s - (context.turn - 1)),
                         .car = car.id,
                         .seconds = card.last_lap_ended_s});
     if (car.active()) car.status = sim::Status::finished;
   }
-  race::find_blockers(table, standstills, field);
-  race::clear_blockages(table, standstills, field, outcome);
-  for (const sim::Car& car : table.world.cars) {
+  race::find_blockers(context, standstills, field);
+  race::clear_blockages(context, standstills, field, outcome);
+  for (const sim::Car& car : context.world.cars) {
     RaceCard& card = cards[car.id - 1];
     if (!car.active() && !has_finished(card) && !card.out_at_laps)
-      card.out_at_laps = race::laps_that_count(table.atlas.course(), card.odometer);
+      card.out_at_laps = race::laps_that_count(context.atlas.course(), card.odometer);
   }
-  rank(table);
+  rank(context);
   for (sim::Event& finish : finishes) {
     finish.number = field[*finish.car - 1].place;
     outcome.events.push_back(finish);
   }
 }
 
-void Race::time_car(const Table& table, const sim::Car& car, sim::Outcome& outcome) {
+void Race::time_car(const MatchContext& context, const sim::Car& car, sim::Outcome& outcome) {
   RaceCard& card = cards[car.id - 1];
   const sim::Track* track = outcome.track_of(car.id);
   race::LapProgress progress_made;
   if (track != nullptr)
-    progress_made = race::follow(table, car, *track, card.odometer, field[car.id - 1]);
+    progress_made = race::follow(context, car, *track, card.odometer, field[car.id - 1]);
   if (has_finished(card) || card.out_at_laps) return;
   for (sim::Event& event : progress_made.events) {
     card.penalties_s += event.seconds.value_or(0);
@@ -148,46 +148,46 @@ void Race::time_car(const Table& table, const sim::Car& car, sim::Outcome& outco
   }
   // A changed map may have put the line behind the car.
   if (card.odometer.checkpoints < (card.laps_done + 1) * checkpoints) return;
-  const double crossed_s = table.turn - 1 + progress_made.line_t.value_or(1);
+  const double crossed_s = context.turn - 1 + progress_made.line_t.value_or(1);
   const double ended_s = crossed_s + card.penalties_s;
   outcome.events.push_back(
       {.type = sim::EventType::lap,
-       .t = crossed_s - (table.turn - 1),  // rounded as its finish is, which must come after
+       .t = crossed_s - (context.turn - 1),  // rounded as its finish is, which must come after
        .car = car.id,
        .seconds = ended_s - std::exchange(card.last_lap_ended_s, ended_s),
        .number = ++card.laps_done});
   card.finish_due = has_finished(card);
 }
 
-void Race::adopt(const Table& table) { find_cars(table, false); }
+void Race::adopt(const MatchContext& context) { find_cars(context, false); }
 
-void Race::resume(const Table& table) {
-  if (course != table.atlas.course().fingerprint()) find_cars(table, true);
+void Race::resume(const MatchContext& context) {
+  if (course != context.atlas.course().fingerprint()) find_cars(context, true);
 }
 
-void Race::find_cars(const Table& table, bool same_map) {
-  const nav::Course& now = table.atlas.course();
+void Race::find_cars(const MatchContext& context, bool same_map) {
+  const nav::Course& now = context.atlas.course();
   course = now.fingerprint();
   checkpoints = static_cast<int>(now.checkpoints().size());
   standstills.assign(cards.size(), {});
-  for (const sim::Car& car : table.world.cars) {
+  for (const sim::Car& car : context.world.cars) {
     RaceCard& card = cards[car.id - 1];
     ai::Competitor& competitor = field[car.id - 1];
     // A car that has cut across is not let off by it.
     const double limit_laps = card.odometer.missed ? card.counted_laps
                               : same_map           ? card.odometer.laps + 1 / now.graph().length_m
                                                    : infinity;
-    race::find_car(table, car, limit_laps, card.odometer, competitor);
+    race::find_car(context, car, limit_laps, card.odometer, competitor);
     card.furthest_laps = card.odometer.laps;
     competitor.blocks.clear();
     competitor.plan = {};
   }
-  rank(table);
+  rank(context);
 }
 
 /// Finishers by time, then runners by distance, then those that are out by how far they got.
-void Race::rank(const Table& table) {
-  const nav::Course& track = table.atlas.course();
+void Race::rank(const MatchContext& context) {
+  const nav::Course& track = context.atlas.course();
   const double lap_m = track.graph().length_m;
   for (std::size_t i = 0; i < cards.size(); ++i) {
     RaceCard& card = cards[i];
@@ -226,8 +226,8 @@ Standing Race::standing(CarId car) const {
 
 Progress Race::progress() const { return {.laps = laps}; }
 
-std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const {
-  const bool running = std::ranges::any_of(table.world.cars, &sim::Car::active) ||
+std::optional<Result> Race::verdict(const MatchContext& context, bool out_of_turns) const {
+  const bool running = std::ranges::any_of(context.world.cars, &sim::Car::active) ||
                        std::ranges::any_of(cards, &RaceCard::finish_due);
   const RaceCard& leader =
       cards[std::ranges::find(field, 1, &ai::Competitor::place) - field.begin()];
@@ -235,10 +235,11 @@ std::optional<Result> Race::verdict(const Table& table, bool out_of_turns) const
   constexpr double least_grace_s = 300;
   const bool grace_is_over =
       has_finished(leader) &&
-      table.turn > leader.last_lap_ended_s + std::max(leader.last_lap_ended_s, least_grace_s);
+      context.turn > leader.last_lap_ended_s + std::max(leader.last_lap_ended_s, least_grace_s);
   if (running && !out_of_turns && !grace_is_over) return std::nullopt;
   Result result{.places = std::vector<CarId>(field.size())};
-  for (const sim::Car& car : table.world.cars) result.places[field[car.id - 1].place - 1] = car.id;
+  for (const sim::Car& car : context.world.cars)
+    result.places[field[car.id - 1].place - 1] = car.id;
   const bool all_out = leader.out_at_laps.has_value();
   result.reason = running && !grace_is_over ? "turn_limit" : all_out ? "draw" : "finished";
   if (!all_out) result.winners = {result.places.front()};

@@ -39,25 +39,25 @@ struct Race {
   /// A race of laps cannot become a stage, nor a stage a race of laps.
   std::optional<std::string> objection_to_change(const nav::Atlas& atlas, const Setup& setup) const;
   static Setup complete(const nav::Atlas& atlas, Setup setup);
-  static Race open(const Table& table);
+  static Race open(const MatchContext& context);
   /// Gives a new car's weapons their race load, and keeps them cold until the field has spread out.
   static void ready_weapons(const content::Catalogue& catalogue, sim::Car& car);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
-  void settle(const Table& table, sim::Outcome& outcome);
-  void adopt(const Table& table);
+  void settle(const MatchContext& context, sim::Outcome& outcome);
+  void adopt(const MatchContext& context);
   /// Finds the cars again if the race was stored by a release that derives another course.
-  void resume(const Table& table);
+  void resume(const MatchContext& context);
 
   Standing standing(CarId car) const;
   Progress progress() const;
-  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+  std::optional<Result> verdict(const MatchContext& context, bool out_of_turns) const;
 
  private:
   bool has_finished(const RaceCard& card) const { return card.laps_done >= laps; }
-  void find_cars(const Table& table, bool same_map);
-  void time_car(const Table& table, const sim::Car& car, sim::Outcome& outcome);
-  void rank(const Table& table);
+  void find_cars(const MatchContext& context, bool same_map);
+  void time_car(const MatchContext& context, const sim::Car& car, sim::Outcome& outcome);
+  void rank(const MatchContext& context);
 };
 BOOST_DESCRIBE_STRUCT(Race, (),
                       (laps, stage, course, checkpoints, cards, field, standstills, visits))

@@ -5,7 +5,7 @@
 
 namespace wreckon::game::race {
 
-double penalty_for(const Table& table, const sim::Car& car, const nav::CourseRoute& route,
+double penalty_for(const MatchContext& context, const sim::Car& car, const nav::CourseRoute& route,
                    const Excursion& excursion, double to_laps) {
   // A cut also lets a car go faster before and after it, so it is charged well over what it saved.
   constexpr double least_penalty_s = 2;
@@ -13,7 +13,7 @@ double penalty_for(const Table& table, const sim::Car& car, const nav::CourseRou
   // What the measuring itself may be out by.
   constexpr double tolerance_m = 0.3;
   constexpr double tolerance_share = 0.02;
-  const nav::Course& course = table.atlas.course();
+  const nav::Course& course = context.atlas.course();
   const double lap_m = course.graph().length_m;
   if (to_laps <= excursion.from_laps || excursion.top_speed == 0) return 0;
   const auto lines = course.lines(route);

@@ -57,7 +57,7 @@ void add_winners(const Session& session, lua_State* lua, int index, std::vector<
   if (script::handle_at(lua, index)) return winners.push_back(given.car().id);
   const TeamId team = given.team();
   script::charge(lua, session.car_count());
-  for (const sim::Car& car : session.table.world.cars) {
+  for (const sim::Car& car : session.context.world.cars) {
     if (car.team == team) winners.push_back(car.id);
   }
 }
@@ -110,7 +110,7 @@ int emit(lua_State* lua, Session& session) {
 // ---- Cars
 
 void drop_all(Session& session, const sim::Car& car) {
-  for (sim::Object& object : session.table.world.objects) {
+  for (sim::Object& object : session.context.world.objects) {
     if (object.carrier == car.id) object.carrier.reset();
   }
 }
@@ -119,14 +119,14 @@ void drop_all(Session& session, const sim::Car& car) {
 Pose pose_at(const Session& session, const Argument& place, const Argument& heading) {
   constexpr double largest_heading = 1000;
   const Vec2 position = place.place().position;
-  const double inward = heading_of(session.table.map().extent.centre() - position);
+  const double inward = heading_of(session.context.map().extent.centre() - position);
   return {position, wrap_angle(heading.number_or(inward, -largest_heading, largest_heading))};
 }
 
 std::optional<Pose> find_room(lua_State* lua, const Session& session, const sim::Car& car,
                               const Pose& wanted) {
   script::charge(lua, steps_to_find_room);
-  return free_pose_near(session.table, car, wanted);
+  return free_pose_near(session.context, car, wanted);
 }
 
 int respawn(lua_State* lua, Session& session) {
@@ -134,7 +134,7 @@ int respawn(lua_State* lua, Session& session) {
   ScriptedCar& record = session.mode.cars[car.id - 1];
   const Argument place(lua, 3, "the place");
   const Pose wanted = place ? pose_at(session, place, {lua, 4, "the heading"}) : record.start;
-  const bool has_resigned = std::ranges::count(session.table.resigned, car.id) > 0;
+  const bool has_resigned = std::ranges::count(session.context.resigned, car.id) > 0;
   const auto pose = has_resigned ? std::nullopt : find_room(lua, session, car, wanted);
   lua_pushboolean(lua, static_cast<int>(pose.has_value()));
   if (!pose) return 1;
@@ -143,8 +143,8 @@ int respawn(lua_State* lua, Session& session) {
   if (session.callback != script::Callback::start) {
     tell(lua, session,
          {.type = sim::EventType::spawn, .car = car.id, .at = pose->position, .reason = "respawn"});
-    sim::repair(session.table.catalogue(), car, 1);
-    sim::rearm(session.table.catalogue(), car, 1);
+    sim::repair(session.context.catalogue(), car, 1);
+    sim::rearm(session.context.catalogue(), car, 1);
   } else {
     record.start = *pose;
   }
@@ -157,9 +157,9 @@ int respawn(lua_State* lua, Session& session) {
 int spawn(lua_State* lua, Session& session) {
   static const std::vector<std::string> keys{"at",      "heading", "team",   "driver",
                                              "chassis", "tyres",   "weapons"};
-  const Table& table = session.table;
+  const MatchContext& context = session.context;
   const Fields fields(lua, 2, "the new car", keys);
-  if (session.car_count() >= *table.setup.cars + most_added_cars)
+  if (session.car_count() >= *context.setup.cars + most_added_cars)
     fail(lua, fmt::format("a script may add at most {} cars; respawn the wrecks", most_added_cars));
   content::Json wish = content::Json::object();
   for (const std::string& key : std::span(keys).subspan(2)) {
@@ -170,17 +170,17 @@ int spawn(lua_State* lua, Session& session) {
       value.kind = content::Json::Kind::array;
   }
   const content::Entry entry = read_as_json(std::move(wish), "car", content::read_entry);
-  sim::Car car = teamless_car(table.catalogue(), table.setup, entry);
+  sim::Car car = teamless_car(context.catalogue(), context.setup, entry);
   const Argument at = fields["at"];
   const auto pose = find_room(lua, session, car, pose_at(session, at, fields["heading"]));
   if (!pose) return 0;
   tell(lua, session,
-       {.type = sim::EventType::spawn, .car = table.world.last_car_id + 1, .at = pose->position});
+       {.type = sim::EventType::spawn, .car = context.world.last_car_id + 1, .at = pose->position});
   car.motion = {.pose = *pose};
-  car.team = entry.team ? team_named(table, *entry.team)
-                        : static_cast<TeamId>(table.team_names.size()) + 1;
-  script::push_handle(lua, {HandleKind::car, table.world.add(std::move(car)).id});
-  session.mode.enrol(table);
+  car.team = entry.team ? team_named(context, *entry.team)
+                        : static_cast<TeamId>(context.team_names.size()) + 1;
+  script::push_handle(lua, {HandleKind::car, context.world.add(std::move(car)).id});
+  session.mode.enrol(context);
   for (const char* list : {"cars", "teams", "scores"}) forget_list(lua, list);
   return 1;
 }
@@ -188,14 +188,14 @@ int spawn(lua_State* lua, Session& session) {
 int repair(lua_State* lua, Session& session) {
   sim::Car& car = Argument(lua, 2, "the car").car();
   const double share = Argument(lua, 3, "the share").number_or(1, 0, 1);
-  if (car.active()) sim::repair(session.table.catalogue(), car, share);
+  if (car.active()) sim::repair(session.context.catalogue(), car, share);
   return 0;
 }
 
 int rearm(lua_State* lua, Session& session) {
   sim::Car& car = Argument(lua, 2, "the car").car();
   const double share = Argument(lua, 3, "the share").number_or(1, 0, 1);
-  if (car.active()) sim::rearm(session.table.catalogue(), car, share);
+  if (car.active()) sim::rearm(session.context.catalogue(), car, share);
   return 0;
 }
 
@@ -210,9 +210,9 @@ int damage(lua_State* lua, Session& session) {
   constexpr double most_points = 1e6;
   sim::Car& car = Argument(lua, 2, "the car").car();
   const double points = Argument(lua, 3, "the points").number(0, most_points);
-  if (!car.active() || !session.table.rules.damage) return 0;
+  if (!car.active() || !session.context.rules.damage) return 0;
   for (std::size_t side = 0; side < count_of<content::Side>; ++side)
-    sim::take_damage(session.table.catalogue(), car, static_cast<content::Side>(side),
+    sim::take_damage(session.context.catalogue(), car, static_cast<content::Side>(side),
                      points / count_of<content::Side>);
   if (sim::beyond_repair(car)) put_out(lua, session, car);
   return 0;
@@ -230,8 +230,8 @@ int place(lua_State* lua, Session& session) {
   constexpr double steps_to_place = 100;
   static const std::vector<std::string> keys{"kind",       "at",      "radius", "team", "turns",
                                              "single_use", "effects", "weapon", "owner"};
-  const content::Catalogue& catalogue = session.table.catalogue();
-  sim::World& world = session.table.world;
+  const content::Catalogue& catalogue = session.context.catalogue();
+  sim::World& world = session.context.world;
   const Fields fields(lua, 2, "the new object", keys);
   script::charge(lua, steps_to_place);
   // The rest is for what the cars drop.
@@ -286,7 +286,7 @@ int drop(lua_State* lua, Session& /*session*/) {
 int remove(lua_State* lua, Session& session) {
   const sim::Object* const object = Argument(lua, 2, "the object").object();
   if (object == nullptr) return 0;
-  auto& objects = session.table.world.objects;
+  auto& objects = session.context.world.objects;
   script::charge(lua, objects.size());
   session.gone.push_back(*object);
   objects.erase(objects.begin() + (object - objects.data()));

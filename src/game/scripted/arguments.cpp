@@ -28,7 +28,7 @@ std::optional<double> coordinate_in(lua_State* lua, int table, const char* key, 
 }  // namespace
 
 const sim::Object* known_object(const Session& session, ObjectId id) {
-  if (const sim::Object* object = session.table.world.find_object(id)) return object;
+  if (const sim::Object* object = session.context.world.find_object(id)) return object;
   const auto gone = std::ranges::find(session.gone, id, &sim::Object::id);
   return gone != session.gone.end() ? &*gone : nullptr;
 }
@@ -70,7 +70,7 @@ std::string Argument::word() const {
 
 sim::Car& Argument::car() const {
   const auto id = id_at(lua_, index_, HandleKind::car);
-  sim::Car* const found = id ? Session::of(lua_).table.world.find(*id) : nullptr;
+  sim::Car* const found = id ? Session::of(lua_).context.world.find(*id) : nullptr;
   if (found == nullptr) refuse("a car");
   return *found;
 }
@@ -78,13 +78,13 @@ sim::Car& Argument::car() const {
 sim::Object* Argument::object() const {
   const auto id = id_at(lua_, index_, HandleKind::object);
   if (!id) refuse("an object");
-  return Session::of(lua_).table.world.find_object(*id);
+  return Session::of(lua_).context.world.find_object(*id);
 }
 
 TeamId Argument::team() const {
   if (script::handle_at(lua_, index_)) return car().team;
   if (lua_isstring(lua_, index_) == 0) refuse("a team's name");
-  const std::vector<std::string>& names = Session::of(lua_).table.team_names;
+  const std::vector<std::string>& names = Session::of(lua_).context.team_names;
   const std::string_view name = script::text_at(lua_, index_);
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) fail(lua_, content::unknown_name("team", name, names));
@@ -93,7 +93,7 @@ TeamId Argument::team() const {
 }
 
 const content::Zone* Argument::zone_if_any() const {
-  const content::Map& map = Session::of(lua_).table.map();
+  const content::Map& map = Session::of(lua_).context.map();
   if (lua_istable(lua_, index_)) {
     const bool is_named = lua_getfield(lua_, index_, "name") == LUA_TSTRING;
     const content::Zone* zone = is_named ? map.zone_named(script::text_at(lua_, -1)) : nullptr;
@@ -121,7 +121,7 @@ std::optional<Vec2> Argument::point_if_any() const {
   const auto x = coordinate_in(lua_, index_, "x", 1);
   const auto y = coordinate_in(lua_, index_, "y", 2);
   if (!x || !y) return std::nullopt;
-  const content::Map& map = Session::of(lua_).table.map();
+  const content::Map& map = Session::of(lua_).context.map();
   // Cars may go far on a map that repeats, though no faster than this in the most turns.
   const double reach_m = map.terrain.parts().repeat ? 200.0 * most_turns : farthest_m;
   if (!contains(map.extent.grown(reach_m), {*x, *y}))
@@ -141,7 +141,7 @@ Place Argument::place(std::optional<Vec2> near) const {
   if (id_at(lua_, index_, HandleKind::car)) return {.position = car().position(), .car = car().id};
   if (const content::Zone* found = zone_if_any()) {
     const Vec2 shift =
-        session.table.map().terrain.shift_toward(found->centre, near.value_or(found->centre));
+        session.context.map().terrain.shift_toward(found->centre, near.value_or(found->centre));
     return {.position = found->centre + shift, .radius_m = found->radius_m, .zone = found};
   }
   if (const auto point = point_if_any()) return {*point};

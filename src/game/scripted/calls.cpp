@@ -12,7 +12,7 @@ using script::Callback;
 /// `call` finds `match` at index 1.
 template <class Call>
 void run_session(Session& session, Call call) {
-  const script::Script& script = *session.table.atlas.script();
+  const script::Script& script = *session.context.atlas.script();
   if (session.mode.ending || !script.manifest().has[session.callback]) return;
   const auto fault = script.run(session, [&](lua_State* lua) {
     push_match(lua);
@@ -58,8 +58,8 @@ std::optional<ai::Goal> goal_at(lua_State* lua, int index, const sim::Car& drive
 
 }  // namespace
 
-void call_between_turns(const Table& table, Scripted& mode, Callback callback) {
-  Session session(table, mode, callback);
+void call_between_turns(const MatchContext& context, Scripted& mode, Callback callback) {
+  Session session(context, mode, callback);
   run_session(session, [&](lua_State* lua) {
     push_call(lua, callback);
     lua_call(lua, 1, 0);
@@ -70,8 +70,8 @@ void call_between_turns(const Table& table, Scripted& mode, Callback callback) {
   }
 }
 
-void call_turn(const Table& table, Scripted& mode, sim::Outcome& outcome) {
-  Session session(table, mode, Callback::turn);
+void call_turn(const MatchContext& context, Scripted& mode, sim::Outcome& outcome) {
+  Session session(context, mode, Callback::turn);
   session.played = &outcome;
   session.gone = outcome.used_up;
   run_session(session, [&](lua_State* lua) {
@@ -87,17 +87,17 @@ void call_turn(const Table& table, Scripted& mode, sim::Outcome& outcome) {
   std::ranges::move(session.told, std::back_inserter(outcome.events));
 }
 
-std::vector<std::optional<ai::Goal>> call_goal(const Table& table, Scripted& mode,
+std::vector<std::optional<ai::Goal>> call_goal(const MatchContext& context, Scripted& mode,
                                                std::span<const CarId> cars) {
   std::vector<std::optional<ai::Goal>> goals(cars.size());
-  Session session(table, mode, Callback::goal);
+  Session session(context, mode, Callback::goal);
   run_session(session, [&](lua_State* lua) {
     for (std::size_t i = 0; i < cars.size(); ++i, lua_settop(lua, 1)) {
-      session.dice = Dice(table.seed, table.turn, cars[i], "goal");
+      session.dice = Dice(context.seed, context.turn, cars[i], "goal");
       push_call(lua, Callback::goal);
       script::push_handle(lua, {HandleKind::car, cars[i]});
       lua_call(lua, 2, 1);
-      goals[i] = goal_at(lua, 2, *table.world.find(cars[i]));
+      goals[i] = goal_at(lua, 2, *context.world.find(cars[i]));
     }
   });
   return goals;

@@ -7,10 +7,10 @@
 namespace wreckon::game::scripted {
 
 /// For `start` and `reload`.
-void call_between_turns(const Table& table, Scripted& mode, script::Callback callback);
-void call_turn(const Table& table, Scripted& mode, sim::Outcome& outcome);
+void call_between_turns(const MatchContext& context, Scripted& mode, script::Callback callback);
+void call_turn(const MatchContext& context, Scripted& mode, sim::Outcome& outcome);
 /// One for each of the cars, or none at all.
-std::vector<std::optional<ai::Goal>> call_goal(const Table& table, Scripted& mode,
+std::vector<std::optional<ai::Goal>> call_goal(const MatchContext& context, Scripted& mode,
                                                std::span<const CarId> cars);
 
 }  // namespace wreckon::game::scripted

@@ -19,16 +19,16 @@ void push_handles(lua_State* lua, HandleKind kind, const Things& things) {
 }
 
 void push_cars(lua_State* lua, const Session& session) {
-  push_handles(lua, HandleKind::car, session.table.world.cars);
+  push_handles(lua, HandleKind::car, session.context.world.cars);
 }
 void push_objects(lua_State* lua, const Session& session) {
-  push_handles(lua, HandleKind::object, session.table.world.objects);
+  push_handles(lua, HandleKind::object, session.context.world.objects);
 }
 
 void push_teams(lua_State* lua, const Session& session) {
   lua_newtable(lua);
   lua_Integer count = 0;
-  for (const TeamId team : teams_in(session.table.world)) {
+  for (const TeamId team : teams_in(session.context.world)) {
     push_team(lua, team);
     lua_rawseti(lua, -2, ++count);
   }
@@ -37,7 +37,7 @@ void push_teams(lua_State* lua, const Session& session) {
 
 void push_scores(lua_State* lua, const Session& session) {
   lua_newtable(lua);
-  for (const TeamId team : teams_in(session.table.world)) {
+  for (const TeamId team : teams_in(session.context.world)) {
     push_team(lua, team);
     script::push_number(lua, session.mode.scores[team - 1]);
     lua_rawset(lua, -3);
@@ -64,7 +64,7 @@ void push_json(lua_State* lua, const content::Json& json) {
 void push_zones(lua_State* lua, const Session& session) {
   constexpr double steps_per_zone = 10;
   lua_newtable(lua);
-  for (const content::Zone& zone : session.table.map().zones) {
+  for (const content::Zone& zone : session.context.map().zones) {
     script::charge(lua, steps_per_zone + zone.meta.size());
     script::push_text(lua, zone.name);
     push_point(lua, zone.centre);
@@ -81,9 +81,9 @@ void push_zones(lua_State* lua, const Session& session) {
 
 /// A new version of the script may not take what the creator gave, and then has its default.
 void push_options(lua_State* lua, const Session& session) {
-  const auto& given = session.table.setup.options;
+  const auto& given = session.context.setup.options;
   lua_newtable(lua);
-  for (const script::OptionRule& rule : session.table.atlas.script()->manifest().options) {
+  for (const script::OptionRule& rule : session.context.atlas.script()->manifest().options) {
     const auto own = std::ranges::find(given, rule.usual.name, &script::Option::name);
     const auto& value =
         own != given.end() && rule.allows(own->value) ? own->value : rule.usual.value;
@@ -108,11 +108,11 @@ constexpr auto match_entries = std::to_array<MatchEntry>({
     {"zones", push_zones},
     {"options", push_options},
     {"turn",
-     [](lua_State* lua, const Session& session) { lua_pushinteger(lua, session.table.turn); }},
+     [](lua_State* lua, const Session& session) { lua_pushinteger(lua, session.context.turn); }},
     {"turns", [](lua_State* lua,
-                 const Session& session) { lua_pushinteger(lua, *session.table.setup.turns); }},
+                 const Session& session) { lua_pushinteger(lua, *session.context.setup.turns); }},
     {"map", [](lua_State* lua,
-               const Session& session) { script::push_text(lua, session.table.map().name); }},
+               const Session& session) { script::push_text(lua, session.context.map().name); }},
 });
 
 /// Its upvalues are the method, whether that changes the match, and `match` itself.

@@ -43,12 +43,12 @@ std::optional<Handle> handle_of(HandleKind kind, std::optional<std::uint32_t> id
 std::optional<std::string_view> weapon_name(const Session& session,
                                             std::optional<content::Index> weapon) {
   if (!weapon) return std::nullopt;
-  return session.table.catalogue().weapons[*weapon].name;
+  return session.context.catalogue().weapons[*weapon].name;
 }
 
 std::optional<std::string_view> team_name(const Session& session, std::optional<TeamId> team) {
   if (!team) return std::nullopt;
-  return session.table.team_names[*team - 1];
+  return session.context.team_names[*team - 1];
 }
 
 namespace of_car {
@@ -61,16 +61,16 @@ double y(const Car& car) { return car.position().y; }
 double heading(const Car& car) { return car.motion.pose.heading; }
 auto team(const Session& session, const Car& car) { return team_name(session, car.team); }
 double condition(const Session& session, const Car& car) {
-  return sim::condition(session.table.catalogue(), car);
+  return sim::condition(session.context.catalogue(), car);
 }
 int out_turns(const Session& session, const Car& car) {
   return session.mode.cars[car.id - 1].out_turns;
 }
 std::string_view chassis(const Session& session, const Car& car) {
-  return session.table.catalogue().chassis[car.chassis].name;
+  return session.context.catalogue().chassis[car.chassis].name;
 }
 std::string_view driver(const Session& session, const Car& car) {
-  return session.table.catalogue().drivers[car.driver].name;
+  return session.context.catalogue().drivers[car.driver].name;
 }
 
 /// The share of a full load that its guns have left.
@@ -78,7 +78,7 @@ double ammo(const Session& session, const Car& car) {
   double shares = 0;
   int guns = 0;
   for (const sim::MountedWeapon& mounted : car.weapons) {
-    const content::Weapon& weapon = session.table.catalogue().weapons[mounted.weapon];
+    const content::Weapon& weapon = session.context.catalogue().weapons[mounted.weapon];
     if (weapon.delivery != content::Delivery::aimed || weapon.ammo == 0) continue;
     shares += static_cast<double>(mounted.ammo) / weapon.ammo;
     ++guns;
@@ -87,13 +87,13 @@ double ammo(const Session& session, const Car& car) {
 }
 
 std::optional<Handle> carrying(const Session& session, const Car& car) {
-  const auto& objects = session.table.world.objects;
+  const auto& objects = session.context.world.objects;
   const auto found = std::ranges::find(objects, std::optional(car.id), &sim::Object::carrier);
   return found != objects.end() ? handle_of(HandleKind::object, found->id) : std::nullopt;
 }
 
 bool seated(const Session& session, const Car& car) {
-  return std::ranges::any_of(session.table.seats, [&](const Seat& seat) {
+  return std::ranges::any_of(session.context.seats, [&](const Seat& seat) {
     return !seat.given_to_ai && std::ranges::count(seat.cars, car.id) > 0;
   });
 }
@@ -130,7 +130,7 @@ auto weapon(const Session& session, const Object& object) {
   return weapon_name(session, object.weapon);
 }
 bool exists(const Session& session, const Object& object) {
-  return session.table.world.find_object(object.id) != nullptr;
+  return session.context.world.find_object(object.id) != nullptr;
 }
 
 constexpr auto members = std::to_array<Member<Object>>({
@@ -205,9 +205,10 @@ std::vector<std::string> Session::member_names(HandleKind kind) const {
 bool Session::push_member(lua_State* lua, Handle handle, std::string_view name) {
   // Some members are found by a search of the objects or the seats.
   constexpr double searched_per_step = 16;
-  script::charge(lua, 2 + (table.world.objects.size() + table.seats.size()) / searched_per_step);
+  script::charge(lua,
+                 2 + (context.world.objects.size() + context.seats.size()) / searched_per_step);
   if (handle.kind == HandleKind::car)
-    return push_named(lua, *this, of_car::members, std::as_const(table.world).find(handle.id),
+    return push_named(lua, *this, of_car::members, std::as_const(context.world).find(handle.id),
                       name);
   if (handle.kind == HandleKind::event)
     return push_named(lua, *this, of_event::members, &played->events[handle.id - 1], name);

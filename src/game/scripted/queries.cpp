@@ -22,13 +22,13 @@ int inside(lua_State* lua, Session& session) {
   const Vec2 point = Argument(lua, 2, "the place").place().position;
   const content::Zone& zone = zone_argument(lua);
   return answer(lua,
-                zone.holds(point - session.table.map().terrain.shift_toward(zone.centre, point)));
+                zone.holds(point - session.context.map().terrain.shift_toward(zone.centre, point)));
 }
 
 int crossed(lua_State* lua, Session& session) {
   const sim::Car& car = Argument(lua, 2, "the car").car();
   const content::Zone& zone = zone_argument(lua, sim::slices_per_turn);
-  const Vec2 shift = session.table.map().terrain.shift_toward(zone.centre, car.position());
+  const Vec2 shift = session.context.map().terrain.shift_toward(zone.centre, car.position());
   const sim::Track* track = session.played != nullptr ? session.played->track_of(car.id) : nullptr;
   if (track == nullptr) return answer(lua, zone.holds(car.position() - shift));
   Vec2 from = track->start.position - shift;
@@ -54,10 +54,10 @@ int clear(lua_State* lua, Session& session) {
   constexpr double least_steps = 50;
   const Segment line = line_between_arguments(lua);
   // A long line on a repeating map looks at every tile in its bounds.
-  const auto& tile = session.table.map().terrain.parts().repeat;
+  const auto& tile = session.context.map().terrain.parts().repeat;
   const double tiles = tile ? square(distance(line.a, line.b) / std::min(tile->x, tile->y)) : 0;
   script::charge(lua, least_steps * (1 + tiles));
-  return answer(lua, session.table.map().terrain.clear_between(line.a, line.b));
+  return answer(lua, session.context.map().terrain.clear_between(line.a, line.b));
 }
 
 int nearest(lua_State* lua, Session& /*session*/) {

@@ -28,23 +28,24 @@ struct Scripted {
 
   static std::optional<std::string> objection_to(const nav::Atlas& atlas);
   static Setup complete(const nav::Atlas& atlas, Setup setup);
-  static Scripted open(const Table& table);
+  static Scripted open(const MatchContext& context);
 
-  std::optional<std::string> begin(const Table& table);
-  std::vector<std::optional<ai::Goal>> goals_for(const Table& table, std::span<const CarId> driven);
+  std::optional<std::string> begin(const MatchContext& context);
+  std::vector<std::optional<ai::Goal>> goals_for(const MatchContext& context,
+                                                 std::span<const CarId> driven);
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
-  void settle(const Table& table, sim::Outcome& outcome);
-  void adopt(const Table& table);
+  void settle(const MatchContext& context, sim::Outcome& outcome);
+  void adopt(const MatchContext& context);
 
   Standing standing(CarId car) const;
   Progress progress() const;
-  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+  std::optional<Result> verdict(const MatchContext& context, bool out_of_turns) const;
 
   /// Makes room for any new car or team.
-  void enrol(const Table& table);
+  void enrol(const MatchContext& context);
 
  private:
-  void rank(const Table& table);
+  void rank(const MatchContext& context);
 };
 BOOST_DESCRIBE_STRUCT(Scripted, (), (memory, scores, cars, text, untold, ending, visits))
 

@@ -12,20 +12,20 @@ using script::HandleKind;
 
 /// The match, as one run of its script sees it.
 struct Session final : script::Host {
-  Session(const Table& of_match, Scripted& of_mode, script::Callback called)
-      : table(of_match),
+  Session(const MatchContext& of_match, Scripted& of_mode, script::Callback called)
+      : context(of_match),
         mode(of_mode),
         callback(called),
-        dice(table.seed, table.turn, 0, name_of(called)) {}
+        dice(context.seed, context.turn, 0, name_of(called)) {}
 
   static Session& of(lua_State* lua) { return static_cast<Session&>(script::host_of(lua)); }
 
-  std::size_t car_count() const override { return table.world.cars.size(); }
+  std::size_t car_count() const override { return context.world.cars.size(); }
   std::uint64_t roll_dice() override { return dice.next(); }
   std::vector<std::string> member_names(HandleKind kind) const override;
   bool push_member(lua_State* lua, Handle handle, std::string_view name) override;
 
-  const Table& table;
+  const MatchContext& context;
   Scripted& mode;
   script::Callback callback;
   Dice dice;

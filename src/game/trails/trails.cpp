@@ -20,35 +20,35 @@ Setup Trails::complete(const nav::Atlas& atlas, Setup setup) {
   return setup;
 }
 
-Trails Trails::open(const Table& table) {
+Trails Trails::open(const MatchContext& context) {
   constexpr double slowest = 7;
   constexpr double fastest = 11;
-  table.rules = {.damage = false, .min_speed = slowest, .max_speed = fastest};
-  place_fighters(table);
-  for (sim::Car& car : table.world.cars) {
+  context.rules = {.damage = false, .min_speed = slowest, .max_speed = fastest};
+  place_fighters(context);
+  for (sim::Car& car : context.world.cars) {
     car.motion.velocity = direction(car.motion.pose.heading) * slowest;
   }
-  return {.plans = std::vector<std::vector<sim::Move>>(table.world.cars.size())};
+  return {.plans = std::vector<std::vector<sim::Move>>(context.world.cars.size())};
 }
 
 sim::Move Trails::drive(const ai::Situation& seen, ai::Navigator& /*navigator*/) {
   return ai::drive_in_trails(seen, plans[seen.self.id - 1]);
 }
 
-void Trails::settle(const Table& table, sim::Outcome& outcome) {
-  sim::lay_trails(table.setting(), table.world, outcome);
-  visits.settle(table, outcome);
-  survival.settle(table);
+void Trails::settle(const MatchContext& context, sim::Outcome& outcome) {
+  sim::lay_trails(context.setting(), context.world, outcome);
+  visits.settle(context, outcome);
+  survival.settle(context);
 }
 
-void Trails::adopt(const Table& /*table*/) {}
+void Trails::adopt(const MatchContext& /*context*/) {}
 
 Standing Trails::standing(CarId car) const { return survival.standing(car); }
 
 Progress Trails::progress() const { return {}; }
 
-std::optional<Result> Trails::verdict(const Table& table, bool out_of_turns) const {
-  return survival.verdict(table, out_of_turns);
+std::optional<Result> Trails::verdict(const MatchContext& context, bool out_of_turns) const {
+  return survival.verdict(context, out_of_turns);
 }
 
 }  // namespace wreckon::game

@@ -13,15 +13,15 @@ struct Trails {
 
   static std::optional<std::string> objection_to(const nav::Atlas& atlas);
   static Setup complete(const nav::Atlas& atlas, Setup setup);
-  static Trails open(const Table& table);
+  static Trails open(const MatchContext& context);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
-  void settle(const Table& table, sim::Outcome& outcome);
-  void adopt(const Table& table);
+  void settle(const MatchContext& context, sim::Outcome& outcome);
+  void adopt(const MatchContext& context);
 
   Standing standing(CarId car) const;
   Progress progress() const;
-  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+  std::optional<Result> verdict(const MatchContext& context, bool out_of_turns) const;
 };
 BOOST_DESCRIBE_STRUCT(Trails, (), (survival, plans, visits))
 

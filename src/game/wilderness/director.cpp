@@ -28,9 +28,9 @@ constexpr int longest_ebb_turns = 60;
 constexpr double bold_share = 0.5;
 
 /// The default waves are of the catalogue's lightest cars and worst drivers.
-content::Waves waves_of(const Table& table, const Population& population) {
-  if (table.map().wilderness.waves) return *table.map().wilderness.waves;
-  const content::Catalogue& catalogue = table.catalogue();
+content::Waves waves_of(const MatchContext& context, const Population& population) {
+  if (context.map().wilderness.waves) return *context.map().wilderness.waves;
+  const content::Catalogue& catalogue = context.catalogue();
   content::Waves waves{.first_size = static_cast<int>(population.travellers + 1) / 2,
                        .peak = usual_peak};
   waves.entry.loadout.chassis =
@@ -60,60 +60,60 @@ struct Pressure {
   bool attacked = false;    ///< by a gang that was not sent
 };
 
-Pressure pressure_on_travellers(const Table& table, const Population& population) {
+Pressure pressure_on_travellers(const MatchContext& context, const Population& population) {
   Pressure pressure;
-  for (const sim::Car& car : population.travellers_in(table)) {
+  for (const sim::Car& car : population.travellers_in(context)) {
     if (!car.drivable()) continue;
-    pressure.condition += sim::condition(table.catalogue(), car) / population.travellers;
+    pressure.condition += sim::condition(context.catalogue(), car) / population.travellers;
     if (!car.active()) continue;
     pressure.travellers.push_back(&car);
     pressure.weakest_side =
-        std::min(pressure.weakest_side, weakest_side_of(table.catalogue(), car));
-    pressure.strength += ai::gang::strength_of(table.catalogue(), car);
+        std::min(pressure.weakest_side, weakest_side_of(context.catalogue(), car));
+    pressure.strength += ai::gang::strength_of(context.catalogue(), car);
   }
   for (const Band& band : population.bands) {
-    const bool attacks = !band.sent && band.part() == Part::pirate &&
-                         band.gang.activity == Activity::fight &&
-                         distance_to_travellers(table, population, band.gang.contact) < attacking_m;
+    const bool attacks =
+        !band.sent && band.part() == Part::pirate && band.gang.activity == Activity::fight &&
+        distance_to_travellers(context, population, band.gang.contact) < attacking_m;
     pressure.attacked |= attacks;
     if (!attacks && (!band.sent || band.withdrawing)) continue;
-    for (const sim::Car* car : cars_of(table, band)) {
-      pressure.against += ai::gang::strength_of(table.catalogue(), *car);
+    for (const sim::Car* car : cars_of(context, band)) {
+      pressure.against += ai::gang::strength_of(context.catalogue(), *car);
     }
   }
   return pressure;
 }
 
-void send_gang(const Table& table, Population& population, sim::Car pirate, std::size_t cars,
-               const sim::Car& prey, sim::Outcome& outcome) {
-  ai::gang::Gang gang{.formation = content::Formation::wedge, .since_turn = table.turn};
-  for (const Pose& wanted : entrance_for(table, population, prey, pirate, cars, gang)) {
-    const auto pose = free_pose_near(table, pirate, wanted);
+void send_gang(const MatchContext& context, Population& population, sim::Car pirate,
+               std::size_t cars, const sim::Car& prey, sim::Outcome& outcome) {
+  ai::gang::Gang gang{.formation = content::Formation::wedge, .since_turn = context.turn};
+  for (const Pose& wanted : entrance_for(context, population, prey, pirate, cars, gang)) {
+    const auto pose = free_pose_near(context, pirate, wanted);
     if (!pose ||
-        distance_to_travellers(table, population, pose->position) <= *table.rules.sight_m) {
+        distance_to_travellers(context, population, pose->position) <= *context.rules.sight_m) {
       continue;
     }
     pirate.motion = {.pose = *pose};
-    const CarId id = table.world.add(pirate).id;
+    const CarId id = context.world.add(pirate).id;
     gang.members.push_back({id, Part::pirate});
     outcome.events.push_back(
         {.type = sim::EventType::spawn, .t = 1, .car = id, .at = pose->position});
   }
   if (gang.members.empty()) return;
   gang.bold_above =
-      bold_share * gang.members.size() * ai::gang::strength_of(table.catalogue(), pirate);
+      bold_share * gang.members.size() * ai::gang::strength_of(context.catalogue(), pirate);
   population.add_gang(std::move(gang)).sent = true;
 }
 
 /// Sends the next gang, cut down to what the travellers can bear. Returns whether any was left.
-bool send_next_gang(const Table& table, const Director& director, Population& population,
+bool send_next_gang(const MatchContext& context, const Director& director, Population& population,
                     const Pressure& pressure, sim::Outcome& outcome) {
-  const content::Waves waves = waves_of(table, population);
+  const content::Waves waves = waves_of(context, population);
   const sim::Car& pirate = director.pirate;
 
   const double harm = std::max(0.0, director.condition_before - pressure.condition);
   const double bearable = (waves.peak - harm) * pressure.strength - pressure.against;
-  const double room = std::round(bearable / ai::gang::strength_of(table.catalogue(), pirate));
+  const double room = std::round(bearable / ai::gang::strength_of(context.catalogue(), pirate));
   const double planned = waves.first_size + waves.growth * (director.wave - 1 + director.gangs_due);
   const double least = director.gangs_due == 0 ? waves.first_size : 0;
   const double cars = std::min<double>(std::max(std::min(planned, room), least), largest_wave_gang);
@@ -121,25 +121,25 @@ bool send_next_gang(const Table& table, const Director& director, Population& po
 
   const auto& travellers = pressure.travellers;
   const sim::Car& prey = *travellers[(director.wave + director.gangs_due) % travellers.size()];
-  send_gang(table, population, pirate, static_cast<std::size_t>(cars), prey, outcome);
+  send_gang(context, population, pirate, static_cast<std::size_t>(cars), prey, outcome);
   return true;
 }
 
 /// The gangs sent always know where the nearest traveller is, whether to find it or to leave it.
-void show_gangs_the_travellers(const Table& table, Population& population) {
+void show_gangs_the_travellers(const MatchContext& context, Population& population) {
   for (Band& band : population.bands) {
     if (!band.sent) continue;
     ai::gang::Gang& gang = band.gang;
-    const Vec2 here = table.world.find(gang.members.front().car)->position();
+    const Vec2 here = context.world.find(gang.members.front().car)->position();
     const sim::Car& nearest =
-        *std::ranges::min_element(population.travellers_in(table), {}, [&](const sim::Car& car) {
+        *std::ranges::min_element(population.travellers_in(context), {}, [&](const sim::Car& car) {
           return std::pair(!car.active(), distance(car.position(), here));
         });
     if (band.withdrawing) {
       gang.contact = nearest.position();
-      gang.flee_until_turn = table.turn + 1;
+      gang.flee_until_turn = context.turn + 1;
     } else if (gang.activity == Activity::travel || gang.activity == Activity::visit) {
-      gang.errand = ai::gang::hunt_for(table.atlas.roads(), nearest.position());
+      gang.errand = ai::gang::hunt_for(context.atlas.roads(), nearest.position());
     }
   }
 }
@@ -177,27 +177,27 @@ std::optional<std::string> objection_to_waves(const content::Map& map,
   }
 }
 
-void load_waves(const Table& table, Director& director, const Population& population) {
-  director.waves = wave_count(table.map());
-  const content::Entry entry = waves_of(table, population).entry;
-  director.pirate = car_for(table, entry, *table.setup.cars);
-  director.pirate.team = team_for(table, entry, content::Role::pirate);
+void load_waves(const MatchContext& context, Director& director, const Population& population) {
+  director.waves = wave_count(context.map());
+  const content::Entry entry = waves_of(context, population).entry;
+  director.pirate = car_for(context, entry, *context.setup.cars);
+  director.pirate.team = team_for(context, entry, content::Role::pirate);
 }
 
-void run_waves(const Table& table, Director& director, Population& population,
+void run_waves(const MatchContext& context, Director& director, Population& population,
                sim::Outcome& outcome) {
-  const Pressure pressure = pressure_on_travellers(table, population);
+  const Pressure pressure = pressure_on_travellers(context, population);
   if (pressure.travellers.empty()) return;
-  const content::Waves waves = waves_of(table, population);
+  const content::Waves waves = waves_of(context, population);
   const auto enter = [&](Tide tide) {
     director.tide = tide;
-    director.since_turn = table.turn;
+    director.since_turn = context.turn;
   };
   const auto announce = [&](const char* news) {
     outcome.events.push_back(
         {.type = sim::EventType::wave, .t = 1, .number = director.wave, .reason = news});
   };
-  const int waited = table.turn - director.since_turn;
+  const int waited = context.turn - director.since_turn;
   const bool needs_respite = pressure.attacked || pressure.weakest_side < badly_hurt_side;
 
   if (director.tide == Tide::resting && director.wave < director.waves &&
@@ -221,11 +221,11 @@ void run_waves(const Table& table, Director& director, Population& population,
     announce("ended");
   } else if (director.tide == Tide::rising &&
              (director.gangs_due == 0 || waited >= waves.every_turns)) {
-    enter(send_next_gang(table, director, population, pressure, outcome) ? Tide::rising
-                                                                         : Tide::ebbing);
+    enter(send_next_gang(context, director, population, pressure, outcome) ? Tide::rising
+                                                                           : Tide::ebbing);
     ++director.gangs_due;
   }
-  show_gangs_the_travellers(table, population);
+  show_gangs_the_travellers(context, population);
 }
 
 }  // namespace wreckon::game::wild

@@ -39,8 +39,8 @@ std::optional<std::string> objection_to_waves(const content::Map& map,
                                               const Setup& setup);
 
 /// Takes the map's waves. Throws a Refusal ("bad_loadout") if their car cannot be built.
-void load_waves(const Table& table, Director& director, const Population& population);
-void run_waves(const Table& table, Director& director, Population& population,
+void load_waves(const MatchContext& context, Director& director, const Population& population);
+void run_waves(const MatchContext& context, Director& director, Population& population,
                sim::Outcome& outcome);
 
 }  // namespace wreckon::game::wild

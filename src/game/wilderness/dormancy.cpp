@@ -23,11 +23,11 @@ struct Glide {
   Pose at(double t) const { return {start.position + step * t, start.heading + turn * t}; }
 };
 
-std::vector<Glide> glides_of(const Table& table, const ai::gang::Gang& gang,
+std::vector<Glide> glides_of(const MatchContext& context, const ai::gang::Gang& gang,
                              std::span<sim::Car* const> cars) {
   const double step_m =
       gang.activity == Activity::travel
-          ? (speed_along_route(table.atlas.roads(), gang, *cars.front()) + gang.pace) / 2
+          ? (speed_along_route(context.atlas.roads(), gang, *cars.front()) + gang.pace) / 2
           : 0;
   const double reach_m = step_m + closing_speed;
   std::vector<Glide> glides(cars.size());
@@ -36,7 +36,7 @@ std::vector<Glide> glides_of(const Table& table, const ai::gang::Gang& gang,
     const Pose slot =
         gang.activity == Activity::visit
             ? start
-            : ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m + step_m);
+            : ai::gang::slot_pose(context.atlas, gang, rank, gang.route.along_m + step_m);
     const Vec2 apart = slot.position - start.position;
     glides[rank] = {start, length(apart) > reach_m ? unit(apart) * reach_m : apart,
                     wrap_angle(slot.heading - start.heading)};
@@ -46,18 +46,19 @@ std::vector<Glide> glides_of(const Table& table, const ai::gang::Gang& gang,
 
 /// Whether the gang's next glide keeps its cars clear of the terrain and of one another, with room
 /// for the leader to stop after it.
-bool can_glide(const Table& table, const ai::gang::Gang& gang, std::span<sim::Car* const> cars) {
+bool can_glide(const MatchContext& context, const ai::gang::Gang& gang,
+               std::span<sim::Car* const> cars) {
   constexpr int braking_turns = 3;
-  const content::Terrain& terrain = table.map().terrain;
-  const std::vector<Glide> glides = glides_of(table, gang, cars);
+  const content::Terrain& terrain = context.map().terrain;
+  const std::vector<Glide> glides = glides_of(context, gang, cars);
   const auto radius_m = [&](std::size_t rank) {
-    const content::Chassis& chassis = table.catalogue().chassis[cars[rank]->chassis];
+    const content::Chassis& chassis = context.catalogue().chassis[cars[rank]->chassis];
     return length({chassis.length_m, chassis.width_m}) / 2;
   };
   const auto at_any_time = [&](const auto& touches) {
     for (int slice = 0; slice <= sim::slices_per_turn; ++slice) {
       if (touches([&](std::size_t rank) {
-            return sim::body_of(table.catalogue().chassis[cars[rank]->chassis],
+            return sim::body_of(context.catalogue().chassis[cars[rank]->chassis],
                                 glides[rank].at(slice * sim::slice_s));
           }))
         return true;
@@ -83,7 +84,7 @@ bool can_glide(const Table& table, const ai::gang::Gang& gang, std::span<sim::Ca
   Vec2 from = glides.front().at(1).position;
   for (int turn = 2; gang.activity == Activity::travel && turn <= braking_turns + 1; ++turn) {
     const Vec2 to =
-        ai::gang::slot_pose(table.atlas, gang, 0, gang.route.along_m + turn * gang.pace).position;
+        ai::gang::slot_pose(context.atlas, gang, 0, gang.route.along_m + turn * gang.pace).position;
     if (!terrain.clear_between(std::exchange(from, to), to)) return false;
   }
   return true;
@@ -100,14 +101,14 @@ double gap_between(const Aabb& a, const Aabb& b) {
                  std::max({0.0, a.low.y - b.high.y, b.low.y - a.high.y})});
 }
 
-bool may_sleep(const Table& table, const Band& band, std::span<sim::Car* const> cars) {
+bool may_sleep(const MatchContext& context, const Band& band, std::span<sim::Car* const> cars) {
   const ai::gang::Gang& gang = band.gang;
-  if (table.setup.full_physics || band.sent || band.part() == Part::traveller) return false;
+  if (context.setup.full_physics || band.sent || band.part() == Part::traveller) return false;
   if (cars.front()->dormant) return true;
   if (gang.route.legs.empty()) return false;
   if (gang.activity != Activity::travel && gang.activity != Activity::lurk) return false;
   for (std::size_t rank = 0; rank < cars.size(); ++rank) {
-    const Pose slot = ai::gang::slot_pose(table.atlas, gang, rank, gang.route.along_m);
+    const Pose slot = ai::gang::slot_pose(context.atlas, gang, rank, gang.route.along_m);
     if (distance(slot.position, cars[rank]->position()) > formed_up_m) return false;
   }
   return true;
@@ -115,13 +116,14 @@ bool may_sleep(const Table& table, const Band& band, std::span<sim::Car* const> 
 
 }  // namespace
 
-void move_dormant_gangs(const Table& table, Population& population, sim::Outcome& outcome) {
+void move_dormant_gangs(const MatchContext& context, Population& population,
+                        sim::Outcome& outcome) {
   const auto simulated = std::ssize(outcome.tracks);
   for (Band& band : population.bands) {
     const ai::gang::Gang& gang = band.gang;
-    if (!table.world.find(gang.members.front().car)->dormant) continue;
-    const std::vector<sim::Car*> cars = cars_of(table, band);
-    const std::vector<Glide> glides = glides_of(table, gang, cars);
+    if (!context.world.find(gang.members.front().car)->dormant) continue;
+    const std::vector<sim::Car*> cars = cars_of(context, band);
+    const std::vector<Glide> glides = glides_of(context, gang, cars);
     for (std::size_t rank = 0; rank < cars.size(); ++rank) {
       sim::Track track{cars[rank]->id, glides[rank].start};
       for (int i = 0; i < sim::slices_per_turn; ++i)
@@ -139,34 +141,34 @@ void move_dormant_gangs(const Table& table, Population& population, sim::Outcome
   std::ranges::inplace_merge(outcome.tracks, glided, {}, &sim::Track::car);
 }
 
-void wake(const Table& table, const Band& band) {
-  for (sim::Car* car : cars_of(table, band)) {
+void wake(const MatchContext& context, const Band& band) {
+  for (sim::Car* car : cars_of(context, band)) {
     if (!std::exchange(car->dormant, false)) continue;
-    const Pose pose = free_pose_near(table, *car, car->motion.pose, 0).value_or(car->motion.pose);
+    const Pose pose = free_pose_near(context, *car, car->motion.pose, 0).value_or(car->motion.pose);
     if (pose != car->motion.pose) car->motion = {.pose = pose};
   }
 }
 
-void wake_the_obstructed(const Table& table, Population& population) {
+void wake_the_obstructed(const MatchContext& context, Population& population) {
   // Awake, two cars need this long to see each other and pass.
   constexpr double passing_s = 4;
   constexpr double near_m = 25;
   const auto is_dormant = [&](const Band& band) {
-    return table.world.find(band.gang.members.front().car)->dormant;
+    return context.world.find(band.gang.members.front().car)->dormant;
   };
   if (std::ranges::none_of(population.bands, is_dormant)) return;
-  std::vector<Aabb> places(table.world.cars.size());
-  std::ranges::transform(table.world.cars, places.begin(),
+  std::vector<Aabb> places(context.world.cars.size());
+  std::ranges::transform(context.world.cars, places.begin(),
                          [](const sim::Car& car) { return around(car.position()); });
   const SpatialIndex index(places);
-  const double range_m = near_m + passing_s * fastest_approach_m(table.catalogue()) / 2;
+  const double range_m = near_m + passing_s * fastest_approach_m(context.catalogue()) / 2;
   for (const Band& band : population.bands) {
     if (!is_dormant(band)) continue;
-    const std::vector<sim::Car*> cars = cars_of(table, band);
+    const std::vector<sim::Car*> cars = cars_of(context, band);
     Aabb area;
     for (const sim::Car* car : cars) area = merge(area, around(car->position()));
     const auto is_in_the_way = [&](std::size_t i) {
-      const sim::Car& other = table.world.cars[i];
+      const sim::Car& other = context.world.cars[i];
       if (population.residents[i].band == band.founder && other.active()) return false;
       return std::ranges::any_of(cars, [&](const sim::Car* car) {
         const Vec2 apart = other.position() - car->position();
@@ -175,43 +177,43 @@ void wake_the_obstructed(const Table& table, Population& population) {
         return length(apart) < near_m + passing_s * closing;
       });
     };
-    if (!index.any_in(area.grown(range_m), is_in_the_way) && can_glide(table, band.gang, cars))
+    if (!index.any_in(area.grown(range_m), is_in_the_way) && can_glide(context, band.gang, cars))
       continue;
     // A car that is clear of the terrain is left exactly as it is.
-    for (sim::Car* car : cars) car->dormant = table.map().terrain.solid_at(car->position());
-    wake(table, band);
+    for (sim::Car* car : cars) car->dormant = context.map().terrain.solid_at(car->position());
+    wake(context, band);
   }
 }
 
-void update_dormancy(const Table& table, Population& population, sim::Outcome& outcome) {
-  if (table.setup.full_physics) return;
+void update_dormancy(const MatchContext& context, Population& population, sim::Outcome& outcome) {
+  if (context.setup.full_physics) return;
   // Travellers are listed apart from their gangs, since the fallen among them still watch.
   std::vector<Aabb> bounds;
   std::vector<std::optional<TeamId>> teams;
   for (const Band& band : population.bands) {
     Aabb& area = bounds.emplace_back();
-    for (const sim::Car* car : cars_of(table, band)) area = merge(area, around(car->position()));
-    teams.emplace_back(table.world.find(band.gang.members.front().car)->team);
+    for (const sim::Car* car : cars_of(context, band)) area = merge(area, around(car->position()));
+    teams.emplace_back(context.world.find(band.gang.members.front().car)->team);
   }
-  for (const sim::Car& traveller : population.travellers_in(table)) {
+  for (const sim::Car& traveller : population.travellers_in(context)) {
     bounds.push_back(around(traveller.position()));
     teams.emplace_back();
   }
   const SpatialIndex index(bounds);
-  const double waking_m = *table.rules.sight_m + fastest_approach_m(table.catalogue());
+  const double waking_m = *context.rules.sight_m + fastest_approach_m(context.catalogue());
 
   for (std::size_t i = 0; i < population.bands.size(); ++i) {
     const Band& band = population.bands[i];
-    const std::vector<sim::Car*> cars = cars_of(table, band);
+    const std::vector<sim::Car*> cars = cars_of(context, band);
     const bool dormant = cars.front()->dormant;
     const double earshot_m = waking_m + (dormant ? 0 : sleep_margin_m);
     const auto rouses = [&](std::size_t other) {
       return teams[other] != teams[i] && gap_between(bounds[i], bounds[other]) < earshot_m;
     };
-    if (!index.any_in(bounds[i].grown(earshot_m), rouses) && may_sleep(table, band, cars)) {
+    if (!index.any_in(bounds[i].grown(earshot_m), rouses) && may_sleep(context, band, cars)) {
       for (sim::Car* car : cars) car->dormant = true;
     } else if (dormant) {
-      wake(table, band);
+      wake(context, band);
       // The track of a car that had to move aside now ends where it stands.
       for (const sim::Car* car : cars) {
         const auto track = std::ranges::lower_bound(outcome.tracks, car->id, {}, &sim::Track::car);

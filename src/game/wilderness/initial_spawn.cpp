@@ -28,18 +28,18 @@ int travellers_in(const content::Map& map, const Setup& setup) {
   return few ? 1 : usual_party;
 }
 
-void add_travellers(const Table& table, Population& population) {
-  const auto& spawns = table.map().spawns;
+void add_travellers(const MatchContext& context, Population& population) {
+  const auto& spawns = context.map().spawns;
   std::vector<Gang> parties;
-  for (sim::Car& car : population.travellers_in(table)) {
+  for (sim::Car& car : population.travellers_in(context)) {
     const std::size_t i = car.id - 1;
     const TeamId named =
-        car_for(table, i < spawns.size() ? spawns[i].entry : content::Entry{}, i).team;
-    car.team = named != 0 ? named : team_for(table, {}, content::Role::trader);
+        car_for(context, i < spawns.size() ? spawns[i].entry : content::Entry{}, i).team;
+    car.team = named != 0 ? named : team_for(context, {}, content::Role::trader);
     // Nobody keeps formation with a seat's car, whose player may drive it anywhere.
-    const auto is_seated = [&](CarId id) { return seat_with(table.seats, id) != nullptr; };
+    const auto is_seated = [&](CarId id) { return seat_with(context.seats, id) != nullptr; };
     if (i == 0 || is_seated(car.id) || is_seated(car.id - 1) ||
-        car.team != table.world.cars[i - 1].team ||
+        car.team != context.world.cars[i - 1].team ||
         parties.back().members.size() == largest_party) {
       parties.emplace_back();
     }
@@ -49,9 +49,9 @@ void add_travellers(const Table& table, Population& population) {
 }
 
 /// Deals the map's gangs round until the cars run out. Gives the start of each, if it has one.
-std::vector<std::optional<Vec2>> add_gangs(const Table& table, Population& population) {
-  const std::vector<content::Gang>& plans = table.map().wilderness.gangs;
-  std::vector<sim::Car>& cars = table.world.cars;
+std::vector<std::optional<Vec2>> add_gangs(const MatchContext& context, Population& population) {
+  const std::vector<content::Gang>& plans = context.map().wilderness.gangs;
+  std::vector<sim::Car>& cars = context.world.cars;
   std::vector<std::optional<Vec2>> starts;
   for (std::size_t i = population.travellers; i < cars.size();) {
     const content::Gang& plan = plans[starts.size() % plans.size()];
@@ -60,9 +60,9 @@ std::vector<std::optional<Vec2>> add_gangs(const Table& table, Population& popul
     for (int rank = 0; rank < plan.cars + plan.escorts && i < cars.size(); ++rank, ++i) {
       const bool escort = rank >= plan.cars;
       const CarId id = cars[i].id;
-      cars[i] = car_for(table, escort ? plan.escort_entry : plan.entry, i);
+      cars[i] = car_for(context, escort ? plan.escort_entry : plan.entry, i);
       cars[i].id = id;
-      cars[i].team = team_for(table, plan.entry, plan.role);
+      cars[i].team = team_for(context, plan.entry, plan.role);
       gang.members.push_back({id, !convoy ? Part::pirate : escort ? Part::escort : Part::trader});
     }
     population.add_gang(std::move(gang));
@@ -72,9 +72,9 @@ std::vector<std::optional<Vec2>> add_gangs(const Table& table, Population& popul
 }
 
 /// Adds the poses of a column that faces along `front`, with its first car there.
-void line_up(const Table& table, const nav::RoadPlace& front, std::size_t cars, double room_m,
-             std::vector<Pose>& poses) {
-  const nav::RoadGraph& graph = table.atlas.roads();
+void line_up(const MatchContext& context, const nav::RoadPlace& front, std::size_t cars,
+             double room_m, std::vector<Pose>& poses) {
+  const nav::RoadGraph& graph = context.atlas.roads();
   const double gap_m = std::clamp(room_m / cars, bumper_to_bumper_m, ai::gang::column_length_m(2));
   const double depth_m = gap_m * static_cast<double>(cars - 1);
   road::Journey route = road::journey_from(front);
@@ -84,14 +84,14 @@ void line_up(const Table& table, const nav::RoadPlace& front, std::size_t cars, 
   road::extend(graph, route, 0, [](std::span<const nav::Leg> exits) { return exits.front(); });
   for (std::size_t rank = 0; rank < cars; ++rank) {
     const content::PathPoint section = road::section_at(graph, route, route.along_m - gap_m * rank);
-    poses.push_back({road::lane_position(table.atlas, section, {}), heading_of(section.tangent)});
+    poses.push_back({road::lane_position(context.atlas, section, {}), heading_of(section.tangent)});
   }
 }
 
-std::vector<Pose> travellers_poses(const Table& table, std::size_t travellers) {
-  const nav::RoadGraph& graph = table.atlas.roads();
+std::vector<Pose> travellers_poses(const MatchContext& context, std::size_t travellers) {
+  const nav::RoadGraph& graph = context.atlas.roads();
   std::vector<Pose> poses;
-  for (const content::Spawn& spawn : table.map().spawns) {
+  for (const content::Spawn& spawn : context.map().spawns) {
     if (poses.size() < travellers) poses.push_back(spawn.pose);
   }
   if (poses.size() == travellers) return poses;
@@ -101,7 +101,7 @@ std::vector<Pose> travellers_poses(const Table& table, std::size_t travellers) {
   // The place at the front of the column is the last spawn's.
   const std::size_t taken = poses.empty() ? 0 : 1;
   std::vector<Pose> column;
-  line_up(table, front, travellers - poses.size() + taken, infinity, column);
+  line_up(context, front, travellers - poses.size() + taken, infinity, column);
   poses.insert(poses.end(), column.begin() + static_cast<std::ptrdiff_t>(taken), column.end());
   return poses;
 }
@@ -125,20 +125,20 @@ struct StartPlaces {
 };
 
 /// At least `count` places evenly along the roads, shuffled, with any that a traveller sees last.
-StartPlaces start_places_for(const Table& table, std::size_t count,
+StartPlaces start_places_for(const MatchContext& context, std::size_t count,
                              std::span<const Pose> travellers) {
-  const nav::RoadGraph& graph = table.atlas.roads();
+  const nav::RoadGraph& graph = context.atlas.roads();
   double tile_m = 0;
   for (const nav::Road& stretch : graph.roads()) tile_m += stretch.line.length_m;
-  const auto& tile = table.map().terrain.parts().repeat;
-  const double total_m = std::max(tile_m, tile ? road_per_car_m * table.world.cars.size() : 0);
+  const auto& tile = context.map().terrain.parts().repeat;
+  const double total_m = std::max(tile_m, tile ? road_per_car_m * context.world.cars.size() : 0);
   const auto tiles = static_cast<std::size_t>(std::ceil(total_m / tile_m));
 
   // There are places to spare, so that those near the travellers can stay empty.
   constexpr double places_per_gang = 1.25;
   constexpr double spare_places = 4;
   StartPlaces starts_on_roads{.spacing_m = total_m / (places_per_gang * count + spare_places)};
-  Dice dice(table.seed, 0, 0, "stands");
+  Dice dice(context.seed, 0, 0, "stands");
   double next_m = dice.uniform(0, starts_on_roads.spacing_m);
   double laid_m = 0;
   for (const Vec2 shift : nearest_repetitions(tile.value_or(Vec2{}), tiles)) {
@@ -157,7 +157,7 @@ StartPlaces start_places_for(const Table& table, std::size_t count,
     constexpr double margin_m = 80;
     const Vec2 position = graph.at(place).position;
     return std::ranges::all_of(travellers, [&](const Pose& pose) {
-      return distance(pose.position, position) > *table.rules.sight_m + margin_m;
+      return distance(pose.position, position) > *context.rules.sight_m + margin_m;
     });
   });
   return starts_on_roads;
@@ -171,21 +171,21 @@ int usual_cars(const content::Map& map, const Setup& setup) {
   return std::min(cars, most_cars);
 }
 
-Population spawn_population(const Table& table) {
+Population spawn_population(const MatchContext& context) {
   Population population{.travellers =
-                            static_cast<std::size_t>(travellers_in(table.map(), table.setup))};
-  add_travellers(table, population);
-  const std::vector<std::optional<Vec2>> starts = add_gangs(table, population);
+                            static_cast<std::size_t>(travellers_in(context.map(), context.setup))};
+  add_travellers(context, population);
+  const std::vector<std::optional<Vec2>> starts = add_gangs(context, population);
 
-  std::vector<Pose> poses = travellers_poses(table, population.travellers);
-  const StartPlaces starts_on_roads = start_places_for(table, starts.size(), poses);
+  std::vector<Pose> poses = travellers_poses(context, population.travellers);
+  const StartPlaces starts_on_roads = start_places_for(context, starts.size(), poses);
   const auto bands = std::span(population.bands).last(starts.size());
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const nav::RoadPlace front =
-        starts[i] ? table.atlas.roads().locate(*starts[i]) : starts_on_roads.places[i];
-    line_up(table, front, bands[i].gang.members.size(), starts_on_roads.spacing_m, poses);
+        starts[i] ? context.atlas.roads().locate(*starts[i]) : starts_on_roads.places[i];
+    line_up(context, front, bands[i].gang.members.size(), starts_on_roads.spacing_m, poses);
   }
-  place_cars(table, poses);
+  place_cars(context, poses);
   return population;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "table.hpp"
+#include "match_context.hpp"
 #include "wreckon/ai/gang.hpp"
 
 // Who is in the wilderness, and in whose company.
@@ -43,23 +43,24 @@ struct Population {
   const Band* band_of(CarId car) const;
   Band* band_of(CarId car);
 
-  std::span<sim::Car> travellers_in(const Table& table) const {
-    return std::span(table.world.cars).first(travellers);
+  std::span<sim::Car> travellers_in(const MatchContext& context) const {
+    return std::span(context.world.cars).first(travellers);
   }
 };
 BOOST_DESCRIBE_STRUCT(Population, (), (residents, bands, travellers))
 
 /// The team of a gang's cars: the one that its entry names, or else its role's.
-TeamId team_for(const Table& table, const content::Entry& entry, content::Role role);
-std::vector<sim::Car*> cars_of(const Table& table, const Band& band);
+TeamId team_for(const MatchContext& context, const content::Entry& entry, content::Role role);
+std::vector<sim::Car*> cars_of(const MatchContext& context, const Band& band);
 /// From `point` to the nearest traveller. One that is out of play still sees, and so counts.
-double distance_to_travellers(const Table& table, const Population& population, Vec2 point);
+double distance_to_travellers(const MatchContext& context, const Population& population,
+                              Vec2 point);
 
 /// Drops the fallen from their gangs, and names new leaders.
-void drop_fallen(const Table& table, Population& population, sim::Outcome& outcome);
+void drop_fallen(const MatchContext& context, Population& population, sim::Outcome& outcome);
 /// Removes old wrecks and withdrawing gangs, where no traveller can see it happen.
-void clear_away(const Table& table, Population& population, sim::Outcome& outcome);
+void clear_away(const MatchContext& context, Population& population, sim::Outcome& outcome);
 /// Has every gang plan its next turn.
-void plan_gangs(const Table& table, Population& population);
+void plan_gangs(const MatchContext& context, Population& population);
 
 }  // namespace wreckon::game::wild

@@ -12,9 +12,9 @@ namespace wild {
 namespace {
 
 /// What the mode takes from the map, whenever that changes.
-void load_rules(const Table& table, Wilderness& mode) {
-  const content::Wilderness& wilderness = table.map().wilderness;
-  table.rules.sight_m = wilderness.sight_m;
+void load_rules(const MatchContext& context, Wilderness& mode) {
+  const content::Wilderness& wilderness = context.map().wilderness;
+  context.rules.sight_m = wilderness.sight_m;
 
   mode.destination.reset();
   if (wilderness.destination) mode.destination = wilderness.destination->position;
@@ -29,10 +29,10 @@ bool came_within(const sim::Car& car, const sim::Track* track, const content::De
   });
 }
 
-void record_arrivals(const Table& table, Wilderness& mode, sim::Outcome& outcome) {
-  const auto& goal = table.map().wilderness.destination;
+void record_arrivals(const MatchContext& context, Wilderness& mode, sim::Outcome& outcome) {
+  const auto& goal = context.map().wilderness.destination;
   if (!goal) return;
-  for (sim::Car& car : mode.population.travellers_in(table)) {
+  for (sim::Car& car : mode.population.travellers_in(context)) {
     if (!car.active() || !came_within(car, outcome.track_of(car.id), *goal)) continue;
     car.status = sim::Status::finished;
     mode.arrivals.push_back(car.id);
@@ -72,15 +72,15 @@ Setup Wilderness::complete(const nav::Atlas& atlas, Setup setup) {
   return setup;
 }
 
-Wilderness Wilderness::open(const Table& table) {
+Wilderness Wilderness::open(const MatchContext& context) {
   Wilderness mode;
-  wild::load_rules(table, mode);
-  mode.population = wild::spawn_population(table);
-  wild::load_waves(table, mode.director, mode.population);
-  wild::plan_gangs(table, mode.population);
+  wild::load_rules(context, mode);
+  mode.population = wild::spawn_population(context);
+  wild::load_waves(context, mode.director, mode.population);
+  wild::plan_gangs(context, mode.population);
   sim::Outcome unused;
-  wild::update_dormancy(table, mode.population, unused);
-  wild::wake_the_obstructed(table, mode.population);
+  wild::update_dormancy(context, mode.population, unused);
+  wild::wake_the_obstructed(context, mode.population);
   return mode;
 }
 
@@ -91,28 +91,28 @@ sim::Move Wilderness::drive(const ai::Situation& seen, ai::Navigator& navigator)
   return ai::halt(seen);
 }
 
-void Wilderness::settle(const Table& table, sim::Outcome& outcome) {
-  wild::move_dormant_gangs(table, population, outcome);
-  wild::record_arrivals(table, *this, outcome);
-  wild::drop_fallen(table, population, outcome);
-  wild::run_stations(table, population, outcome);
-  wild::run_waves(table, director, population, outcome);
-  wild::clear_away(table, population, outcome);
-  wild::update_dormancy(table, population, outcome);
-  wild::plan_gangs(table, population);
-  wild::wake_the_obstructed(table, population);
+void Wilderness::settle(const MatchContext& context, sim::Outcome& outcome) {
+  wild::move_dormant_gangs(context, population, outcome);
+  wild::record_arrivals(context, *this, outcome);
+  wild::drop_fallen(context, population, outcome);
+  wild::run_stations(context, population, outcome);
+  wild::run_waves(context, director, population, outcome);
+  wild::clear_away(context, population, outcome);
+  wild::update_dormancy(context, population, outcome);
+  wild::plan_gangs(context, population);
+  wild::wake_the_obstructed(context, population);
 }
 
-void Wilderness::adopt(const Table& table) {
-  wild::load_rules(table, *this);
-  wild::load_waves(table, director, population);
+void Wilderness::adopt(const MatchContext& context) {
+  wild::load_rules(context, *this);
+  wild::load_waves(context, director, population);
   sim::Outcome unused;
-  wild::drop_fallen(table, population, unused);
+  wild::drop_fallen(context, population, unused);
   for (wild::Band& band : population.bands) {
-    wild::wake(table, band);
-    ai::gang::forget_roads(table.atlas, band.gang);
+    wild::wake(context, band);
+    ai::gang::forget_roads(context.atlas, band.gang);
   }
-  wild::plan_gangs(table, population);
+  wild::plan_gangs(context, population);
 }
 
 Standing Wilderness::standing(CarId car) const {
@@ -138,15 +138,15 @@ Progress Wilderness::progress() const {
   return progress;
 }
 
-std::optional<Result> Wilderness::verdict(const Table& table, bool out_of_turns) const {
-  const std::span<const sim::Car> travellers = population.travellers_in(table);
+std::optional<Result> Wilderness::verdict(const MatchContext& context, bool out_of_turns) const {
+  const std::span<const sim::Car> travellers = population.travellers_in(context);
   const bool all_done = !travellers.empty() && std::ranges::none_of(travellers, &sim::Car::active);
   if (!all_done && !director.outlasted() && !out_of_turns) return std::nullopt;
 
   // Only travellers are ranked, if there are any: the result must not list what the fog hides.
   std::vector<const sim::Car*> others;
   for (const sim::Car& car :
-       travellers.empty() ? std::span<const sim::Car>(table.world.cars) : travellers) {
+       travellers.empty() ? std::span<const sim::Car>(context.world.cars) : travellers) {
     if (std::ranges::find(arrivals, car.id) == arrivals.end()) others.push_back(&car);
   }
   std::ranges::stable_sort(others, std::greater{}, [&](const sim::Car* car) {

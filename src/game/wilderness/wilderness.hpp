@@ -1,8 +1,8 @@
 #pragma once
 
 #include "director.hpp"
+#include "match_context.hpp"
 #include "population.hpp"
-#include "table.hpp"
 
 namespace wreckon::game {
 
@@ -17,15 +17,15 @@ struct Wilderness {
   static std::optional<std::string> objection_to_change(const nav::Atlas& atlas,
                                                         const Setup& setup);
   static Setup complete(const nav::Atlas& atlas, Setup setup);
-  static Wilderness open(const Table& table);
+  static Wilderness open(const MatchContext& context);
 
   sim::Move drive(const ai::Situation& seen, ai::Navigator& navigator);
-  void settle(const Table& table, sim::Outcome& outcome);
-  void adopt(const Table& table);
+  void settle(const MatchContext& context, sim::Outcome& outcome);
+  void adopt(const MatchContext& context);
 
   Standing standing(CarId car) const;
   Progress progress() const;
-  std::optional<Result> verdict(const Table& table, bool out_of_turns) const;
+  std::optional<Result> verdict(const MatchContext& context, bool out_of_turns) const;
 };
 BOOST_DESCRIBE_STRUCT(Wilderness, (), (population, director, arrivals, destination))
 

@@ -163,7 +163,7 @@ class Run {
       lay(catalogue, world, weapon, pose.position).owner = 1;
     }
     game::State& state = match_.state();
-    std::visit([&](auto& mode) { mode.adopt(state.table(*match_.atlas())); }, state.mode);
+    std::visit([&](auto& mode) { mode.adopt(state.context(*match_.atlas())); }, state.mode);
   }
 
   /// Round the road, or for a `via` subject sometimes to places anywhere on the map.

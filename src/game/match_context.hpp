@@ -9,7 +9,7 @@
 namespace wreckon::game {
 
 /// The parts of a match that a mode works on.
-struct Table {
+struct MatchContext {
   const nav::Atlas& atlas;
   const Setup& setup;
   std::span<const Seat> seats;

@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "match_context.hpp"
 
 #include <algorithm>
 
