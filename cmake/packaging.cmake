@@ -18,12 +18,14 @@ set(CPACK_GENERATOR DEB)
 # The server's package leaves out the static libraries and their headers.
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};wreckon;Unspecified;/")
 set(CPACK_PACKAGE_CONTACT "The Wreckon project")
-set(CPACK_PACKAGE_DESCRIPTION
-    "A headless server with AI drivers, maps that reload while matches run, and a durable journal.")
+set(CPACK_PACKAGE_DESCRIPTION "\
+Wreckon is a headless game server. Each turn, players and AI drivers give a
+move and shots, and clients get the result as JSON over TCP or WebSocket.
+Maps and modes reload while matches run, and every turn is kept on disk.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS passwd)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS postgresql)
@@ -31,4 +33,10 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 foreach(script IN ITEMS postinst prerm postrm)
   list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/${script})
 endforeach()
+# Debian wants a changelog in its own format. This one points to ours.
+string(TIMESTAMP package_date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+configure_file(packaging/debian/changelog.in changelog @ONLY)
+execute_process(COMMAND gzip -9nf changelog WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+                COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION share/doc/wreckon)
 include(CPack)

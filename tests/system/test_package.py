@@ -1,5 +1,6 @@
 """The installed program, away from the checkout."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -25,6 +26,10 @@ class Package(harness.ServerTest):
         self.assertEqual(json.loads(result)["turns"], 3)
         for name in ("lib/systemd/system/wreckon.service", "share/doc/wreckon/docs/storage.md"):
             self.assertTrue((prefix / name).is_file(), name)
+        manual = gzip.decompress((prefix / "share/man/man1/wreckon.1.gz").read_bytes()).decode()
+        for part in (".SS wreckon admin kick", r"\-\-max\-cars N", "WRECKON_MAX_CARS"):
+            self.assertIn(part, manual)
+        self.assertNotIn("nats", manual)
 
         (shipped / "web/index.html").write_text("the installed page")
         with mock.patch.object(harness, "PROGRAM", str(program)):
