@@ -90,7 +90,10 @@ export const seatOf = (state, car) =>
 /** @param {State} state @param {string} id */
 export function nameOf(state, id) {
   const seat = seatOf(state, id)?.[1];
-  if (seat?.name) return seat.cars.length > 1 ? `${seat.name} ${id}` : seat.name;
+  const isShared = Object.values(state.seats).some(
+    (other) => other !== seat && other.name === seat?.name,
+  );
+  if (seat?.name) return seat.cars.length > 1 || isShared ? `${seat.name} ${id}` : seat.name;
   return `${state.cars[id]?.role ?? state.cars[id]?.driver ?? "car"} ${id}`;
 }
 

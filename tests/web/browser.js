@@ -32,13 +32,13 @@ export const closeBrowser = async () => (await launched)?.close();
 
 /**
  * A new user's browser. It fails the test if a page throws, or asks for anything but its own files.
- * Pictures come every `frameMs`, and play `speed` times too fast. Unless `paints`, the canvases take
- * their orders and draw nothing, which with no GPU is most of a page's cost.
+ * Pictures come every `frameMs`, and play `speed` times too fast. Unless `paints`, the page is laid out
+ * but never painted, which with no GPU is most of its cost.
  */
 export async function newUser(
   t,
   origin,
-  { frameMs = 50, speed = 8, paints = false, ...device } = {},
+  { frameMs = 100, speed = 8, paints = false, ...device } = {},
 ) {
   const browser = await (launched ??= launch());
   const context = await browser.newContext({ viewport: { width: 1200, height: 640 }, ...device });
@@ -57,7 +57,8 @@ export async function newUser(
   return context;
 }
 
-/** Keeps what the page sends and hears in `traffic`, and what it last drew in `picture`. */
+/** Keeps what the page sends and hears in `traffic`, and what it last drew in `picture`.
+ * `drawNow` draws the next picture at once. */
 function instrument({ frameMs, speed, paints }) {
   const traffic = (window.traffic = []);
   window.WebSocket = class extends WebSocket {
@@ -73,13 +74,20 @@ function instrument({ frameMs, speed, paints }) {
 
   let drawing = { texts: [], lines: [] };
   window.picture = drawing;
-  window.cancelAnimationFrame = (timer) => clearTimeout(timer);
-  window.requestAnimationFrame = (draw) =>
-    setTimeout(() => {
+  let [timer, now] = [0, 0];
+  window.cancelAnimationFrame = () => clearTimeout(timer);
+  window.requestAnimationFrame = (draw) => {
+    window.drawNow = (skipMs = 0) => {
+      clearTimeout(timer);
       drawing = { texts: [], lines: [] };
-      draw(speed * performance.now());
+      draw((now += skipMs) + speed * performance.now());
       window.picture = drawing;
-    }, frameMs);
+    };
+    timer = setTimeout(window.drawNow, frameMs);
+  };
+  const unpainted = new window.CSSStyleSheet();
+  unpainted.replaceSync("html { opacity: 0 }");
+  if (!paints) document.adoptedStyleSheets = [unpainted];
   const pen = window.CanvasRenderingContext2D.prototype;
   for (const name of [
     "fill",

@@ -49,7 +49,10 @@ export class FileStatus {
     const { state } = this.#client;
     const isBehind = state?.phase !== "finished" && this.#outdated === state?.map.version;
     const lines = [this.#problems.map, this.#problems.mode];
-    if (isBehind) lines.push("This match is on an older version of the map than the file's.");
+    if (isBehind)
+      lines.push(
+        "This match is on an older version of the map than the file's. It takes the next change that you save.",
+      );
     say("map-error", lines.filter(Boolean).join("\n"));
   }
 

@@ -105,7 +105,7 @@ function drawEvent(picture, frame, event, age, seed) {
       return;
     case "hit": {
       const where = placeOf(event.other);
-      const isMine = frame.before.objects[event.object ?? ""]?.kind === "mine";
+      const isMine = frame.before.objects[event.object ?? ""]?.effects.includes("damage");
       if (isMine) at(picture, place, () => drawBlast(pen, age / BLAST_S, 5, seed));
       at(picture, where, () => drawSparks(pen, age / SPARK_S, 5, seed));
       return drawNumber(picture, where, event.damage, age / NUMBER_S);

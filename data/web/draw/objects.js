@@ -1,5 +1,5 @@
 // Draws what lies on the ground: dropped weapons, and whatever a mode has placed.
-/** @import { GameObject } from "wreckon/protocol" */
+/** @import { EffectName, GameObject } from "wreckon/protocol" */
 /** @import { Picture } from "./paint.js" */
 import { lerp } from "../numbers.js";
 import { spaced } from "../words.js";
@@ -22,11 +22,18 @@ const LEAST_MARKER_PX = 6;
 /** Below this many pixels a metre, objects are not named. */
 const NAME_SCALE = 2;
 
-/** @type {Record<string, ((picture: Picture, radius: number, seed: number) => void) | undefined>} */
-const LOOKS = { mine: drawMine, oil: drawOil, spikes: drawSpikes, smoke: drawSmoke };
+/** How a dropped weapon looks, by its first effect. Its name means nothing to the game.
+ * @type {Partial<Record<EffectName, (picture: Picture, radius: number, seed: number) => void>>} */
+const LOOKS = {
+  damage: drawMine,
+  blast: drawMine,
+  slip: drawOil,
+  puncture: drawSpikes,
+  smoke: drawSmoke,
+};
 
 /** By its team, or else by whether it helps or harms. @param {GameObject} object */
-export function colourOfObject({ team, effects = [] }) {
+export function colourOfObject({ team, effects }) {
   if (team) return colourOfTeam(team);
   if (effects.length === 0) return ACCENT;
   return effects.every((effect) => effect === "repair" || effect === "rearm") ? SERVICE : DANGER;
@@ -38,10 +45,10 @@ export function drawObjects(picture, level) {
   const { before, after } = frame;
   const objects = t < 1 ? { ...after.objects, ...before.objects } : after.objects;
   for (const [id, object] of Object.entries(objects)) {
-    const isInAir = object.carrier || object.effects?.includes("smoke");
+    const isInAir = object.carrier || object.effects.includes("smoke");
     const place = (isInAir ? "air" : "ground") === level && placeOf(picture, id, object);
     if (!place || !camera.sees(place.x, place.y, object.radius)) continue;
-    const look = object.weapon && Object.hasOwn(LOOKS, object.kind) && LOOKS[object.kind];
+    const look = object.weapon && LOOKS[object.effects[0]];
     if (look) at(picture, place, () => look(picture, object.radius, Number(id)));
     else drawMarker(picture, object, place);
   }

@@ -113,6 +113,7 @@ export class Live {
   receive(message) {
     const [timeline, { state }] = [this.#present, this.#client];
     if (!timeline || !state) return;
+    if (message.type === "snapshot" && message.missed) this.#fetchMissed().catch(toast);
     if (message.type === "snapshot") return this.#begin(state);
     if (message.type === "chat") return this.#chat.hear(message);
     if (message.type === "notice") return this.#files.hear(message);
@@ -122,6 +123,7 @@ export class Live {
     timeline.frames.splice(0, timeline.frames.length - KEPT_FRAMES);
     if (message.type === "turn") this.fates?.note(timeline.last);
     if (message.type === "turn" || message.patch.phase) this.#squad.open(message.type === "turn");
+    else this.#squad.watchDeadline();
     if (message.patch.map) this.#fetchMap();
     this.#show(state);
   }

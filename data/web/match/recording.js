@@ -5,6 +5,8 @@ import { Timeline } from "./timeline.js";
 
 const FORMAT = 1;
 const FIRST_BYTES = 64;
+/** @type {Record<string, string>} */
+const EFFECT_OF_HAZARD = { mine: "damage", spikes: "puncture", oil: "slip" };
 
 /**
  * @typedef {object} Recording
@@ -66,7 +68,12 @@ function messagesIn(text) {
 function upgraded(message) {
   if (message.type === "map") return { zones: [], checkpoints: [], ...message };
   const state = message.state ?? message.patch;
-  if (state?.hazards) state.objects ??= state.hazards;
+  if (state?.hazards && !state.objects) {
+    state.objects = state.hazards;
+    for (const object of Object.values(state.objects)) {
+      if (object?.kind) object.effects = [EFFECT_OF_HAZARD[object.kind]];
+    }
+  }
   for (const event of message.events ?? []) event.object ??= event.hazard;
   return message;
 }

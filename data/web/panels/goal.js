@@ -125,7 +125,7 @@ function showScores(state) {
       const chip = make(
         "li",
         { key: team, className: team === ownTeam ? "own" : "" },
-        `${name} `,
+        `${name}: `,
         points,
       );
       chip.style.setProperty("--team", colourOfTeam(team));

@@ -18,6 +18,7 @@ let shown = [];
 export function clearHud() {
   shown = [];
   part("match").ariaBusy = "true";
+  part("result").classList.remove("closed");
   for (const id of ["title", "subtitle", "turn", "turn-limit"]) part(id).textContent = "";
 }
 

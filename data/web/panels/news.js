@@ -45,7 +45,7 @@ function newsOf(state, event) {
       return other ? `${other} wrecked ${who}` : `${who} crashed out`;
     case "impact": {
       const [taken, dealt] = [event.damage, event.other_damage ?? 0].map(Math.round);
-      return other && taken + dealt > 0 && `${who} (−${taken}) rammed ${other} (−${dealt})`;
+      return other && taken + dealt > 0 && `${who} rammed ${other}: took ${taken}, dealt ${dealt}`;
     }
     case "lap":
       return `${who}: lap ${event.number} in ${event.seconds.toFixed(1)} s`;

@@ -56,7 +56,8 @@ export function showResult(state, causes) {
   const isOut = own.length > 0 && own.every((id) => state.cars[id].status !== "active");
   say("fate", !result && isOut && `${fates.join(" ")} The match goes on.`);
   part("result").hidden = !result;
-  if (!result) return;
+  if (!result) return part("result").classList.remove("closed");
+  part("result-close").onclick = () => part("result").classList.add("closed");
   const hasWon = own.some((id) => result.winners.includes(id));
   const verdict = own.length > 0 ? "Defeat" : "Match over";
   const title =
@@ -86,7 +87,7 @@ function winnersOf(state, winners) {
 
 /** @param {State} state @param {string} id @param {string | undefined} cause */
 function fateOf(state, id, cause) {
-  const { status, place } = state.cars[id];
+  const { status } = state.cars[id];
   const who = state.you?.cars.length === 1 ? "Your car" : nameOf(state, id);
   const end = {
     active: "",
@@ -94,9 +95,15 @@ function fateOf(state, id, cause) {
     retired: "retired",
     wrecked: `was wrecked ${cause ?? ""}`.trim(),
   }[status];
-  const places = state.result?.places ?? [];
-  const rank = place ?? places.indexOf(id) + 1;
-  const placing =
-    rank > 0 && `came ${ordinal(rank)}${places.length > 0 ? ` of ${places.length}` : ""}`;
-  return `${who} ${[end, placing].filter(Boolean).join(", and ") || "is still driving"}.`;
+  const placing = placingOf(state, id);
+  return `${who} ${[end, placing].filter(Boolean).join(", and ") || "was still driving"}.`;
+}
+
+/** @param {State} state @param {string} id */
+function placingOf({ cars, result }, id) {
+  const place = cars[id].place ?? (result?.places.indexOf(id) ?? -1) + 1;
+  if (place === 0 || result?.places.length === 1) return undefined;
+  const isShared = Object.values(cars).filter((car) => car.place === place).length > 1;
+  if (isShared) return `shared ${ordinal(place)} place`;
+  return `came ${ordinal(place)}${result ? ` of ${result.places.length}` : ""}`;
 }

@@ -146,7 +146,10 @@ export class Plan {
     this.#isBusy = true;
     const { signal, onChange, onRefusal } = this.#turn;
     try {
-      while (!signal.aborted && (await this.#catchUp())) if (!signal.aborted) onChange();
+      while (!signal.aborted && (this.#owesOrders || !this.isPreviewed)) {
+        await (this.#owesOrders ? this.#send() : this.#fetchPreview());
+        if (!signal.aborted) onChange();
+      }
     } catch (error) {
       if (signal.aborted) return;
       this.draft = { ...this.draft, points: [], isCommitted: false };
@@ -157,21 +160,21 @@ export class Plan {
     }
   }
 
-  /** @returns {Promise<boolean>} whether there was anything to do */
-  async #catchUp() {
-    const { client, number, signal } = this.#turn;
-    if (this.preview && this.#isDue && this.delivery !== "current") {
-      const { orders } = this;
-      await client.request("orders", { turn: number, ...orders }, signal);
-      this.#accepted = keyOf(orders);
-    } else if (!this.isPreviewed) {
-      const course = this.#course;
-      const reply = await client.request("preview", course, signal);
-      if (reply.type === "preview") [this.preview, this.#previewed] = [reply, keyOf(course)];
-    } else {
-      return false;
-    }
-    return true;
+  /** The first preview says which shots can be taken, so orders wait for it. */
+  get #owesOrders() {
+    return this.preview !== undefined && this.#isDue && this.delivery !== "current";
+  }
+
+  async #send() {
+    const [{ client, number, signal }, { orders }] = [this.#turn, this];
+    await client.request("orders", { turn: number, ...orders }, signal);
+    this.#accepted = keyOf(orders);
+  }
+
+  async #fetchPreview() {
+    const [{ client, signal }, course] = [this.#turn, this.#course];
+    const preview = /** @type {MovePreview} */ (await client.request("preview", course, signal));
+    [this.preview, this.#previewed] = [preview, keyOf(course)];
   }
 
   /** @param {Partial<Draft>} changes */

@@ -18,15 +18,20 @@ export class Squad {
   sendsAt;
   onChange = () => {};
 
-  /** Ends the open turn's requests and its timer. */
+  /** Ends the open turn's requests. */
   #turn = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
   #isOnShow = false;
   #client;
 
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
     this.#client = client;
-    signal.addEventListener("abort", () => this.#turn.abort());
+    signal.addEventListener("abort", () => {
+      this.#turn.abort();
+      clearTimeout(this.#timer);
+    });
   }
 
   /** The match as the server last told it. */
@@ -88,7 +93,7 @@ export class Squad {
       (saved?.turn === turn && held) || this.plans.find(needsGo) || held || this.plans[0],
     );
     for (const plan of this.plans) void plan.sync();
-    this.#watchDeadline(signal);
+    this.watchDeadline();
   }
 
   /** @param {Plan | undefined} plan */
@@ -105,6 +110,18 @@ export class Squad {
     this.choose(this.plans.find(needsGo) ?? this.plan);
   }
 
+  /** Call when the deadline may have changed, as it does after a pause in the server. */
+  watchDeadline() {
+    clearTimeout(this.#timer);
+    this.sendsAt = undefined;
+    const { deadline } = this.view;
+    if (deadline === undefined || !this.isAwaited) return;
+    const left = deadline - performance.now();
+    const waitMs = left - Math.min(DEADLINE_MARGIN_MS, left / 3);
+    this.sendsAt = performance.now() + waitMs;
+    this.#timer = setTimeout(() => this.#onDeadline(), waitMs);
+  }
+
   get #key() {
     return `plans ${this.#client.match} ${this.#client.welcome.player}`;
   }
@@ -117,23 +134,7 @@ export class Squad {
     this.onChange();
   }
 
-  /** @param {AbortSignal} signal */
-  #watchDeadline(signal) {
-    this.sendsAt = undefined;
-    const { deadline } = this.view;
-    if (deadline === undefined || !this.isAwaited) return;
-    const left = deadline - performance.now();
-    const waitMs = left - Math.min(DEADLINE_MARGIN_MS, left / 3);
-    this.sendsAt = performance.now() + waitMs;
-    const timer = setTimeout(() => this.#onDeadline(signal), waitMs);
-    signal.addEventListener("abort", () => clearTimeout(timer));
-  }
-
-  /** @param {AbortSignal} signal */
-  #onDeadline(signal) {
-    // A pause in the server puts the deadline off.
-    const left = (this.view.deadline ?? Infinity) - performance.now();
-    if (left > 2 * DEADLINE_MARGIN_MS) return this.#watchDeadline(signal);
+  #onDeadline() {
     // A plan that nobody can see is no better than the AI's.
     if (document.hidden || !this.isAwaited) return;
     for (const plan of this.plans.filter(needsGo)) plan.commit();

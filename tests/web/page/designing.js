@@ -14,10 +14,11 @@ import {
   openPage,
   serveYard,
   shows,
+  until,
   untilReady,
   untilTurn,
 } from "../browser.js";
-import { connect, eventually, makeFolder, run, serve } from "../harness.js";
+import { ROOT, connect, eventually, makeFolder, run, serve } from "../harness.js";
 
 const brightnessAt = ([x, y]) =>
   document.getElementById("stage").getContext("2d").getImageData(x, y, 1, 1).data[1];
@@ -41,15 +42,14 @@ export const designing = {
     await shows(page, "#map-error", /yard\.json:2.*boundz/);
 
     await server.kill();
-    const obstacles = [{ rectangle: [-60, 30, -30, 60] }];
-    fs.writeFileSync(server.file, JSON.stringify({ ...YARD, obstacles }));
+    fs.writeFileSync(server.file, JSON.stringify({ ...YARD, ground: "dirt" }));
     const ports = { http: `127.0.0.1:${server.http}`, listen: `127.0.0.1:${server.tcp}` };
     await serve(t, { ...flags, ...ports, paths: server.paths });
-    await shows(page, "#map-error", "older version");
-    await eventually(
-      t,
-      async () => (await page.click("#advance"), page.locator("#map-error").isHidden()),
-    );
+    await shows(page, "#map-error", /^This match is on an older version/);
+    const obstacles = [{ rectangle: [-60, 30, -30, 60] }];
+    fs.writeFileSync(server.file, JSON.stringify({ ...YARD, obstacles }));
+    await page.locator("#map-error").waitFor({ state: "hidden" });
+    await page.click("#advance");
 
     // The whole yard fills the part of the screen that no panel covers, so this is its corner.
     await page.keyboard.press("o");
@@ -145,6 +145,7 @@ export const designing = {
 
     await page.setInputFiles("#recording", file);
     await page.locator("#result").waitFor();
+    await shows(page, "#pause", "Play");
     await page.locator("#scrubber").fill("4");
     await page.focus("#rate");
     await page.keyboard.press("ArrowRight");
@@ -157,5 +158,22 @@ export const designing = {
 
     await page.evaluate(drop, { name: "cut.jsonl", text: text.slice(0, 0.8 * text.length) });
     await shows(page, "#map-error", /cut off .* stops after turn \d+/);
+  },
+
+  async "a recording of 0.1.0 plays, with its hazards"(t) {
+    const page = await openPage(t, await serveYard(t));
+    await page.setInputFiles(
+      "#recording",
+      path.join(ROOT, "tests/web/fixtures/recording-0.1.0.jsonl"),
+    );
+    await page.locator("#result").waitFor();
+    await shows(page, "#pause", "Play");
+    await page.locator("#scrubber").fill("6");
+    const oilSheen = "rgba(122, 92, 255";
+    await until(
+      page,
+      (start) => window.picture.lines.some(({ colour }) => colour.startsWith(start)),
+      oilSheen,
+    );
   },
 };

@@ -29,20 +29,21 @@ async function playRandomMoves({ count, seed }) {
     while (!test()) await new Promise((wake) => setTimeout(wake, 1));
   };
   const isReady = () => part("helm").ariaBusy === "false" && !part("go").disabled;
+  const TURN_MS = 1000;
   const warnings = [];
   while (warnings.length < count && !part("helm").hidden) {
     part("steer").value = (2 * random() - 1) * (random() < 0.5 ? 1 : 0.2);
     part("throttle").value = random() < 0.7 ? 0.3 + 0.7 * random() : -random();
     part("steer").dispatchEvent(new Event("input"));
     await until(isReady);
-    const { picture } = window;
-    await until(() => window.picture !== picture);
+    window.drawNow();
     const line = window.picture.lines.find(({ dash }) => dash === "7,5");
     const { track } = window.traffic.findLast(({ heard }) => heard?.type === "preview").heard;
     warnings.push({ isRed: line.colour === "#ff4d4f", text: part("advice").textContent, track });
     const before = window.traffic.length;
     part("go").click();
     await until(() => window.traffic.slice(before).some(({ heard }) => heard?.type === "turn"));
+    window.drawNow(TURN_MS);
     await until(() => isReady() || part("helm").hidden);
   }
   return warnings;
@@ -52,7 +53,7 @@ export const ghost = {
   async "the ghost is red exactly when the car then touches something fixed"(t) {
     const server = await serve(t);
     const host = await connect(t, server.tcp);
-    const settings = { frameMs: 4, speed: 500, viewport: { width: 700, height: 500 } };
+    const settings = { frameMs: 300 };
     const page = await openPage(t, server, "", settings);
     const tally = { moves: 0, touches: 0, wrong: [] };
     let seed = 0;

@@ -18,7 +18,7 @@ import {
 } from "../browser.js";
 import { eventually, relayTo } from "../harness.js";
 
-/** The other car is far off, and takes its time. */
+/** The other car is far off. */
 const FIELD = {
   format: 1,
   bounds: [-900, -900, 900, 900],
@@ -93,36 +93,53 @@ export const orders = {
   },
 
   async "a route is drawn, added to, fired from, taken over, and waits at its end"(t) {
-    const { page } = await joinNew(t, await serveYard(t, {}, FIELD), { pace_ms: 300 });
+    // Turns do not wait for a car on a route, so a second player holds them back.
+    const { page, host, match } = await joinNew(t, await serveYard(t, {}, FIELD), { players: 2 });
+    await page.locator("#waiting").waitFor();
+    await host.join(match);
+    const playTurn = async () => {
+      const { turn } = host;
+      await host.request("orders", { turn, move: { throttle: 0 } });
+      while (host.turn === turn) await host.wait();
+      await untilTurn(page, turn + 1);
+    };
+    const untilAcks = (count) =>
+      eventually(t, async () => (await heard(page, "ack")).length === count);
     await untilReady(page, 1);
     await page.keyboard.press("r");
-    for (let i = 0; i < 8; i++) await page.keyboard.press("-");
     const [x, y] = await middleOf(page, "#clear");
     await page.mouse.click(x + 300, y);
-    await untilReady(page);
     await page.click("#go");
+    await playTurn();
     await shows(page, "#advice", "Driving the route: 1 point");
+
     await page.keyboard.down("Shift");
     await page.mouse.click(x + 330, y - 60);
     await page.keyboard.up("Shift");
-    const pushed = (test) => eventually(t, async () => (await heard(page, "turn")).find(test));
-    await pushed(({ patch }) => patch.you?.via?.[1]?.length === 2);
+    await untilAcks(2);
+    await page.click("#weapons button:has-text('mines')");
+    await untilAcks(3);
+    await playTurn();
+    const { patch, events } = (await heard(page, "turn")).at(-1);
+    assert.equal(patch.you.via[1].length, 2);
+    assert.ok(events.some(({ type, car }) => type === "drop" && car === "1"));
     await drawn(page, "2");
-    await shows(page, "#weapons button:enabled", "mines");
-    await page.keyboard.press("2");
-    await pushed(({ events }) => events.some(({ type, car }) => type === "drop" && car === "1"));
 
     await page.click("#go:has-text('Take over')");
+    await untilAcks(4);
+    await playTurn();
     await untilReady(page);
     assert.ok((await sent(page, "orders")).every(({ move }) => !move));
     assert.deepEqual(await shownMove(page), { steer: 0, throttle: 0 });
 
     await page.keyboard.press("r");
-    await page.mouse.click(x + 90, y);
-    await untilReady(page);
+    await page.mouse.click(x + 150, y);
     await page.click("#go");
+    const hasArrived = () => host.view.played.events.some(({ reason }) => reason === "arrived");
+    while (!hasArrived()) await playTurn();
     await shows(page, "#news", "has reached the end of the route");
     await untilReady(page);
+    assert.ok(await page.locator("#helm:not(.routed)").isVisible());
   },
 
   async "in a squad, orders go to the car on show"(t) {
@@ -167,7 +184,7 @@ export const orders = {
       await page.keyboard.press("Space");
       await page.waitForTimeout(50);
     }
-    await shows(page, "#news", /\(−\d+\) rammed .* \(−\d+\)/);
+    await shows(page, "#news", /rammed .*: took [1-9]\d*, dealt [1-9]\d*/);
     await page.reload();
     await shows(
       page,

@@ -57,7 +57,7 @@ export const seats = {
     await host.keyboard.press("d");
     await eventually(t, async () => (await heard(host, "ack")).length === 2);
     await guest.click("#go");
-    await shows(host, "#result-fates", /came \d\w\w of 8/);
+    await shows(host, "#result-fates", /came \d\w\w of 8|shared \d\w\w place/);
     await host.click("#rematch");
     await shows(host, "#seats", "yet to come");
     await guest.click("#rematch:has-text('Join the rematch')");
@@ -159,7 +159,7 @@ export const seats = {
     await untilReady(page, 1);
     assert.deepEqual((await sent(page, "create"))[0].options, { captures: 2 });
     await shows(page, "#objective", /flag/);
-    await shows(page, "#scores", /team 1 0/);
+    await shows(page, "#scores", /team 1: 0/);
     await drawn(page, "flag");
     await drawn(page, "base 1");
   },
