@@ -17,6 +17,8 @@ import {
 
 const ROOMY_M = 12;
 const FLOW_BAND_M = 40;
+/** Below this many pixels a metre, decisions would hide each other, so only the chosen car's shows. */
+const DECISION_SCALE = 2;
 /** A waypoint is numbered if it lies this far from the one before. */
 const NUMBER_ROOM_PX = 24;
 
@@ -107,6 +109,7 @@ export function drawDecisions(picture) {
     for (const [x, y] of mind.look_ahead.slice(-1))
       disc(pen, ...camera.toScreen(x, y), 4, colourOf(car));
     const rise = -14 - 2.6 * camera.scale;
-    label(picture, mind.decision, pointOf(pose), { rise });
+    if (id === picture.chosen || camera.scale > DECISION_SCALE)
+      label(picture, mind.decision, pointOf(pose), { rise });
   }
 }
