@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "wreckon/ai/gunner.hpp"
+#include "wreckon/sim/damage.hpp"
 
 namespace wreckon::test {
 
@@ -75,23 +76,41 @@ nav::AtlasPtr random_grid(std::uint64_t seed) {
                   rows * cell_m - start.y, pi));
 }
 
+nav::AtlasPtr with_driver(const nav::AtlasPtr& atlas, content::Catalogue catalogue,
+                          const content::Driver& driver) {
+  catalogue.drivers.push_back(driver);
+  return std::make_shared<const nav::Atlas>(
+      std::shared_ptr<const content::Map>(atlas, &atlas->map()),
+      std::make_shared<const content::Catalogue>(std::move(catalogue)));
+}
+
+nav::AtlasPtr with_loner(const nav::AtlasPtr& atlas) {
+  content::Driver loner = atlas->catalogue().drivers[atlas->catalogue().driver_named("ace")];
+  loner.name = "loner";
+  loner.weights.focus = loner.weights.cover = 0;
+  return with_driver(atlas, atlas->catalogue(), loner);
+}
+
 DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist& first,
-                     const Duellist& second, std::uint64_t seed, const Watcher& watch) {
-  const game::Setup setup{
-      .mode = mode,
-      .cars = 2,
-      .teams = 2,
-      .drivers = {first.driver, second.driver},
-      .entries = {{.loadout = {.chassis = first.chassis, .weapons = first.weapons}},
-                  {.loadout = {.chassis = second.chassis, .weapons = second.weapons}}},
-      .armed = first.armed || second.armed};
+                     const Duellist& second, std::uint64_t seed, const Watcher& watch,
+                     DuelSize size) {
+  game::Setup setup{.mode = mode,
+                    .cars = 2 * size.cars_a_side,
+                    .teams = 2,
+                    .drivers = {first.driver, second.driver},
+                    .armed = first.armed || second.armed,
+                    .turns = size.turns};
+  for (int pair = 0; pair < size.cars_a_side; ++pair) {
+    for (const Duellist* side : {&first, &second})
+      setup.entries.push_back({.loadout = {.chassis = side->chassis, .weapons = side->weapons}});
+  }
   game::Match match = game::Match::create(atlas, setup, seed);
-  std::array<std::vector<ai::ShotsSeen>, 2> shots_seen;
+  std::vector<std::vector<ai::ShotsSeen>> shots_seen(setup.entries.size());
   while (!match.result()) {
     game::Inputs inputs;
     for (const sim::Car& car : match.world().cars) {
-      const Bot& bot = (car.id == 1 ? first : second).bot;
-      if (!bot) continue;
+      const Bot& bot = (car.id % 2 == 1 ? first : second).bot;
+      if (!bot || !car.active()) continue;
       const sim::Sight sight(match.world(), match.rules());
       ai::Situation seen =
           ai::situation_of(*atlas, match.rules(), sight.everything(), car, seed, match.turn());
@@ -110,7 +129,9 @@ DuelResult play_duel(const nav::AtlasPtr& atlas, game::Mode mode, const Duellist
   }
   const game::Result& result = *match.result();
   DuelResult duel{.reached_limit = result.reason == "turn_limit", .turns = match.turn() - 1};
-  if (result.reason == "last_standing") duel.winner = result.winners.front() - 1;
+  if (result.reason == "last_standing") duel.winner = (result.winners.front() - 1) % 2;
+  for (const sim::Car& car : match.world().cars)
+    duel.lead += (car.id % 2 == 1 ? 1 : -1) * sim::condition(atlas->catalogue(), car);
   return duel;
 }
 

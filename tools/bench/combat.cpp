@@ -2,9 +2,9 @@
 //
 //   bench_combat [FIGURE [MATCHES [MAP...]]]
 //
-// FIGURE is all, classes, bots, mirror, unarmed, chances, trails, trails-mirror, trails-bots, walls
-// or cost. Each figure is measured on the shipped maps and on random ones, or else on each MAP,
-// which may be "random".
+// FIGURE is all, classes, bots, teams, mirror, unarmed, chances, trails, trails-mirror,
+// trails-bots, walls or cost. Each figure is measured on the shipped maps and on random ones, or
+// else on each MAP, which may be "random".
 #include <fmt/format.h>
 
 #include <map>
@@ -30,7 +30,7 @@ struct Trial {
   int matches = 200;
   std::vector<std::string> maps;
 
-  std::vector<Venue> venues(Mode mode) const {
+  std::vector<Venue> venues(const Mode& mode) const {
     const auto in_turn = [](const std::vector<std::string>& names) {
       std::vector<nav::AtlasPtr> atlases(names.size());
       std::ranges::transform(names, atlases.begin(), test::atlas_named);
@@ -63,7 +63,7 @@ struct Record {
     fmt::print(
         "{:<24} {:<14} won {:5.1f}%  lost {:5.1f}%  at limit {:4.1f}%  first seat {:4.1f}% of "
         "decided"
-        "  {:4} turns  {:4.0f} µs a car a turn\n",
+        "  {:4} turns  {:4.0f} µs a side a turn\n",
         what, venue.name, 100.0 * wins / matches, 100.0 * losses / matches,
         100.0 * limits / matches, 100.0 * first_seat_wins / std::max(1, wins + losses),
         turns / matches, cpu_us / turns / 2);
@@ -74,8 +74,8 @@ struct Record {
 using Pairing = std::function<std::pair<Duellist, Duellist>(int round)>;
 
 /// Each round is two matches on one map, with the seats swapped.
-Record series(const Trial& trial, const Venue& venue, Mode mode, const Pairing& pairing,
-              const test::Watcher& watch = {}) {
+Record series(const Trial& trial, const Venue& venue, const Mode& mode, const Pairing& pairing,
+              const test::Watcher& watch = {}, int cars_a_side = 1) {
   Record record{.matches = trial.matches};
   for (int match = 0; match < trial.matches; ++match) {
     const auto [ours, theirs] = pairing(match / 2);
@@ -84,7 +84,7 @@ Record series(const Trial& trial, const Venue& venue, Mode mode, const Pairing& 
     test::DuelResult duel;
     record.cpu_us += test::cpu_us([&, &us = ours, &them = theirs] {
       duel = test::play_duel(atlas, mode, our_seat == 0 ? us : them, our_seat == 0 ? them : us,
-                             match + 1, watch);
+                             match + 1, watch, {cars_a_side});
     });
     record.wins += duel.winner == our_seat;
     record.losses += duel.winner == 1 - our_seat;
@@ -95,7 +95,7 @@ Record series(const Trial& trial, const Venue& venue, Mode mode, const Pairing& 
   return record;
 }
 
-void contest(const Trial& trial, Mode mode, std::string_view what, const Duellist& ours,
+void contest(const Trial& trial, const Mode& mode, std::string_view what, const Duellist& ours,
              const Duellist& theirs) {
   for (const Venue& venue : trial.venues(mode)) {
     series(trial, venue, mode, [&](int) { return std::pair(ours, theirs); }).print(what, venue);
@@ -189,6 +189,21 @@ void duels(const Trial& trial) {
   in_equal_cars(trial, "regular", "scorer", sparring::partner_named("scorer").in());
 }
 
+/// Four a side, against the same driver with no care for its team.
+void teams(const Trial& trial) {
+  constexpr int cars_a_side = 4;
+  for (const Venue& venue : trial.venues(Mode::arena)) {
+    const Venue with_loners{venue.name,
+                            [&](int seed) { return test::with_loner(venue.map_for(seed)); }};
+    const Pairing equal = [](int round) {
+      const std::string& chassis = all_chassis[round % all_chassis.size()];
+      return std::pair(Duellist{"ace", chassis}, Duellist{"loner", chassis});
+    };
+    series(trial, with_loners, Mode::arena, equal, {}, cars_a_side)
+        .print("4 aces v 4 loners", venue);
+  }
+}
+
 /// Steers for the longest clear run, and leaves tight spots to the driver.
 std::optional<sim::Move> open_space_seeker(const ai::Situation& seen) {
   const auto room = [&](double turn) {
@@ -270,6 +285,7 @@ int main(int count, char** arguments) try {
       {"unarmed", unarmed},
       {"chances", chances},
       {"bots", bots},
+      {"teams", teams},
       {"trails", trails},
       {"trails-mirror", mirror<Mode::trails>},
       {"trails-bots", trails_bots},

@@ -1,6 +1,7 @@
 #include "bots.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -11,7 +11,7 @@ const sim::SeenCar* nearest_enemy(const Situation& seen);
 /// The enemy to chase now, or null if none is close and in clear view.
 const sim::SeenCar* choose_target(const Situation& seen);
 
-/// Whether hitting `enemy` would cost it more than us, by mass and armour.
+/// For a racer: whether hitting `enemy` would cost it more than us, by mass and armour.
 bool worth_ramming(const Situation& seen, const sim::SeenCar& enemy);
 
 /// Rams `enemy` or makes gun runs at it, whichever gains more. A driver with simple tactics only
@@ -21,11 +21,5 @@ sim::Move attack(const Situation& seen, const sim::SeenCar& enemy, double urgenc
 
 /// As `attack`, for a driver that gains nothing by trading its car for the enemy's.
 sim::Move fend_off(const Situation& seen, const sim::SeenCar& enemy);
-
-/// Drives at the place where `enemy` will be.
-sim::Move ram(const Situation& seen, const sim::SeenCar& enemy);
-
-/// Keeps its guns on `enemy` and its weak sides away, and circles off before contact.
-sim::Move gun_run(const Situation& seen, const sim::SeenCar& enemy);
 
 }  // namespace wreckon::ai

@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "drivers/fight/exchange.hpp"
+#include "drivers/fight/fighter.hpp"
 #include "support/catch.hpp"
 #include "support/fights.hpp"
 #include "wreckon/ai/arena_driver.hpp"
@@ -82,15 +82,18 @@ TEST_CASE("a fighter does not count on a gun that will be reloading") {
   Scene scene;
   scene.add({}, 0, {.chassis = "heavy"});
   scene.add({{30, 0}, pi});
-  const ai::fight::Posture ours{scene.body(1)};
-  const ai::fight::Posture theirs{scene.body(2)};
   const ai::Situation seen = scene.seen_by(1);
-  const ai::fight::Fighter target(seen, *seen.view.find(2));
   ai::fight::Fighter rocketeer(seen, seen.self);
-  rocketeer.expect_shots_at(scene.car(2));
-  CHECK(rocketeer.fire(ours, target, theirs, 0) > 0);
-  CHECK(rocketeer.fire(ours, target, theirs, 1) == 0);
-  CHECK(rocketeer.fire(ours, target, theirs, 4) > 0);
+  const ai::fight::Posture ours = rocketeer.present_posture(seen);
+  const ai::fight::Posture theirs{scene.body(2)};
+  CHECK(rocketeer.fire(ours, 2, theirs) > 0);
+  const int reload_turns = seen.setting.catalogue.weapons[seen.own.weapons[0].weapon].reload_turns;
+  for (int turn = 0; turn < reload_turns; ++turn) {
+    rocketeer.end_turn(ours, seen.view.find(2));
+    CHECK(rocketeer.fire(ours, 2, theirs) == 0);
+  }
+  rocketeer.end_turn(ours, seen.view.find(2));
+  CHECK(rocketeer.fire(ours, 2, theirs) > 0);
 }
 
 TEST_CASE("a fighter turns its damaged side away from the enemy's gun") {
@@ -102,7 +105,7 @@ TEST_CASE("a fighter turns its damaged side away from the enemy's gun") {
   scene.car(1).armour[stripped] = 0;
   int turns_exposed = 0;
   for (int turn = 0; turn < 12; ++turn) {
-    scene.play({{ai::gun_run(scene.seen_by(1), scene.car(2))}});
+    scene.play({{ai::fend_off(scene.seen_by(1), scene.car(2))}});
     const auto shots =
         sim::possible_shots(scene.setting(), scene.seen_by(2).view, scene.car(2), {});
     turns_exposed += shots.at(0).shot.target &&

@@ -1,7 +1,7 @@
 #include <set>
 
+#include "sparring/bots.hpp"
 #include "state.hpp"
-#include "support/arenas.hpp"
 #include "support/catch.hpp"
 #include "support/fights.hpp"
 
@@ -152,8 +152,28 @@ TEST_CASE("an ace beats a rookie in 85% of duels") {
   CHECK(wins_of("ace", "rookie", 120).first >= 102);
 }
 
+// These samples are small, so each bar is two standard errors below what the benchmark measures.
 TEST_CASE("an ace beats a regular in most duels") {
-  CHECK(wins_of("ace", "regular", 200).first > 108);
+  CHECK(wins_of("ace", "regular", 120).first >= 84);
+}
+
+TEST_CASE("a regular beats a rookie in most duels") {
+  CHECK(wins_of("regular", "rookie", 100).first >= 80);
+}
+
+TEST_CASE("an ace beats the sparring bots that it was not fitted against") {
+  int wins = 0;
+  int duels = 0;
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    const nav::AtlasPtr atlas = random_arena(seed);
+    const Duellist ace{"ace", atlas->catalogue().chassis[seed % 4].name};
+    for (const sparring::Partner& partner : sparring::partners()) {
+      if (!partner.held_back) continue;
+      wins += play_duel(atlas, Mode::arena, ace, partner.in(ace), seed).winner == 0;
+      ++duels;
+    }
+  }
+  CHECK(100 * wins >= 72 * duels);
 }
 
 TEST_CASE("neither seat has the better of a duel") {

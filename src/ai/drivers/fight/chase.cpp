@@ -1,9 +1,9 @@
 #include "wreckon/ai/chase.hpp"
 
 #include "arms.hpp"
-#include "exchange.hpp"
 #include "planner.hpp"
 #include "simple_tactics.hpp"
+#include "teamwork.hpp"
 #include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai {
@@ -30,15 +30,16 @@ const sim::SeenCar* choose_target(const Situation& seen) {
   const Vec2 facing = direction(seen.self.motion.pose.heading);
   const double range_m = std::max(close_m, fight::longest_range_m(seen));
 
+  const fight::Team team(seen);
   const sim::SeenCar* target = nullptr;
   double least_effort_m = infinity;
   for (const sim::SeenCar* car : seen.view.cars_in(around(here, range_m))) {
     const Vec2 offset = car->position() - here;
-    if (length_squared(offset) > square(std::min(range_m, least_effort_m))) continue;
+    if (length_squared(offset) > square(range_m)) continue;
     if (!seen.is_enemy(*car) || car->dormant) continue;
     // One that is ahead, or nearly finished, counts as nearer.
     const double effort_m = length(offset) + turning_round_m * (1 - dot(facing, unit(offset))) / 2 +
-                            whole_car_m * sim::condition(catalogue, *car);
+                            whole_car_m * sim::condition(catalogue, *car) - team.pull_m(*car);
     if (effort_m < least_effort_m && seen.setting.terrain.clear_between(here, car->position())) {
       target = car;
       least_effort_m = effort_m;
@@ -54,34 +55,43 @@ bool worth_ramming(const Situation& seen, const sim::SeenCar& enemy) {
   constexpr double least_gain_with_guns = 1.1;
   constexpr double least_gain_without = 0.4;
   const content::Catalogue& catalogue = seen.setting.catalogue;
-  const fight::Fighter us(seen, seen.self);
-  const fight::Fighter them(seen, enemy);
+  const auto loss = [&](const sim::SeenCar& car, sim::Side side, const sim::SeenCar& other) {
+    const double points =
+        sim::impact_damage(catalogue, usual_closing_speed, catalogue.chassis[car.chassis].mass_kg,
+                           catalogue.chassis[other.chassis].mass_kg, side);
+    return std::min(1.0, points / std::max(1.0, sim::points_to_wreck(catalogue, car, side)));
+  };
   const sim::Side side = sim::side_facing(sim::body_of(catalogue, enemy), seen.self.position());
   const double least_gain =
       fight::longest_range_m(seen) > 0 ? least_gain_with_guns : least_gain_without;
-  return them.loss_in_impact(usual_closing_speed, side, us.mass_kg()) >
-         least_gain * us.loss_in_impact(usual_closing_speed, sim::Side::front, them.mass_kg());
+  return loss(enemy, side, seen.self) > least_gain * loss(seen.self, sim::Side::front, enemy);
 }
 
-sim::Move ram(const Situation& seen, const sim::SeenCar& enemy) {
-  return fight::planned_move(seen, enemy, fight::Stance::ram);
-}
-
-sim::Move gun_run(const Situation& seen, const sim::SeenCar& enemy) {
-  return fight::planned_move(seen, enemy, fight::Stance::gun_run);
+/// The driver's own weights, as its aggression and the clock shift them.
+static content::FightWeights weights_in_a_fight(const Situation& seen, double urgency) {
+  constexpr double neutral_aggression = 0.8;
+  constexpr double caution_lost_to_aggression = 0.3;
+  constexpr double caution_left_when_urgent = 0.3;
+  constexpr double closeness_when_urgent = 5;
+  content::FightWeights weights = seen.driver.weights;
+  weights.caution *= 1 - caution_lost_to_aggression * (seen.driver.aggression - neutral_aggression);
+  weights.caution *= fight::Team(seen).caution();
+  weights.caution *= std::lerp(1, caution_left_when_urgent, urgency);
+  weights.closeness = std::max(weights.closeness, closeness_when_urgent * urgency);
+  return weights;
 }
 
 sim::Move fend_off(const Situation& seen, const sim::SeenCar& enemy) {
   const bool has_guns = fight::longest_range_m(seen) > 0;
   if (seen.driver.tactics == content::Tactics::simple || !has_guns) return attack(seen, enemy);
-  return gun_run(seen, enemy);
+  content::FightWeights weights = weights_in_a_fight(seen, 0);
+  weights.ramming = 0;
+  return fight::planned_move(seen, enemy, weights);
 }
 
 sim::Move attack(const Situation& seen, const sim::SeenCar& enemy, double urgency) {
   if (seen.driver.tactics == content::Tactics::simple) return fight::scored_move(seen, enemy);
-  return fight::planned_move(
-      seen, enemy, worth_ramming(seen, enemy) ? fight::Stance::ram : fight::Stance::gun_run,
-      urgency);
+  return fight::planned_move(seen, enemy, weights_in_a_fight(seen, urgency));
 }
 
 }  // namespace wreckon::ai

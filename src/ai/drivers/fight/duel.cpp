@@ -1,136 +1,173 @@
 #include "duel.hpp"
 
+#include "fighters_view.hpp"
+#include "wreckon/sim/damage.hpp"
+#include "wreckon/sim/objects.hpp"
+
 namespace wreckon::ai::fight {
-namespace weight {
+namespace {
 
-// Found by playing equal cars against a pool of unlike opponents. Next turn's shots weigh 1.
-constexpr double our_later_guns = 1.9;
-constexpr double their_later_guns = 1.2;
-constexpr double later_guns_behind_cover = 0.8;
-constexpr double our_later_ram = 1.3;
-constexpr double our_ram_landing = 1.8;
-constexpr double our_ram_recoiling = 0.4;
-constexpr double our_ram_wrecking_us = 3;
-constexpr double most_caution = 1.7;
-constexpr double caution_when_urgent = 0.25;
-constexpr double caution_lost_to_aggression = 0.5;
+/// Where a car ends the turn if a collision changes its velocity by `jolt` on the way.
+Posture knocked(const Prospect& prospect, const Touch& touch, Vec2 jolt) {
+  // The tyres soon take up a knock from the side.
+  constexpr double sliding_s = 0.4;
+  const double left_s = 1 - touch.t;
+  Posture posture = prospect.posture;
+  const Vec2 along = posture.body.facing * dot(jolt, posture.body.facing);
+  const Vec2 shift = along * left_s + (jolt - along) * std::min(left_s, sliding_s);
+  posture.body.centre += shift;
+  posture.velocity += along;
+  posture.later_centre += shift + along * sliding_s;
+  return posture;
+}
 
-/// How much a driver fears the enemy's bumper.
-struct Wariness {
-  double their_later_ram;
-  double a_crash_in_the_making;
-};
-constexpr Wariness of_a_rammer{.their_later_ram = 0.3, .a_crash_in_the_making = 0.6};
-constexpr Wariness of_a_gunner{.their_later_ram = 0.8, .a_crash_in_the_making = 2};
-constexpr double an_unwanted_crash = 2;
+}  // namespace
 
-// In kills.
-constexpr double any_crash = 0.07;
-constexpr double any_unwanted_touch = 0.055;
-constexpr double each_metre_apart = 0.00042;
-constexpr double each_metre_apart_when_urgent = 0.002;
+Prospect prospect_of(const Situation& seen, const sim::Vehicle& vehicle,
+                     const Candidate& candidate) {
+  return {&candidate, posture_of(seen, vehicle, candidate.end, candidate.path.back().facing)};
+}
 
-}  // namespace weight
-
-Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter,
-                     const Candidate& candidate, const std::optional<Contact>& crash) {
-  if (crash) {
-    const double into_turn_s = crash->t - time_of(candidate.first_slice);
-    const Posture stopped{
-        candidate.body_at(static_cast<std::size_t>(into_turn_s / sim::slice_s - 0.01))};
-    return {&candidate, stopped, stopped,
-            weight::any_crash +
-                fighter.loss_in_impact(crash->closing_speed, sim::Side::front, infinity)};
+std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Box& area) {
+  const Aabb bounds = bounds_of(area);
+  std::vector<Segment> found;
+  const auto add = [&](const Segment& line) {
+    if (overlaps(area, line)) found.push_back(line);
+  };
+  look.seen().setting.terrain.for_each_wall_in(
+      bounds, [&](const content::Wall& wall) { add(wall.segment); });
+  for (const Obstacle& obstacle : look.obstacles()) {
+    if (obstacle.car == nullptr || obstacle.car->id == enemy || obstacle.is_moving()) continue;
+    const auto corners = obstacle.body_at(0).grown(margins.car_m).corners();
+    add({corners[0], corners[2]});
+    add({corners[1], corners[3]});
   }
-  constexpr double coasting_s = 0.55;
-  constexpr double turning_on_s = 0.42;
-  constexpr double speed_in_hand = 1.5;
-  const sim::Motion& end = candidate.end;
-  const double speed = length(end.velocity) + speed_in_hand;
-  const Posture next{
-      .body = candidate.last_body(),
-      .velocity = end.velocity,
-      .cornering = sim::cornering(vehicle, end, {}),
-      .turn_rate = std::min(speed / vehicle.chassis->turn_radius_m, vehicle.grip / speed)};
-  Posture later = next;
-  later.body.centre += end.velocity * coasting_s;
-  later.body.facing = rotate(later.body.facing, direction(end.spin * turning_on_s));
-  return {&candidate, next, later};
+  for (const sim::Object* cloud : look.seen().view.smoke) {
+    const double radius_m = cloud->radius_m;
+    if (cloud->effects.visibility_m > radius_m) continue;
+    for (const Vec2 half : {Vec2{radius_m, 0}, Vec2{0, radius_m}}) {
+      add({cloud->position - half, cloud->position + half});
+    }
+  }
+  return found;
 }
 
-Duel::Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance, double urgency)
-    : stance_(stance),
-      urgency_(urgency),
-      us_(seen, seen.self),
-      them_(seen, enemy),
-      caution_(std::lerp(
-          weight::most_caution - weight::caution_lost_to_aggression * seen.driver.aggression,
-          weight::caution_when_urgent, urgency)) {
-  us_.expect_shots_at(enemy);
-  them_.expect_shots_at(seen.self);
+Duel::Duel(const Situation& seen, const sim::SeenCar& enemy, const content::FightWeights& weights,
+           const Network& network)
+    : seen_(seen), weights_(weights), network_(network), us_(seen, seen.self), them_(seen, enemy) {
+  const Posture we = us_.present_posture(seen);
+  const Posture they = them_.present_posture(seen);
+  const Segment line{we.body.centre, they.body.centre};
+  const bool clear = seen.setting.terrain.clear_between(line.a, line.b) &&
+                     !sim::is_obscured(seen.view.smoke, line);
+  // A shot may miss, so no car is counted out before it is wrecked.
+  const auto shoot = [](double points, Hull& hull, sim::Side side) {
+    constexpr double most_share = 0.7;
+    hull.take(side, std::min(points, most_share * hull.left(side) / hull.kills_per_point()));
+  };
+  if (clear) {
+    const double dealt = us_.fire(we, enemy.id, they);
+    shot_kills_ = dealt * them_.hull.kills_per_point();
+    shoot(dealt, them_.hull, sim::side_facing(they.body, line.a));
+    shoot(them_.fire(they, seen.self.id, we), us_.hull, sim::side_facing(we.body, line.b));
+  }
+  us_.end_turn(we, clear ? &enemy : nullptr);
+  them_.end_turn(they, clear ? &seen.self : nullptr);
 }
 
-double Duel::value(const Prospect& we, const Prospect& they, std::span<const Segment> cover,
-                   int turn) const {
+double Duel::unsteadiness(sim::Move move) const {
+  return worth_of_a_kill * shot_kills_ *
+         seen_.setting.catalogue.formulas.hit.lost_at_full_cornering *
+         sim::cornering(seen_.vehicle, seen_.self.motion, move);
+}
+
+Duel::Outcome Duel::after(const Prospect& we, const Prospect& they,
+                          std::span<const Segment> cover) const {
   if (const auto touch =
           first_touch(we.candidate->sweep(), they.candidate->sweep(), {.resolution_m = infinity})) {
-    return contact_value(*we.candidate, *they.candidate, touch->step, turn);
+    const Posture at_the_touch{.body = we.candidate->body_at(touch->step - 1),
+                               .velocity = we.candidate->velocity_in(touch->step)};
+    const Box its_body = they.candidate->body_at(touch->step - 1);
+    return {after_collision(we, they, *touch) + pressing(at_the_touch, {.body = its_body}), true};
   }
-  const Segment line{we.next.body.centre, they.next.body.centre};
+  const Segment line{we.posture.body.centre, they.posture.body.centre};
   const bool hidden = std::ranges::any_of(
       cover, [&](const Segment& wall) { return intersect(line, wall).has_value(); });
-  const double later = later_exchanges(we.later, they.later);
-  const double guns = hidden ? weight::later_guns_behind_cover * later
-                             : next_exchange(we.next, they.next, turn) + later;
-  const double our_ram = stance_ == Stance::ram ? us_.ram_promise(we.next, them_, they.next) : 0;
-  const weight::Wariness wary = stance_ == Stance::ram ? weight::of_a_rammer : weight::of_a_gunner;
-  return guns + weight::our_later_ram * our_ram -
-         wary.a_crash_in_the_making * looming_loss(we.next, they.next) -
-         wary.their_later_ram * them_.ram_promise(they.next, us_, we.next) -
-         std::lerp(weight::each_metre_apart, weight::each_metre_apart_when_urgent, urgency_) *
-             distance(we.later.body.centre, they.later.body.centre);
+  return {worth_to_driver({us_, us_.hull, we.posture}, {them_, them_.hull, they.posture}, hidden) +
+          pressing(we.posture, they.posture)};
 }
 
-double Duel::looming_loss(const Posture& we, const Posture& they) const {
-  constexpr double too_late_to_swerve_s = 1;
-  constexpr double near_miss_m = 4;
+double Duel::enemys_quick_gain(const Posture& we, const Posture& they) const {
+  constexpr double least_left = 0.12;
+  constexpr double its_caution = 0.8;
+  const auto gain = [&](const Fighter& by, const Posture& from, const Fighter& target,
+                        const Posture& at) {
+    return by.fire(from, target.car().id, at) * target.hull.kills_per_point() /
+           std::max(least_left, target.hull.left(sim::side_facing(at.body, from.body.centre)));
+  };
+  return gain(them_, they, us_, we) - its_caution * gain(us_, we, them_, they);
+}
+
+double Duel::after_collision(const Prospect& we, const Prospect& they, const Touch& touch) const {
+  constexpr double bounce = 1.1;
+  constexpr double any_touch_to_a_gunner = 0.2;
+  constexpr double any_vain_touch = 0.1;
+  const auto struck = [&](const Fighter& fighter, const Fighter& by, const Prospect& prospect,
+                          Vec2 toward, double weight) {
+    const sim::Side side =
+        sim::side_facing({{}, prospect.candidate->path[touch.step].facing, 1, 1}, toward);
+    Hull hull = fighter.hull;
+    hull.take(side, weight * sim::impact_damage(seen_.setting.catalogue, touch.closing_speed,
+                                                fighter.mass_kg(), by.mass_kg(), side));
+    const double jolt = bounce * touch.closing_speed / (1 + fighter.mass_kg() / by.mass_kg());
+    return std::pair(hull, knocked(prospect, touch, toward * -jolt));
+  };
+  const auto [our_hull, our_posture] = struck(us_, them_, we, touch.normal, weights_.caution);
+  const auto [their_hull, their_posture] =
+      struck(them_, us_, they, -touch.normal, weights_.ramming);
+  // Cars that push each other go where no plan foresees, so a touch must gain something.
+  const bool in_vain =
+      them_.hull.strength() - their_hull.strength() <= us_.hull.strength() - our_hull.strength();
+  return worth_to_driver({us_, our_hull, our_posture}, {them_, their_hull, their_posture}, false) -
+         (in_vain ? any_vain_touch : 0) -
+         any_touch_to_a_gunner * std::max(0.0, 1 - weights_.ramming);
+}
+
+// The valuation hardly minds when a sure win comes, so a little is added for getting on with it.
+double Duel::pressing(const Posture& we, const Posture& they) const {
+  constexpr double each_metre_apart = 0.0004;
+  constexpr double each_metre_out_of_reach = 0.005;
+  constexpr double reach_m = 45;
+  constexpr double chase_s = 2;
+  constexpr double for_guns_on_target = 0.4;
+  constexpr double for_ramming_speed = 0.1;
+  constexpr double share_with_guns = 0.08;
+  constexpr double ramming_speed = 15;
+  constexpr double longest_lead_s = 2;
   const Vec2 offset = they.body.centre - we.body.centre;
-  const Vec2 closing = we.velocity - they.velocity;
-  if (dot(offset, closing) <= 0) return 0;
-  const double speed = length(closing);
-  const Vec2 passing = unrotate(offset, closing / speed);
-  const double loss =
-      us_.loss_in_impact(speed, sim::side_facing(we.body, they.body.centre), them_.mass_kg());
-  return square(loss) * fading(passing.x / speed, too_late_to_swerve_s) *
-         fading(passing.y, near_miss_m);
+  const double range_m = std::max(1.0, length(offset));
+  const Vec2 toward = offset * (1 / range_m);
+  const double out_of_reach_m =
+      std::max(0.0, range_m + chase_s * dot(they.velocity - we.velocity, toward) - reach_m);
+  const double kills = them_.hull.kills_per_point() * us_.promise(we.body.facing, toward, range_m);
+  const double worth =
+      for_guns_on_target * kills -
+      weights_.closeness * (each_metre_apart * range_m + each_metre_out_of_reach * out_of_reach_m);
+  const double zeal =
+      us_.firepower().in_all > 0 ? share_with_guns * (weights_.ramming - 1) : weights_.ramming;
+  if (zeal <= 0) return worth;
+  const Vec2 meeting = offset + they.velocity * std::min(longest_lead_s, range_m / ramming_speed);
+  return worth + zeal * for_ramming_speed * dot(we.velocity, unit(meeting));
 }
 
-double Duel::next_exchange(const Posture& we, const Posture& they, int turn) const {
-  return us_.fire(we, them_, they, turn) - caution_ * them_.fire(they, us_, we, turn);
-}
-
-double Duel::later_exchanges(const Posture& we, const Posture& they) const {
-  return weight::our_later_guns * us_.gun_promise(we, them_, they) -
-         weight::their_later_guns * caution_ * them_.gun_promise(they, us_, we);
-}
-
-double Duel::contact_value(const Candidate& ours, const Candidate& theirs, std::size_t slice,
-                           int turn) const {
-  const Posture we{ours.body_at(slice)};
-  const Posture they{theirs.body_at(slice)};
-  const double closing_speed = dot(ours.velocity_in(slice) - theirs.velocity_in(slice),
-                                   unit(they.body.centre - we.body.centre));
-  const double gain = them_.loss_in_impact(
-      closing_speed, sim::side_facing(they.body, we.body.centre), us_.mass_kg());
-  const double loss = us_.loss_in_impact(closing_speed, sim::side_facing(we.body, they.body.centre),
-                                         them_.mass_kg());
-  // A rammer shrugs off a dent, but a kill is no use if it is wrecked as well.
-  const double recoil =
-      weight::our_ram_recoiling * loss + weight::our_ram_wrecking_us * loss * loss * loss;
-  const double blow = stance_ == Stance::ram
-                          ? weight::our_ram_landing * gain - recoil
-                          : -weight::any_unwanted_touch - weight::an_unwanted_crash * loss;
-  return blow + next_exchange(we, they, turn) + later_exchanges(we, they);
+double Duel::worth_to_driver(const Party& we, const Party& they, bool hidden) const {
+  double worth = position_worth(network_, we, they, hidden);
+  // The valuation already has a caution of 1.
+  if (weights_.caution != 1 && !hidden) {
+    worth -= (weights_.caution - 1) * worth_of_a_kill * we.hull.kills_per_point() *
+             them_.fire(they.posture, seen_.self.id, we.posture);
+  }
+  return worth;
 }
 
 }  // namespace wreckon::ai::fight

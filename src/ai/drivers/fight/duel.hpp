@@ -1,49 +1,54 @@
 #pragma once
 
-#include "exchange.hpp"
 #include "look_ahead/look_ahead.hpp"
+#include "valuation.hpp"
 
 namespace wreckon::ai::fight {
 
-enum class Stance { ram, gun_run };
-
-/// Where an candidate leaves a car, and where it would coast to from there.
+/// A candidate, and where it leaves the car.
 struct Prospect {
   const Candidate* candidate = nullptr;
-  Posture next;
-  Posture later;
-  double crash_loss = 0;
+  Posture posture;
 };
 
-Prospect prospect_of(const sim::Vehicle& vehicle, const Fighter& fighter,
-                     const Candidate& candidate, const std::optional<Contact>& crash);
+Prospect prospect_of(const Situation& seen, const sim::Vehicle& vehicle,
+                     const Candidate& candidate);
 
-/// Judges, in kills, how a turn might end for two cars.
+/// The walls, standing cars and smoke that could block a line of fire within `area`.
+std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Box& area);
+
+/// Judges, in kills, how this turn might end for the driver's car and one enemy.
 class Duel {
  public:
-  Duel(const Situation& seen, const sim::SeenCar& enemy, Stance stance, double urgency);
+  Duel(const Situation& seen, const sim::SeenCar& enemy, const content::FightWeights& weights,
+       const Network& network);
 
-  double urgency() const { return urgency_; }
+  /// As they will be after this turn's shots.
   const Fighter& us() const { return us_; }
   const Fighter& them() const { return them_; }
 
-  /// What a pair of moves is worth to us, if they are made in the `turn` that is 1 or 2.
-  double value(const Prospect& we, const Prospect& they, std::span<const Segment> cover,
-               int turn) const;
+  /// What our shots in this turn lose because `move` shakes the car.
+  double unsteadiness(sim::Move move) const;
+
+  struct Outcome {
+    double worth = 0;
+    bool collides = false;
+  };
+  Outcome after(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const;
+  /// What the enemy would gain by the next shots alone.
+  double enemys_quick_gain(const Posture& we, const Posture& they) const;
 
  private:
-  /// From a crash after the turn, if both hold their course. Only a grave one counts for much.
-  double looming_loss(const Posture& we, const Posture& they) const;
-  double next_exchange(const Posture& we, const Posture& they, int turn) const;
-  double later_exchanges(const Posture& we, const Posture& they) const;
-  double contact_value(const Candidate& ours, const Candidate& theirs, std::size_t slice,
-                       int turn) const;
+  double after_collision(const Prospect& we, const Prospect& they, const Touch& touch) const;
+  double pressing(const Posture& we, const Posture& they) const;
+  double worth_to_driver(const Party& we, const Party& they, bool hidden) const;
 
-  Stance stance_;
-  double urgency_;
+  const Situation& seen_;
+  const content::FightWeights& weights_;
+  const Network& network_;
   Fighter us_;
   Fighter them_;
-  double caution_;  ///< what harm to us counts for, beside harm to them
+  double shot_kills_ = 0;  ///< what our shots in this turn can expect, if the car does not steer
 };
 
 }  // namespace wreckon::ai::fight

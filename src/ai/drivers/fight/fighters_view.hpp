@@ -6,6 +6,20 @@ namespace wreckon::ai::fight {
 
 inline constexpr Margins margins{.wall_m = 0.8, .car_m = 0.4, .object_m = 0.3};
 
+/// What an enemy might do. The first holds its course, and the next few are the likeliest.
+// clang-format off
+inline constexpr std::array<sim::Move, 2 * sim::flights_at_once> likely_moves{{
+    {0, 0},       {-0.8, 0.3},  {0.8, 0.3}, {0, -0.8},  {0, 0.45},  {-0.8, -0.7},
+    {0.8, -0.7},  {0, 1},       {-0.35, 0.1}, {0.35, 0.1}, {-1, 0.9}, {1, 0.9},
+    {-0.45, 0.9}, {0.45, 0.9},  {-1, -0.15}, {1, -0.15}}};
+// clang-format on
+
+/// Such a driver thinks harder.
+inline bool is_skilled(const content::Driver& driver) {
+  constexpr double high_skill = 0.8;
+  return driver.tactics == content::Tactics::planning && driver.skill >= high_skill;
+}
+
 /// All that a fighter must not drive into, apart from an enemy that it means to ram, or
 /// that is coming for it and may be anywhere after the turn.
 inline LookAhead look_past(const Situation& seen, const sim::SeenCar& enemy, bool rams) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "fighters_view.hpp"
+#include "look_ahead/forecast.hpp"
+#include "teamwork.hpp"
 #include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 #include "wreckon/sim/gunnery.hpp"
@@ -39,9 +42,11 @@ double worth_of_blast(const Situation& seen, const content::Effects& effects,
   constexpr double longest_half_car_m = 13;
   const content::Catalogue& catalogue = seen.setting.catalogue;
   const Segment line{seen.self.position(), target.position()};
-  const Vec2 at = lerp(line.a, line.b, intersect(line, sim::body_of(catalogue, target)).value_or(1));
+  const Vec2 at =
+      lerp(line.a, line.b, intersect(line, sim::body_of(catalogue, target)).value_or(1));
   double worth = 0;
-  for (const sim::SeenCar* car : seen.view.cars_in(around(at, effects.blast_radius_m + longest_half_car_m))) {
+  for (const sim::SeenCar* car :
+       seen.view.cars_in(around(at, effects.blast_radius_m + longest_half_car_m))) {
     if (car->id == target.id || !car->active()) continue;
     const double points = sim::blast_damage(effects, distance(sim::body_of(catalogue, *car), at));
     worth += (seen.is_enemy(*car) ? 1 : -1) * share_of_a_kill(catalogue, *car, at, points);
@@ -55,8 +60,10 @@ bool is_covered_by(const Situation& seen, const sim::SeenCar& enemy) {
   for (std::size_t i = 0; i < enemy.weapons.size(); ++i) {
     const content::Weapon& weapon = seen.setting.catalogue.weapons[enemy.weapons[i].weapon];
     if (is_gun(weapon) && distance(line.a, line.b) <= weapon.range_m &&
-        sim::in_arc(direction(enemy.motion.pose.heading), enemy.weapons[i].mount, weapon.arc, line.b - line.a)) {
-      return seen.setting.terrain.clear_between(line.a, line.b) && !sim::is_obscured(seen.view.smoke, line);
+        sim::in_arc(direction(enemy.motion.pose.heading), enemy.weapons[i].mount, weapon.arc,
+                    line.b - line.a)) {
+      return seen.setting.terrain.clear_between(line.a, line.b) &&
+             !sim::is_obscured(seen.view.smoke, line);
     }
   }
   return false;
@@ -77,7 +84,8 @@ double worth_of(const Situation& seen, const content::Weapon& weapon, const sim:
                 std::span<const sim::ShotChance> shots) {
   constexpr double for_a_screen = 0.05;
   const sim::SeenCar& target = *seen.view.find(*shot.shot.target);
-  double worth = share_of_a_kill(seen.setting.catalogue, target, seen.self.position(), harm_of_a_hit(weapon));
+  double worth =
+      share_of_a_kill(seen.setting.catalogue, target, seen.self.position(), harm_of_a_hit(weapon));
   if (weapon.effects.blast > 0) worth += worth_of_blast(seen, weapon.effects, target);
   if (weapon.effects.obscures() && worth_screening_off(seen, target, shots)) worth += for_a_screen;
   return shot.chance * worth;
@@ -113,18 +121,66 @@ const sim::SeenCar* follower_of(const Situation& seen, sim::Move move) {
   if (follower == nullptr) return nullptr;
   const Vec2 toward_us = unit(motion.pose.position - follower->position());
   const Vec2 approach = unrotate(follower->motion.velocity, toward_us);
-  const bool follows = approach.x >= least_drop_speed && std::abs(approach.y) <= widest_approach * approach.x;
+  const bool follows =
+      approach.x >= least_drop_speed && std::abs(approach.y) <= widest_approach * approach.x;
   return follows ? follower : nullptr;
 }
 
-bool worth_dropping(const Situation& seen, const content::Effects& effects, sim::Move move,
+/// The chance that `enemy` drives onto `object` in this turn, before it can have seen it. It is
+/// taken to favour the moves that point it at `goal`.
+double chance_of_running_over(const Situation& seen, const sim::SeenCar& enemy,
+                              const Obstacle& object, Vec2 goal) {
+  const auto moves = candidates_of(seen.ground, sim::vehicle_of(seen.setting, enemy),
+                                   {enemy.motion}, likely_moves);
+  double touching = 0;
+  double total = 0;
+  for (const Candidate& move : moves) {
+    const auto [position, facing] = move.path.back();
+    const double appeal = square(square(2 + dot(facing, unit(goal - position))));
+    total += appeal;
+    if (LookAhead::contact_with(object, move.sweep(), {})) touching += appeal;
+  }
+  return touching / total;
+}
+
+/// A skilled driver also drops a weapon in a close fight, right into an enemy's way.
+bool lands_in_an_enemys_way(const Situation& seen, content::Index weapon, sim::Move move) {
+  constexpr double least_chance = 0.4;
+  constexpr double swerve_m = 7;
+  constexpr double close_m = 16;
+  if (!is_skilled(seen.driver) || !seen.setting.catalogue.weapons[weapon].effects.harms())
+    return false;
+  const sim::Object dropped = sim::dropped_by(seen.setting, seen.self, weapon);
+  const Vec2 rest = sim::position_after(dropped, 1);
+  const sim::SeenCar* victim = nullptr;
+  for (const sim::SeenCar* car : seen.view.cars_in(around(rest, drop_range_m))) {
+    if (car->id == seen.self.id || !car->active() || car->dormant ||
+        distance(Segment{car->position(), car->position() + car->motion.velocity}, rest) > swerve_m)
+      continue;
+    if (!seen.is_enemy(*car)) return false;
+    if (distance(car->position(), seen.self.position()) < close_m) victim = car;
+  }
+  if (victim == nullptr) return false;
+  Obstacle object{.object = &dropped,
+                  .half_size = {dropped.radius_m, dropped.radius_m},
+                  .shape = Shape::trigger};
+  forecast_slide(object);
+  return chance_of_running_over(seen, *victim, object, seen.fly(move).end.pose.position) >=
+         least_chance;
+}
+
+bool worth_dropping(const Situation& seen, content::Index weapon, sim::Move move,
                     std::span<const sim::ShotChance> shots) {
   constexpr double farthest_threat_m = 100;
   constexpr double condition_worth_a_repair = 0.8;
+  if (lands_in_an_enemys_way(seen, weapon, move)) return true;
+  const content::Effects& effects = seen.setting.catalogue.weapons[weapon].effects;
   const auto needs_screening_off = [&](const sim::SeenCar* car) {
     return is_behind(seen, *car) && worth_screening_off(seen, *car, shots);
   };
-  if (effects.obscures() && std::ranges::any_of(seen.view.cars_in(around(seen.self.position(), farthest_threat_m)), needs_screening_off)) {
+  if (effects.obscures() &&
+      std::ranges::any_of(seen.view.cars_in(around(seen.self.position(), farthest_threat_m)),
+                          needs_screening_off)) {
     return true;
   }
   const sim::SeenCar* follower = follower_of(seen, move);
@@ -151,17 +207,20 @@ std::vector<sim::Shot> choose_shots(const Situation& seen, sim::Move move) {
   std::vector<sim::Shot> chosen;
   double chosen_worth = 0;
   // They come weapon by weapon.
-  const std::vector<sim::ShotChance> shots = sim::possible_shots(seen.setting, seen.view, seen.own, move);
+  const std::vector<sim::ShotChance> shots =
+      sim::possible_shots(seen.setting, seen.view, seen.own, move);
+  const fight::Team team(seen);
   for (const sim::ShotChance& shot : shots) {
     const sim::MountedWeapon& gun = seen.own.weapons[shot.shot.weapon];
     const content::Weapon& weapon = seen.setting.catalogue.weapons[gun.weapon];
     if (!shot.shot.target) {
-      if (fight::worth_dropping(seen, weapon.effects, move, shots)) chosen.push_back(shot.shot);
+      if (fight::worth_dropping(seen, gun.weapon, move, shots)) chosen.push_back(shot.shot);
       continue;
     }
     fight::note(seen, shot);
     if (shot.chance < fight::least_chance_worth_a_round(seen, gun)) continue;
-    const double worth = fight::worth_of(seen, weapon, shot, shots);
+    const double worth = fight::worth_of(seen, weapon, shot, shots) *
+                         team.worth_of_a_shot_at(*seen.view.find(*shot.shot.target));
     if (worth <= 0) continue;
     if (!chosen.empty() && chosen.back().weapon == shot.shot.weapon) {
       if (worth <= chosen_worth) continue;

@@ -43,6 +43,7 @@ sim::Move scored_move(const Situation& seen, const sim::SeenCar& enemy) {
   const std::size_t best = best_scored(seen, marks);
   if (const auto stop = stop_for(seen, enemy, marks[best].obstacle)) return *stop;
   look.explain(ours[best].path);
+  if (seen.explanation != nullptr && seeks_contact) seen.explanation->decision = "ram";
   return moves[best];
 }
 
