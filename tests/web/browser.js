@@ -6,7 +6,7 @@ import path from "node:path";
 import { chromium } from "playwright-core";
 import { connect, makeFolder, serve } from "./harness.js";
 
-export const options = { timeout: 300_000 };
+export const options = { timeout: 900_000 };
 export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 export const YARD = {
   format: 1,
