@@ -53,8 +53,11 @@ void apply_config_line(CLI::App& command, const std::string& line, OtherOptions 
     throw std::runtime_error("unknown option \"" + name + '"');
   }
   if (!option->get_configurable()) return;
-  option->add_result(with_home_folder(*option, config_value(line.substr(equals + 1))))
-      ->run_callback();
+  const std::string value = config_value(line.substr(equals + 1));
+  // Newer versions of CLI11 take an empty flag for true, so `public =` would let anyone in.
+  const bool is_flag = option->get_items_expected_max() == 0;
+  if (is_flag && value.empty()) throw std::runtime_error(name + " must be true or false");
+  option->add_result(with_home_folder(*option, value))->run_callback();
 }
 
 /// With its lines ended by newlines, however they were saved.

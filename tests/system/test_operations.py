@@ -57,7 +57,7 @@ class Settings(harness.ServerTest):
                                 ("key = “a”", "straight quotes"),
                                 ("# ours\rthreads = many", "wreckon.conf:2:"),
                                 ("admin = https://127.0.0.1:0", "needs --tls-cert"),
-                                ("demo =", "wreckon.conf:1:"),
+                                ("public =", "wreckon.conf:1: public must be true"),
                                 ("threads = 1\nthreads = 2", "wreckon.conf:2:")]:
             result = harness.run(*safe, "--config", self.config(text))
             self.assertEqual(result.returncode, 1)
