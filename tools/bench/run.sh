@@ -17,6 +17,7 @@ run() {
 }
 
 run tools/bench/serving.py
+run tools/bench/players.py
 run tools/bench/worst_address.py --seconds 4
 run tools/bench/faults.py kills --tables 4
 run tools/bench/faults.py fleet
