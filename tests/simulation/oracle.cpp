@@ -173,8 +173,8 @@ void Oracle::check_matches() {
     check_goes_on(id, *stored);
     check_not_abandoned_early(id, *stored);
     for (const server::SeatHolder& seat : stored->saved.seats) {
-      // The backend may reserve a seat for an account that has been revoked.
-      if (seat.reserved && seat.left) continue;
+      // A backend or a rematch may hold a seat for a player who can no longer come.
+      if (seat.left && (seat.reserved || stored->match.phase() == Phase::waiting)) continue;
       timeline_.require(stored->match.phase() == Phase::finished || !is_revoked(seat.player),
                         "{} was revoked, and keeps a seat in {}", seat.player, id);
     }

@@ -86,7 +86,10 @@ void check_entry(Worker& worker, const Owner& payer, const Entry& entry,
 void enter_by_id(Session& session, const Entry& entry) {
   const net::Task again = [&session, entry] { enter_by_id(session, entry); };
   const net::Task go_in = [&session, entry] {
-    if (session.room != nullptr) session.room->seats().disconnect(session);
+    if (session.room != nullptr) {
+      session.room->seats().disconnect(session);
+      session.has_just_left = true;
+    }
     go_to(session, entry.match, [&session, entry](Room& room) { admit(session, room, entry); });
   };
   Room* const current = session.room;

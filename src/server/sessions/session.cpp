@@ -138,6 +138,7 @@ void Session::attempt(const Step& step) {
 
 void Session::on_message(std::string_view text) {
   heard_at_ = now();
+  has_just_left = false;
   request_id_.json.clear();
   allowance_.admit(text.size(), heard_at_);
   // Any web page can make a browser post lines to this port, but only after this one.
@@ -175,6 +176,10 @@ void Session::reply_after(PendingWritePtr write, const protocol::Message& messag
 
 void Session::refuse(const Refusal& refusal) {
   services_.metrics.refused(refusal.code());
+  if (std::exchange(has_just_left, false) && room == nullptr) {
+    const Notice notice{"match_closed", "you left your match for another, which then refused you"};
+    deliver({nullptr, protocol::write_message(notice)});
+  }
   Error error{refusal.code(), refusal.what()};
   if (is_worth_retrying(error.code)) error.retry_ms = retry_after_ms;
   error.code == "paused" ? reply_after(nullptr, error) : reply(error);

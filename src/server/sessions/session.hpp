@@ -81,6 +81,8 @@ class Session final : public net::Connection, public Member {
   void hang_up() override { abort(); }
 
   std::string last_created;  ///< what "last" names, and what `start` means outside a match
+  /// The request in hand has taken it out of a match, so the client must be told if it is refused.
+  bool has_just_left = false;
 
  private:
   void wake() override;
