@@ -203,19 +203,51 @@ class Search {
     return table;
   }
 
+  /// A leader that has the weapon, or else the winner of a contest among the best cars refitted
+  /// with it. A generation drops many such cars by bad luck. Null if no car can have it.
+  const Entrant* best_with(const content::Weapon& weapon, const Contenders& best,
+                           const Entrants& leaders) {
+    constexpr std::size_t most_refitted = 8;
+    constexpr std::size_t in_the_last_round = 3;
+    const auto has_it = [&](const Entrant* entrant) { return carries(*entrant, weapon.name); };
+    if (const auto leader = std::ranges::find_if(leaders, has_it); leader != leaders.end())
+      return *leader;
+
+    Entrants users;
+    for (const Contender& each : best) {
+      if (has_it(each.entrant)) {
+        add_if_absent(users, each.entrant);
+      } else if (users.size() < most_refitted) {
+        const auto refitted = space_.with(each.entrant->loadout, weapon, dice_);
+        if (refitted) add_if_absent(users, enter(*refitted));
+      }
+    }
+    if (users.empty()) return nullptr;
+    Contenders contenders;
+    for (const Entrant* user : users) contenders.push_back({user});
+    for (const int matches : {plan_.matches / 2, 2 * plan_.matches}) {
+      play_up_to(matches, contenders, leaders);
+      std::ranges::stable_sort(contenders, std::greater{}, &Contender::merit);
+      contenders.resize(std::min(contenders.size(), in_the_last_round));
+    }
+    next_seed_ += plan_.matches;
+    return contenders.front().entrant;
+  }
+
   std::vector<WeaponRow> weapon_rows(const Contenders& best, const Entrants& leaders) {
+    const int matches = plan_.matches * static_cast<int>(leaders.size());
     std::map<const Entrant*, Record> records;  // one loadout may be the best for several weapons
     std::vector<WeaponRow> rows;
     for (const content::Weapon& weapon : referee_.catalogue().weapons) {
-      const auto user = std::ranges::find_if(
-          best, [&](const Contender& each) { return carries(*each.entrant, weapon.name); });
-      if (user == best.end()) continue;
-      if (!records.contains(user->entrant)) {
-        Contenders alone{{user->entrant}};
-        play_up_to(plan_.matches * static_cast<int>(leaders.size()), alone, leaders);
-        records[user->entrant] = alone.front().record;
+      const Entrant* user = best_with(weapon, best, leaders);
+      if (user == nullptr) continue;
+      if (!records.contains(user)) {
+        Contenders alone{{user}};
+        play_up_to(matches, alone, leaders);
+        next_seed_ += matches / 2;
+        records[user] = alone.front().record;
       }
-      rows.push_back({weapon.name, *user->entrant, records[user->entrant]});
+      rows.push_back({weapon.name, *user, records[user]});
     }
     return rows;
   }
