@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,14 @@ def rounds(players: list[str]) -> Iterator[list[tuple[str, str]]]:
         yield [(ring[i], ring[-1 - i]) for i in range(len(ring) // 2)]
 
 
+def keep_bot_running(season: Season, fixture: str, match: str, token: str, server: str) -> None:
+    """A bot outlasts a restart of the server, but gives up if the server is down as it starts."""
+    while fixture not in season.results and subprocess.call(
+            [sys.executable, BOT, "--server", server, "--join", match], stdout=subprocess.DEVNULL,
+            env=os.environ | {"WRECKON_TOKEN": token}) != 0:
+        time.sleep(1)
+
+
 def run_season(season: Season, backend: Backend, options: argparse.Namespace) -> dict[str, int]:
     table = dict.fromkeys(GARAGES, 0)
     cars: dict[str, Json] = {player: {"chassis": chassis} for player, chassis in GARAGES.items()}
@@ -101,10 +110,10 @@ def run_season(season: Season, backend: Backend, options: argparse.Namespace) ->
                 entries=[{"player": player, **cars[player]} for player in players],
                 meta={"season": season.name, "fixture": fixture})
             print(f"{fixture} is match {match}", flush=True)
-            bots += [subprocess.Popen([sys.executable, BOT, "--server", options.server, "--join",
-                                       match], stdout=subprocess.DEVNULL,
-                                      env=os.environ | {"WRECKON_TOKEN": backend.token(player)})
-                     for player in players]
+            for player in players:
+                bots.append(threading.Thread(target=keep_bot_running, daemon=True, args=(
+                    season, fixture, match, backend.token(player), options.server)))
+                bots[-1].start()
 
         for fixture in fixtures:
             result = season.wait_for(fixture)
@@ -118,7 +127,7 @@ def run_season(season: Season, backend: Backend, options: argparse.Namespace) ->
                 elif car.get("status") == "wrecked":  # the league gives a new car for a wreck
                     cars[car["player"]].pop("condition", None)
     for bot in bots:
-        bot.wait()
+        bot.join()
     return table
 
 
