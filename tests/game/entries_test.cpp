@@ -83,5 +83,12 @@ TEST_CASE("a match that is ended from outside ranks the chosen winners first, an
   CHECK(match.result()->places == Cars{3, 2, 4, 1});
 }
 
+TEST_CASE("a match that is ended from outside ranks a damaged car below a whole one") {
+  const content::Entry hurt{.condition = {{.health = {.driver = 0.3}}}};
+  Match match = Match::create(test::atlas_named("arena"), {.cars = 3, .entries = {hurt}}, 1);
+  match.abandon("ended", {3});
+  CHECK(match.result()->places == Cars{3, 2, 1});
+}
+
 }  // namespace
 }  // namespace wreckon::game

@@ -25,6 +25,29 @@ static std::map<TeamId, double> strengths(const MatchContext& context) {
   return strength;
 }
 
+/// Places the cars that are newly out, and the rest too if the match `is_over`.
+static void give_places(const MatchContext& context, bool is_over, std::vector<int>& places) {
+  const std::span<const sim::Car> cars = context.world.cars;
+  places.resize(cars.size());
+  const auto playing = static_cast<int>(std::ranges::count_if(cars, &sim::Car::active));
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    if (!cars[i].active() && places[i] == 0) places[i] = playing + 1;
+  }
+  if (!is_over) return;
+
+  const auto strength = strengths(context);
+  std::vector<double> ranked;
+  for (const sim::Car& car : cars) {
+    if (car.active()) ranked.push_back(strength.at(car.team));
+  }
+  std::ranges::sort(ranked);
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    if (!cars[i].active()) continue;
+    const auto stronger = std::ranges::upper_bound(ranked, strength.at(cars[i].team));
+    places[i] = 1 + static_cast<int>(ranked.end() - stronger);
+  }
+}
+
 }  // namespace survival
 
 std::optional<TeamId> strongest_team(const MatchContext& context) {
@@ -37,25 +60,9 @@ std::optional<TeamId> strongest_team(const MatchContext& context) {
 }
 
 void Survival::settle(const MatchContext& context) {
-  const std::span<const sim::Car> cars = context.world.cars;
-  places.resize(cars.size());
-  const auto playing = static_cast<int>(std::ranges::count_if(cars, &sim::Car::active));
-  for (std::size_t i = 0; i < cars.size(); ++i) {
-    if (!cars[i].active() && places[i] == 0) places[i] = playing + 1;
-  }
-  if (context.turn < context.setup.turns && !survival::is_decided(cars)) return;
-
-  const auto strength = survival::strengths(context);
-  std::vector<double> ranked;
-  for (const sim::Car& car : cars) {
-    if (car.active()) ranked.push_back(strength.at(car.team));
-  }
-  std::ranges::sort(ranked);
-  for (std::size_t i = 0; i < cars.size(); ++i) {
-    if (!cars[i].active()) continue;
-    const auto stronger = std::ranges::upper_bound(ranked, strength.at(cars[i].team));
-    places[i] = 1 + static_cast<int>(ranked.end() - stronger);
-  }
+  const bool is_over =
+      context.turn >= context.setup.turns || survival::is_decided(context.world.cars);
+  survival::give_places(context, is_over, places);
 }
 
 Standing Survival::standing(CarId car) const {
@@ -72,7 +79,10 @@ std::optional<Result> Survival::verdict(const MatchContext& context, bool out_of
     if (car.team == winner) result.winners.push_back(car.id);
     result.places.push_back(car.id);
   }
-  std::ranges::stable_sort(result.places, {}, [&](CarId car) { return standing(car).place; });
+  // A match that is ended from outside has not had its last turn settled.
+  std::vector<int> last_places = places;
+  survival::give_places(context, true, last_places);
+  std::ranges::stable_sort(result.places, {}, [&](CarId car) { return last_places[car - 1]; });
   return result;
 }
 
