@@ -21,6 +21,9 @@ struct Partner {
 
 std::span<const Partner> partners();
 
+/// Benchmarks and tests play on the maps of the first seeds, so tuning keeps far beyond them.
+inline std::uint64_t training_map_seed(Dice& dice) { return 1'000'000 + dice.next() / 2; }
+
 /// Throws std::invalid_argument, with the names on offer.
 const Partner& partner_named(std::string_view name);
 

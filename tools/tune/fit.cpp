@@ -21,8 +21,6 @@ namespace {
 
 namespace fight = ai::fight;
 
-// Benchmarks and tests play on the maps of the first seeds, so these lie far beyond.
-constexpr std::uint64_t first_map_seed = 1'000'000;
 /// A few endless duels would otherwise supply most of the positions.
 constexpr int longest_duel_turns = 75;
 constexpr int duels_a_generation = 400;
@@ -193,7 +191,7 @@ void fit(const FitOptions& options) {
     if (remembered.size() == generations_remembered) remembered.pop_front();
     remembered.emplace_back();
     for (int map = 0; map < duels_a_generation / duels_a_map; ++map) {
-      const std::uint64_t seed = first_map_seed + dice.next() / 2;
+      const std::uint64_t seed = sparring::training_map_seed(dice);
       const nav::AtlasPtr atlas = map == 0 ? test::rocky_arena(seed) : test::random_arena(seed);
       for (int duel = 0; duel < duels_a_map; ++duel)
         play(trainer.average(), atlas, dice, remembered.back(), scores);

@@ -15,9 +15,6 @@ namespace {
 
 using content::FightWeights;
 
-// Benchmarks and tests play on the maps of the first seeds, so these lie far beyond.
-constexpr std::uint64_t first_map_seed = 1'000'000;
-
 template <class Visit>
 void for_each_weight(Visit visit) {
   boost::mp11::mp_for_each<
@@ -48,7 +45,7 @@ double lead_of(const content::Catalogue& catalogue, const content::Driver& drive
                std::span<const test::Duellist> rivals, int cars_a_side, Dice dice) {
   constexpr int matches = 8;
   const nav::AtlasPtr atlas =
-      test::with_driver(test::random_arena(first_map_seed + dice.next() / 2), catalogue, driver);
+      test::with_driver(test::random_arena(sparring::training_map_seed(dice)), catalogue, driver);
   double lead = 0;
   for (int match = 0; match < matches; ++match) {
     test::Duellist rival = rivals[dice.below(rivals.size())];

@@ -1,5 +1,7 @@
 #include "drivers/fight/valuation.hpp"
 
+#include <fmt/format.h>
+
 #include "support/arenas.hpp"
 #include "support/catch.hpp"
 #include "support/fights.hpp"
@@ -44,6 +46,59 @@ TEST_CASE("the fitted network knows what is good in a duel") {
   SECTION("an enemy with no gun") { scene.car(2).weapons.clear(); }
   SECTION("a second gun") { scene.car(1).weapons.push_back(scene.car(1).weapons[0]); }
   CHECK(worth_to_car_1(scene) > face_to_face + 0.03);
+}
+
+static nav::AtlasPtr with_weights(std::string_view weights) {
+  return atlas_with(empty_square,
+                    fmt::format(R"({{"drivers": {{"ace": {{"weights": {}}}}}}})", weights));
+}
+
+/// From a parked enemy that it attacks.
+static double mean_range_m_with(std::string_view weights) {
+  constexpr int turns = 30;
+  Scene scene(with_weights(weights));
+  scene.add({{-30, 0}, 0});
+  scene.add({{}, pi});
+  scene.rules.damage = false;
+  double range_m = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    scene.play({{ai::attack(scene.seen_by(1), scene.car(2))}});
+    range_m += distance(scene.car(1).position(), scene.car(2).position()) / turns;
+  }
+  return range_m;
+}
+
+struct Habits {
+  double points_taken = 0;
+  double points_rammed = 0;
+};
+
+/// Of a driver with these weights, in duels of light cars with a rookie.
+static Habits habits_with(std::string_view weights) {
+  const nav::AtlasPtr atlas = with_weights(weights);
+  Habits habits;
+  int turns = 0;
+  const Watcher watch = [&](const game::Match& /*match*/, const sim::Outcome& outcome) {
+    for (const sim::Event& event : outcome.events) {
+      if (event.type == sim::EventType::hit && event.other == 1)
+        habits.points_taken += *event.damage;
+      if (event.type == sim::EventType::impact && event.other)
+        habits.points_rammed += event.car == 1 ? *event.other_damage : *event.damage;
+    }
+  };
+  for (std::uint64_t seed = 0; seed < 12; ++seed)
+    turns += play_duel(atlas, game::Mode::arena, {"ace", "light"}, {"rookie", "light"}, seed, watch)
+                 .turns;
+  habits.points_taken /= turns;
+  return habits;
+}
+
+TEST_CASE("a driver's weights in the catalogue give it a personality") {
+  CHECK(habits_with(R"({"ramming": 6})").points_rammed >
+        2 * habits_with(R"({"ramming": 0})").points_rammed);
+  CHECK(habits_with(R"({"caution": 8})").points_taken <
+        0.8 * habits_with(R"({"caution": 0})").points_taken);
+  CHECK(mean_range_m_with(R"({"closeness": 10})") < 0.7 * mean_range_m_with(R"({"closeness": 0})"));
 }
 
 TEST_CASE("a weight that is misspelt or out of range is refused by name") {

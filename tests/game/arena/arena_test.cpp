@@ -152,13 +152,23 @@ TEST_CASE("an ace beats a rookie in 85% of duels") {
   CHECK(wins_of("ace", "rookie", 120).first >= 102);
 }
 
-// These samples are small, so each bar is two standard errors below what the benchmark measures.
+// These samples are small, so their bars only guard against a clear loss of strength.
 TEST_CASE("an ace beats a regular in most duels") {
   CHECK(wins_of("ace", "regular", 120).first >= 84);
 }
 
 TEST_CASE("a regular beats a rookie in most duels") {
-  CHECK(wins_of("regular", "rookie", 100).first >= 80);
+  constexpr int duels = 240;
+  int wins = 0;
+  for (int seed = 0; seed < duels; ++seed) {
+    const int seat = seed % 2;
+    const nav::AtlasPtr atlas = random_arena(seed / 2);
+    const std::string& chassis = atlas->catalogue().chassis[seed / 2 % 4].name;
+    std::array<Duellist, 2> cars{{{"rookie", chassis}, {"rookie", chassis}}};
+    cars[seat].driver = "regular";
+    wins += play_duel(atlas, Mode::arena, cars[0], cars[1], seed).winner == seat;
+  }
+  CHECK(100 * wins >= 80 * duels);
 }
 
 TEST_CASE("an ace beats the sparring bots that it was not fitted against") {

@@ -75,7 +75,6 @@ static content::FightWeights weights_in_a_fight(const Situation& seen, double ur
   constexpr double closeness_when_urgent = 5;
   content::FightWeights weights = seen.driver.weights;
   weights.caution *= 1 - caution_lost_to_aggression * (seen.driver.aggression - neutral_aggression);
-  weights.caution *= fight::Team(seen).caution();
   weights.caution *= std::lerp(1, caution_left_when_urgent, urgency);
   weights.closeness = std::max(weights.closeness, closeness_when_urgent * urgency);
   return weights;

@@ -137,6 +137,7 @@ double Duel::after_collision(const Prospect& we, const Prospect& they, const Tou
 double Duel::pressing(const Posture& we, const Posture& they) const {
   constexpr double each_metre_apart = 0.0004;
   constexpr double each_metre_out_of_reach = 0.005;
+  constexpr double each_metre_by_weight = 0.003;
   constexpr double reach_m = 45;
   constexpr double chase_s = 2;
   constexpr double for_guns_on_target = 0.4;
@@ -151,8 +152,8 @@ double Duel::pressing(const Posture& we, const Posture& they) const {
       std::max(0.0, range_m + chase_s * dot(they.velocity - we.velocity, toward) - reach_m);
   const double kills = them_.hull.kills_per_point() * us_.promise(we.body.facing, toward, range_m);
   const double worth =
-      for_guns_on_target * kills -
-      weights_.closeness * (each_metre_apart * range_m + each_metre_out_of_reach * out_of_reach_m);
+      for_guns_on_target * kills - each_metre_out_of_reach * out_of_reach_m -
+      (each_metre_apart + each_metre_by_weight * (weights_.closeness - 1)) * range_m;
   const double zeal =
       us_.firepower().in_all > 0 ? share_with_guns * (weights_.ramming - 1) : weights_.ramming;
   if (zeal <= 0) return worth;

@@ -38,8 +38,8 @@ struct Breadth {
 Breadth breadth_of(const content::Driver& driver) {
   constexpr std::size_t played = 8;
   constexpr std::size_t few_moves = 16;
-  constexpr std::size_t few_replies = 5;
-  constexpr std::size_t few_played = 2;
+  constexpr std::size_t few_replies = 8;
+  constexpr std::size_t few_played = 3;
   return is_skilled(driver) ? Breadth{own_moves.size(), likely_moves.size(), played}
                             : Breadth{few_moves, few_replies, few_played};
 }

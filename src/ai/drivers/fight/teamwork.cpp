@@ -1,7 +1,6 @@
 #include "teamwork.hpp"
 
 #include "fighter.hpp"
-#include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai::fight {
 
@@ -13,7 +12,7 @@ static double pressure(const sim::SeenCar& car, const sim::SeenCar& target) {
          square((1 + dot(direction(car.motion.pose.heading), unit(offset))) / 2);
 }
 
-Team::Team(const Situation& seen) : seen_(seen), weights_(seen.driver.weights) {
+Team::Team(const Situation& seen) : weights_(seen.driver.weights) {
   constexpr double reach_m = 150;
   if (seen.driver.tactics == content::Tactics::simple) return;
   std::vector<const sim::SeenCar*> cars = seen.view.cars_in(around(seen.self.position(), reach_m));
@@ -47,21 +46,13 @@ double Team::worth_of_a_shot_at(const sim::SeenCar& enemy) const {
   return 1 + weights_.focus * for_each_attacker * attackers_of(enemy);
 }
 
-double Team::caution() const {
-  constexpr double for_being_weakest = 0;
-  constexpr double for_having_mates = 0;
-  if (mates_.empty()) return 1;
-  double behind = -sim::condition(seen_.setting.catalogue, seen_.self);
-  for (const sim::SeenCar* mate : mates_)
-    behind += sim::condition(seen_.setting.catalogue, *mate) / mates_.size();
-  return std::max(0.1, 1 + weights_.cover * (for_being_weakest * behind + for_having_mates));
-}
-
 double Team::cost_of_standing_at(Vec2 place, const sim::SeenCar& target) const {
   constexpr double near_m = 20;
   constexpr double each_metre_further = 0.002;
   constexpr double blocking_a_shot = 0.1;
   constexpr double crowding_a_mate = 0.05;
+  constexpr double blocking_m = 2.5;
+  constexpr double crowded_m = 7;
   double apart = 0;
   double in_the_way = 0;
   double crowding = 0;
@@ -69,9 +60,10 @@ double Team::cost_of_standing_at(Vec2 place, const sim::SeenCar& target) const {
     const Vec2 there = mate->position() + mate->motion.velocity;
     const Vec2 aim = target.position() + target.motion.velocity;
     apart += std::max(0.0, distance(there, place) - near_m) / mates_.size();
-    in_the_way += pressure(*mate, target) * (fading(distance(Segment{there, aim}, place), 2.5) +
-                                             fading(distance(Segment{place, aim}, there), 2.5));
-    crowding += fading(distance(there, place), 7);
+    in_the_way +=
+        pressure(*mate, target) * (fading(distance(Segment{there, aim}, place), blocking_m) +
+                                   fading(distance(Segment{place, aim}, there), blocking_m));
+    crowding += fading(distance(there, place), crowded_m);
   }
   return weights_.cover *
          (each_metre_further * apart + blocking_a_shot * in_the_way + crowding_a_mate * crowding);

@@ -16,8 +16,6 @@ class Team {
   double pull_m(const sim::SeenCar& enemy) const;
   /// What a shot at `enemy` is worth, beside the same shot by a car on its own.
   double worth_of_a_shot_at(const sim::SeenCar& enemy) const;
-  /// A factor for the driver's own: the strong take the blows, so that the weak go on firing.
-  double caution() const;
   /// What the driver gives up, in kills, by ending the turn at `place`.
   double cost_of_standing_at(Vec2 place, const sim::SeenCar& target) const;
 
@@ -26,7 +24,6 @@ class Team {
 
   double attackers_of(const sim::SeenCar& enemy) const;
 
-  const Situation& seen_;
   const content::FightWeights& weights_;
   boost::container::static_vector<const sim::SeenCar*, most_mates> mates_;
 };

@@ -1,5 +1,7 @@
 #include "territory.hpp"
 
+#include "wreckon/core/wide_vectors.hpp"
+
 namespace wreckon::ai::trails {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr int close_by_cells = 4;
 constexpr double worth_of_a_hope = 0.15;
 
 /// Ground counts for more the further it lies from any wall, because that is where a car can turn.
-double worth_of(Cells ground, double cell_m) {
+[[gnu::always_inline]] inline double worth_of(Cells ground, double cell_m) {
   constexpr std::array worth_by_depth{0.02, 0.1, 0.5, 0.5};
   double worth = 0;
   for (const double each : worth_by_depth) {
@@ -34,39 +36,52 @@ void bar_the_way_back(Board& board, std::span<const Segment> walls, const Head& 
   if (distance(bar.a, bar.b) < u_turn_m) board.block(bar);
 }
 
-}  // namespace
-
-void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead) {
-  if (enemies.front == Cells{}) return;
-  Cells open = without(two_wide(board.free()), enemies.ground);
-  const auto steps =
-      std::lround((turns_ahead <= soon_turns ? pace_soon_m : pace_later_m) / board.cell_m());
-  for (int step = 0; step < steps; ++step) enemies.spread(open, step);
+[[gnu::always_inline]] inline double worth_in_the_end(const Flood& flood, const Cells& open,
+                                                      double cell_m) {
+  return worth_of(flood.front == Cells{} ? flood.ground
+                                         : flood.ground | filled(flood.front, open | flood.front),
+                  cell_m);
 }
 
-Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
-                       Flood enemies) {
-  bar_the_way_back(board, walls, head);
+[[gnu::always_inline]] inline Territory race(const Board& board, const Cells& start,
+                                             Flood& enemies) {
   // Close by, a gap of two cells will do. Further off, there is no knowing that the car will come
   // to one at an angle that lets it through.
-  const Cells start = board.ahead_of(head, walls);
   Cells near = start;
   for (int i = 0; i < close_by_cells; ++i) near = outer(near);
   const Cells passable = outer(inner(board.free())) | (two_wide(board.free()) & near);
-  const auto alone = [&] { return worth_of(filled(start, passable), board.cell_m()); };
-  if (enemies.front == Cells{} && enemies.ground == Cells{}) return {alone()};
+  const double alone = worth_of(filled(start, passable), board.cell_m());
+  if (enemies.front == Cells{} && enemies.ground == Cells{}) return {alone};
 
   Cells open = without(passable, enemies.ground);
   Flood us{without(start, enemies.ground)};
   for (int step = 0; us.spread(open, step) && enemies.spread(open, step); ++step) {
   }
-  // One side has stopped, so all that the other can still get to is its own.
-  const auto in_the_end = [&](const Flood& flood) {
-    return worth_of(flood.ground | filled(flood.front, open | flood.front), board.cell_m());
-  };
-  // The enemies cannot be everywhere that they could be. Counting only what is certain would have a
-  // car wall itself into a corner.
-  return {in_the_end(us) + worth_of_a_hope * alone(), in_the_end(enemies)};
+  // One side has stopped, so all that the other can still get to is its own. The enemies cannot be
+  // everywhere that they could be, and counting only what is certain would have a car wall itself
+  // into a corner.
+  return {worth_in_the_end(us, open, board.cell_m()) + worth_of_a_hope * alone,
+          worth_in_the_end(enemies, open, board.cell_m())};
+}
+
+}  // namespace
+
+void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead) {
+  if (enemies.front == Cells{}) return;
+  const auto steps =
+      std::lround((turns_ahead <= soon_turns ? pace_soon_m : pace_later_m) / board.cell_m());
+  with_wide_vectors([&]() __attribute__((always_inline)) {
+    Cells open = without(two_wide(board.free()), enemies.ground);
+    for (int step = 0; step < steps; ++step) enemies.spread(open, step);
+  });
+}
+
+Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
+                       Flood enemies) {
+  bar_the_way_back(board, walls, head);
+  const Cells start = board.ahead_of(head, walls);
+  return with_wide_vectors(
+      [&]() __attribute__((always_inline)) { return race(board, start, enemies); });
 }
 
 }  // namespace wreckon::ai::trails
