@@ -22,7 +22,8 @@ run tools/bench/worst_address.py --seconds 4
 run tools/bench/faults.py kills --tables 4
 run tools/bench/faults.py fleet
 run tools/bench/journals.py --takeover --matches 100 --turns 150
-run build/release/bench_combat classes 400
+run build/release/bench_combat classes 240 random
+run build/release/bench_combat bots 200 random
 run build/release/bench_combat cost
 run build/release/bench_gauntlet 5040 100000
 run build/release/bench_stuck 1000
