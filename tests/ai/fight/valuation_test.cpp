@@ -86,7 +86,7 @@ static Habits habits_with(std::string_view weights) {
         habits.points_rammed += event.car == 1 ? *event.other_damage : *event.damage;
     }
   };
-  for (std::uint64_t seed = 0; seed < 12; ++seed)
+  for (std::uint64_t seed = 0; seed < 48; ++seed)
     turns += play_duel(atlas, game::Mode::arena, {"ace", "light"}, {"rookie", "light"}, seed, watch)
                  .turns;
   habits.points_taken /= turns;

@@ -1,6 +1,7 @@
 // Play by touch, at 390 px.
 /* global document, window */
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PHONE, drawn, middleOf, openPage, sent, shows, until, untilReady } from "../browser.js";
 import { eventually, serve } from "../harness.js";
 
@@ -14,6 +15,8 @@ async function swipe(page, from, to) {
     });
   await touch("touchStart", from);
   await touch("touchMove", to);
+  // Fingers that lift while they move start a fling, and Chromium spends the next tap to stop it.
+  await sleep(200);
   await touch("touchEnd", []);
 }
 
