@@ -1,6 +1,7 @@
 #include "fit.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include <deque>
 #include <fstream>
@@ -99,16 +100,16 @@ class Learner {
 /// Works out what each moment turned out to be worth, and adds those that can be learnt from.
 void add_examples(const Network& network, Episode& episode, std::vector<const Example*>& examples) {
   std::optional<double> next = episode.result;
-  for (auto moment = episode.moments.rbegin(); moment != episode.moments.rend(); ++moment) {
-    const double guess = moment->lead + network.run(moment->example.features).output;
-    if (!next || moment->explored) {
+  for (auto& moment : std::views::reverse(episode.moments)) {
+    const double guess = moment.lead + network.run(moment.example.features).output;
+    if (!next || moment.explored) {
       next = guess;
       continue;
     }
     // Luck averages nothing, so taking it out leaves less noise and the same mean.
-    const double worth = *next - moment->luck - cost_of_a_turn;
-    moment->example.wanted = static_cast<float>(worth - moment->lead);
-    examples.push_back(&moment->example);
+    const double worth = *next - moment.luck - cost_of_a_turn;
+    moment.example.wanted = static_cast<float>(worth - moment.lead);
+    examples.push_back(&moment.example);
     next = std::lerp(guess, worth, trace);
   }
 }

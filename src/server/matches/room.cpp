@@ -140,16 +140,16 @@ void Room::announce_rematch(const std::string& id) {
   if (std::exchange(rematch_, id) != id) on_change(Seats::Change::presence);
 }
 
-void Room::offer(nav::AtlasPtr atlas) {
-  for (const auto& notice : next_content_.offer(id(), match(), std::move(atlas))) announce(notice);
+void Room::offer(const nav::AtlasPtr& atlas) {
+  for (const auto& notice : next_content_.offer(id(), match(), atlas)) announce(notice);
 }
 
 void Room::report_map_error(const std::string& problems) {
   announce(next_content_.refuse_map(atlas_->map().name, problems));
 }
 
-void Room::offer(script::ScriptPtr script) {
-  for (const auto& notice : next_content_.offer(id(), match(), std::move(script))) announce(notice);
+void Room::offer(const script::ScriptPtr& script) {
+  for (const auto& notice : next_content_.offer(id(), match(), script)) announce(notice);
 }
 
 void Room::report_script_error(const std::string& problems) {

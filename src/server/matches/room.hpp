@@ -79,7 +79,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   void announce_rematch(const std::string& id);
   /// The map's file was saved broken.
   void report_map_error(const std::string& problems);
-  void offer(script::ScriptPtr script);
+  void offer(const script::ScriptPtr& script);
   void report_script_error(const std::string& problems);
   void on_paused();
   void on_resumed(net::Duration pause);
@@ -103,7 +103,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   void say(const Chat::Speaker& speaker, const protocol::request::Chat& said);
   void set_playback(Playback playback);
   /// A new version of the map, to adopt at the end of the turn if the match can.
-  void offer(nav::AtlasPtr atlas);
+  void offer(const nav::AtlasPtr& atlas);
 
  private:
   struct Publishing;
