@@ -31,8 +31,9 @@ class Shares(harness.ServerTest):
     def test_a_long_turn_delays_no_other_match_and_no_shutdown(self):
         server = self.serve("--max-cars", 4000)
         bob, hog = self.bystander(server), server.player("hog", ONE)
-        match = hog.create(**LONG_TURNS)
+        # First, since a `create` can have to wait for its own owner's long turn.
         hog.ask("join", match=hog.create(players=1))
+        match = hog.create(**LONG_TURNS)
         for turn in range(1, 31):
             for player in (bob, hog):
                 player.order(turn)

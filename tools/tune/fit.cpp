@@ -1,11 +1,11 @@
 #include "fit.hpp"
 
 #include <fmt/format.h>
-#include <ranges>
 
 #include <deque>
 #include <fstream>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "ai/drivers/fight/planner.hpp"
