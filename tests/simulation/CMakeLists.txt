@@ -7,4 +7,4 @@ target_link_libraries(simulate_server PRIVATE wreckon::server wreckon_simulated_
                       nlohmann_json::nlohmann_json spdlog::spdlog)
 target_compile_definitions(simulate_server PRIVATE MAPS="${CMAKE_CURRENT_SOURCE_DIR}/maps")
 add_test(NAME simulation COMMAND simulate_server 1 400)
-set_tests_properties(simulation PROPERTIES LABELS unit TIMEOUT 900)
+set_tests_properties(simulation PROPERTIES LABELS unit TIMEOUT 600)
