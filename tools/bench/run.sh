@@ -16,21 +16,21 @@ run() {
   "$@"
 }
 
-run tools/bench/serving.py
+run tools/bench/serving.py --rounds 2 --hold 15
 run tools/bench/players.py
-run tools/bench/worst_address.py --seconds 4
+run tools/bench/python_bot.py
+run tools/bench/worst_address.py --seconds 3
 run tools/bench/faults.py kills --tables 4
 run tools/bench/faults.py fleet
 run tools/bench/journals.py --takeover --matches 100 --turns 150
 run build/release/bench_combat classes 240 random
 run build/release/bench_combat bots 200 random
-run build/release/bench_combat cost
-run build/release/bench_gauntlet 5040 100000
+run tools/bench/turn_cost.py
+run build/release/bench_gauntlet 5040 300000
 run build/release/bench_stuck 1000
 run build/release/bench_physics ${data:+"$data/circuits/tracks/Monza.csv"}
 if [[ -n $data ]]; then
   run build/release/bench_racing "$data/circuits" laps
-  run build/release/bench_racing "$data/circuits" cpu
   run build/release/bench_grids "$data/grids" 100
   run build/release/bench_parking "$data/parking"
   run tools/bench/ompl/run.sh "$data/parking"

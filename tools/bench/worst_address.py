@@ -104,7 +104,8 @@ CASES: dict[str, list[Crowd]] = {
         Crowd(20, line("create", players=1, turns=1, **BIG) + JOIN_LAST,
               line("resign") + line("rematch") + JOIN_LAST)],
 }
-CASES["all of these at once"] = [replace(crowd, count=max(1, crowd.count // 6))
+# Few enough for the guests that one address may have.
+CASES["all of these at once"] = [replace(crowd, count=max(1, crowd.count // 8))
                                  for crowds in CASES.values() for crowd in crowds]
 
 
