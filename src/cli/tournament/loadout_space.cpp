@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tuple>
+
 #include "wreckon/content/fitting.hpp"
 
 namespace wreckon::cli::tournament {
