@@ -1,7 +1,6 @@
 #include "loadout_space.hpp"
 
 #include <algorithm>
-
 #include <tuple>
 
 #include "wreckon/content/fitting.hpp"
