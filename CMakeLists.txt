@@ -16,7 +16,7 @@ option(WRECKON_SERVER "Build the program, and not only the library" ON)
 
 include(cmake/modules.cmake)
 
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenSSL REQUIRED)
