@@ -11,7 +11,7 @@ namespace {
 
 using Lookup = Index (Catalogue::*)(std::string_view) const;
 
-std::optional<Index> look_up(const Field& name, const Catalogue& catalogue, Lookup lookup) {
+std::optional<Index> look_up(const JsonField& name, const Catalogue& catalogue, Lookup lookup) {
   if (!name.is(Json::Kind::string)) return std::nullopt;
   try {
     return (catalogue.*lookup)(name.value().text);
@@ -21,7 +21,7 @@ std::optional<Index> look_up(const Field& name, const Catalogue& catalogue, Look
   }
 }
 
-void check_entry(const Field& entry, const Catalogue& catalogue) {
+void check_entry(const JsonField& entry, const Catalogue& catalogue) {
   look_up(entry["tyres"], catalogue, &Catalogue::tyres_named);
   look_up(entry["driver"], catalogue, &Catalogue::driver_named);
   // With no chassis named, the match's creator may yet choose one that can carry them.
@@ -32,10 +32,10 @@ void check_entry(const Field& entry, const Catalogue& catalogue) {
 
 }  // namespace
 
-void check_weapons(const Field& list, const Catalogue& catalogue,
+void check_weapons(const JsonField& list, const Catalogue& catalogue,
                    std::optional<double> payload_kg) {
   double mass_kg = 0;
-  for (const Field& mounting : list.items()) {
+  for (const JsonField& mounting : list.items()) {
     const auto weapon = look_up(mounting["weapon"], catalogue, &Catalogue::weapon_named);
     if (!weapon) continue;
     mass_kg += catalogue.weapons[*weapon].mass_kg;
@@ -50,9 +50,9 @@ void check_weapons(const Field& list, const Catalogue& catalogue,
   }
 }
 
-void check_entries(const Field& root, const Catalogue& catalogue) {
-  for (const Field& spawn : root["spawns"].items()) check_entry(spawn, catalogue);
-  for (const Field& gang : root["wilderness"]["gangs"].items()) {
+void check_entries(const JsonField& root, const Catalogue& catalogue) {
+  for (const JsonField& spawn : root["spawns"].items()) check_entry(spawn, catalogue);
+  for (const JsonField& gang : root["wilderness"]["gangs"].items()) {
     check_entry(gang, catalogue);
     check_entry(gang["escort"], catalogue);
   }

@@ -8,6 +8,7 @@
 namespace wreckon::content {
 
 /// Complains of weapons that are unknown, on the wrong mount, or together over the payload.
-void check_weapons(const Field& list, const Catalogue& catalogue, std::optional<double> payload_kg);
+void check_weapons(const JsonField& list, const Catalogue& catalogue,
+                   std::optional<double> payload_kg);
 
 }  // namespace wreckon::content

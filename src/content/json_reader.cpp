@@ -35,7 +35,7 @@ void list_parents(const Json& value, std::vector<const Json*>& parents) {
 
 }  // namespace
 
-Field Field::operator[](std::string_view name) const {
+JsonField JsonField::operator[](std::string_view name) const {
   if (!*this) return {reader_, nullptr, parent_, name_};
   if (!is(Json::Kind::object)) {
     if (!std::exchange(value_->opened, true)) expect(Json::Kind::object, "an object");
@@ -51,8 +51,8 @@ Field Field::operator[](std::string_view name) const {
   return {reader_, member, value_, name};
 }
 
-std::vector<Field> Field::children(std::size_t most) const {
-  std::vector<Field> fields;
+std::vector<JsonField> JsonField::children(std::size_t most) const {
+  std::vector<JsonField> fields;
   if (value_->children.size() > most) {
     complain(fmt::format("has {} entries; the most is {}", value_->children.size(), most));
     return fields;
@@ -62,15 +62,16 @@ std::vector<Field> Field::children(std::size_t most) const {
   return fields;
 }
 
-std::vector<Field> Field::items(std::size_t most) const {
-  return *this && expect(Json::Kind::array, "an array") ? children(most) : std::vector<Field>{};
+std::vector<JsonField> JsonField::items(std::size_t most) const {
+  return *this && expect(Json::Kind::array, "an array") ? children(most) : std::vector<JsonField>{};
 }
 
-std::vector<Field> Field::members(std::size_t most) const {
-  return *this && expect(Json::Kind::object, "an object") ? children(most) : std::vector<Field>{};
+std::vector<JsonField> JsonField::members(std::size_t most) const {
+  return *this && expect(Json::Kind::object, "an object") ? children(most)
+                                                          : std::vector<JsonField>{};
 }
 
-bool Field::expect(Json::Kind kind, std::string_view wanted) const {
+bool JsonField::expect(Json::Kind kind, std::string_view wanted) const {
   if (is(kind)) return true;
   if (*this) {
     complain(fmt::format("expected {}, found {}", wanted, as_found(*value_)));
@@ -80,39 +81,39 @@ bool Field::expect(Json::Kind kind, std::string_view wanted) const {
   return false;
 }
 
-Problem Field::problem(std::string message) const {
+Problem JsonField::problem(std::string message) const {
   return reader_->problem_at(*this ? *value_ : *parent_, line(), std::move(message));
 }
 
-void Field::complain(std::string message) const {
+void JsonField::complain(std::string message) const {
   reader_->note(*this ? *value_ : *parent_, line(), std::move(message));
 }
 
-bool Field::boolean() const {
+bool JsonField::boolean() const {
   return expect(Json::Kind::boolean, "true or false") && value_->number != 0;
 }
 
-double Field::number(double low, double high) const {
+double JsonField::number(double low, double high) const {
   if (!expect(Json::Kind::number, "a number")) return std::clamp(0.0, low, high);
   if (value_->number >= low && value_->number <= high) return value_->number;
   complain(fmt::format("must be from {} to {}, not {}", low, high, value_->number));
   return std::clamp(0.0, low, high);
 }
 
-double Field::number_or(double fallback, double low, double high) const {
+double JsonField::number_or(double fallback, double low, double high) const {
   if (!*this) return fallback;
   const double found = number(low, high);
   return is(Json::Kind::number) && found == value_->number ? found
                                                            : std::clamp(fallback, low, high);
 }
 
-int Field::integer(int low, int high) const {
+int JsonField::integer(int low, int high) const {
   const double found = number(low, high);
   if (found != std::floor(found)) complain(fmt::format("must be a whole number, not {}", found));
   return static_cast<int>(found);
 }
 
-std::uint64_t Field::unsigned64() const {
+std::uint64_t JsonField::unsigned64() const {
   std::uint64_t whole = 0;
   if (!expect(Json::Kind::number, "a whole number")) return whole;
   const std::string digits = compact_json(*value_);
@@ -123,18 +124,18 @@ std::uint64_t Field::unsigned64() const {
   return whole;
 }
 
-std::string Field::text(std::size_t most_characters) const {
+std::string JsonField::text(std::size_t most_characters) const {
   if (!expect(Json::Kind::string, "a string")) return {};
   if (!is_longer_than(value_->text, most_characters)) return value_->text;
   complain(fmt::format("is longer than {} characters", most_characters));
   return {};
 }
 
-std::optional<std::string> Field::optional_text() const {
+std::optional<std::string> JsonField::optional_text() const {
   return *this ? std::optional(text()) : std::nullopt;
 }
 
-std::size_t Field::one_of(std::span<const std::string> names) const {
+std::size_t JsonField::one_of(std::span<const std::string> names) const {
   if (!expect(Json::Kind::string, "a string")) return 0;
   const auto found = std::ranges::find(names, value_->text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
@@ -142,18 +143,20 @@ std::size_t Field::one_of(std::span<const std::string> names) const {
   return 0;
 }
 
-double Field::coordinate() const { return number(-farthest_coordinate_m, farthest_coordinate_m); }
+double JsonField::coordinate() const {
+  return number(-farthest_coordinate_m, farthest_coordinate_m);
+}
 
-Vec2 Field::point() const {
+Vec2 JsonField::point() const {
   if (is(Json::Kind::object)) return {(*this)["x"].coordinate(), (*this)["y"].coordinate()};
   if (!expect(Json::Kind::array, "a point such as [10, 20]")) return {};
-  const std::vector<Field> pair = items();
+  const std::vector<JsonField> pair = items();
   if (pair.size() == 2) return {pair[0].coordinate(), pair[1].coordinate()};
   complain(fmt::format("a point is [x, y], but this has {} entries", pair.size()));
   return {};
 }
 
-std::string Field::meta() const {
+std::string JsonField::meta() const {
   return *this && expect(Json::Kind::object, "an object") ? compact_json(*value_) : "";
 }
 
@@ -238,7 +241,7 @@ void JsonReader::finish() {
 }
 
 void read_format(JsonReader& reader) {
-  const Field format = reader.root()["format"];
+  const JsonField format = reader.root()["format"];
   if (!format && reader.root().is(Json::Kind::object)) {
     format.complain("missing key \"format\"; add \"format\": 1");
   } else if (const int version = format.integer(1, INT_MAX); version > 1) {

@@ -26,12 +26,12 @@ double heading_of_nearest_road(const std::vector<Path>& paths, Vec2 point) {
   return heading;
 }
 
-void read_spawns(const Field& list, DraftMap& draft) {
+void read_spawns(const JsonField& list, DraftMap& draft) {
   constexpr std::size_t most_spawns = 4000;
   constexpr double largest_heading = 1000;
-  for (const Field& field : list.items(most_spawns)) {
+  for (const JsonField& field : list.items(most_spawns)) {
     const Vec2 position{field["x"].coordinate(), field["y"].coordinate()};
-    const Field given = field["heading"];
+    const JsonField given = field["heading"];
     const double heading = given ? wrap_angle(given.number(-largest_heading, largest_heading))
                                  : heading_of_nearest_road(draft.map.paths, position);
     draft.map.spawns.push_back({{position, heading}, read_entry(field), field["meta"].meta()});
@@ -39,11 +39,11 @@ void read_spawns(const Field& list, DraftMap& draft) {
   }
 }
 
-std::optional<Cells> read_cells(const Field& field) {
+std::optional<Cells> read_cells(const JsonField& field) {
   if (!field) return std::nullopt;
   Cells cells{.size_m = field["size"].number(0.1, 100)};
   if (!field["rows"].expect(Json::Kind::array, "an array of strings")) return std::nullopt;
-  for (const Field& row : field["rows"].items(most_cells_a_side)) {
+  for (const JsonField& row : field["rows"].items(most_cells_a_side)) {
     const std::string text = row.text(most_cells_a_side);
     if (cells.rows++ == 0) cells.columns = static_cast<int>(text.size());
     if (std::ssize(text) != cells.columns || text.find_first_not_of("#.") != std::string::npos) {
@@ -58,11 +58,11 @@ std::optional<Cells> read_cells(const Field& field) {
 }
 
 /// The ground, and what happens at the map's edge.
-Terrain::Parts read_surroundings(const Field& root, const std::optional<Cells>& cells) {
+Terrain::Parts read_surroundings(const JsonField& root, const std::optional<Cells>& cells) {
   Terrain::Parts parts{.ground = root["ground"].choice_or(Surface::tarmac),
                        .bounds = read_rectangle(root["bounds"])};
   if (read_tuple(root["repeat"], 2, "[width, height]")) {
-    const std::vector<Field> sides = root["repeat"].items();
+    const std::vector<JsonField> sides = root["repeat"].items();
     parts.repeat = {sides[0].number(smallest_tile_m, widest_map_m),
                     sides[1].number(smallest_tile_m, widest_map_m)};
   }
@@ -75,16 +75,16 @@ Terrain::Parts read_surroundings(const Field& root, const std::optional<Cells>& 
   return parts;
 }
 
-std::vector<PlacedCheckpoint> read_checkpoints(const Field& list) {
+std::vector<PlacedCheckpoint> read_checkpoints(const JsonField& list) {
   std::vector<PlacedCheckpoint> checkpoints;
-  for (const Field& item : list.items(most_checkpoints)) {
+  for (const JsonField& item : list.items(most_checkpoints)) {
     checkpoints.push_back({item.point(), item.is(Json::Kind::object) ? item["meta"].meta() : ""});
   }
   return checkpoints;
 }
 
 /// The open path that the file names. Otherwise loops come first, then walls, then length.
-std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Path>& paths) {
+std::optional<std::size_t> read_circuit(const JsonField& field, const std::vector<Path>& paths) {
   const std::optional<std::string> name = field.optional_text();
   const auto merit = [&](const Path& path) {
     return std::tuple(!path.closed, path.name == name, path.loop, path.walls, path.length_m);
@@ -103,8 +103,8 @@ std::optional<std::size_t> read_circuit(const Field& field, const std::vector<Pa
   return found ? std::optional<std::size_t>(best - paths.begin()) : std::nullopt;
 }
 
-Mode mode_of(const Field& root, const Map& map) {
-  if (const Field given = root["mode"]) return read_mode(given);
+Mode mode_of(const JsonField& root, const Map& map) {
+  if (const JsonField given = root["mode"]) return read_mode(given);
   if (root["repeat"] || root["wilderness"]) return Mode::wilderness;
   if (!map.circuit) return Mode::arena;
   if (root["circuit"] || !map.checkpoints.empty()) return Mode::race;
@@ -116,7 +116,7 @@ Mode mode_of(const Field& root, const Map& map) {
 }
 
 /// Mistakes of the whole, which are worth telling only once its parts are sound.
-void check_playable(const Map& map, const Field& root) {
+void check_playable(const Map& map, const JsonField& root) {
   if (map.extent.low.x > map.extent.high.x) {
     root.complain(R"(there is nothing to drive on; add "paths" or "bounds")");
   } else if (map.mode.traits().races && !map.circuit) {
@@ -128,7 +128,7 @@ void check_playable(const Map& map, const Field& root) {
 
 }  // namespace
 
-Mode read_mode(const Field& field) {
+Mode read_mode(const JsonField& field) {
   const auto mode = Mode::named(field.text());
   if (!mode && field.is(Json::Kind::string))
     field.complain(fmt::format(R"(a mode's name is {}, with no ".lua")", Mode::naming_rule));
@@ -137,7 +137,7 @@ Mode read_mode(const Field& field) {
 
 DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps) {
   read_format(reader);
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   DraftMap draft;
   Map& map = draft.map;
   map.name = std::move(name);

@@ -14,22 +14,22 @@ namespace {
 constexpr double default_road_width_m = 10;
 
 /// A hint is one number for all tyres, or an object of numbers by tyre name.
-void read_hint(const Field& field, std::optional<double> TyreHint::* wish, double low, double high,
-               std::vector<TyreHint>& hints) {
+void read_hint(const JsonField& field, std::optional<double> TyreHint::* wish, double low,
+               double high, std::vector<TyreHint>& hints) {
   constexpr std::size_t most_tyres = 64;
-  const auto set = [&](const std::string& tyres, const Field& value) {
+  const auto set = [&](const std::string& tyres, const JsonField& value) {
     auto hint = std::ranges::find(hints, tyres, &TyreHint::tyres);
     if (hint == hints.end()) hint = hints.insert(hint, {tyres});
     (*hint).*wish = value.number(low, high);
   };
   if (field.is(Json::Kind::object)) {
-    for (const Field& member : field.members(most_tyres)) set(member.key(), member);
+    for (const JsonField& member : field.members(most_tyres)) set(member.key(), member);
   } else if (field) {
     set("", field);
   }
 }
 
-Waypoint read_waypoint(const Field& field, double path_width_m) {
+Waypoint read_waypoint(const JsonField& field, double path_width_m) {
   Waypoint waypoint{field.point(), path_width_m / 2, path_width_m / 2};
   if (!field.is(Json::Kind::object)) return waypoint;
 
@@ -48,7 +48,7 @@ Waypoint read_waypoint(const Field& field, double path_width_m) {
   return waypoint;
 }
 
-std::vector<Waypoint> read_waypoints(const Field& list, double width_m, bool loop) {
+std::vector<Waypoint> read_waypoints(const JsonField& list, double width_m, bool loop) {
   const auto same_place = [](const Waypoint& a, const Waypoint& b) {
     return distance(a.position, b.position) < min_waypoint_gap_m;
   };
@@ -59,7 +59,7 @@ std::vector<Waypoint> read_waypoints(const Field& list, double width_m, bool loo
   };
   std::vector<Waypoint> waypoints;
   std::size_t written = 0;
-  for (const Field& item : list.items(most_waypoints)) {
+  for (const JsonField& item : list.items(most_waypoints)) {
     Waypoint waypoint = read_waypoint(item, width_m);
     waypoint.number = written++;
     if (!waypoints.empty() && same_place(waypoints.back(), waypoint)) {
@@ -127,11 +127,11 @@ class RoadHeaps {
 
 }  // namespace
 
-void read_paths(const Field& object, Heaps heaps, DraftMap& draft) {
+void read_paths(const JsonField& object, Heaps heaps, DraftMap& draft) {
   double road_left_m = most_road_m;
   std::size_t cross_sections = 0;
   RoadHeaps road_so_far;
-  for (const Field& field : object.members(most_paths)) {
+  for (const JsonField& field : object.members(most_paths)) {
     if (field.key().size() > most_name_bytes) {
       field.complain(fmt::format("a name has at most {} bytes", most_name_bytes));
     }
@@ -144,12 +144,12 @@ void read_paths(const Field& object, Heaps heaps, DraftMap& draft) {
     const bool smooth = field["smooth"].boolean_or(false);
     const double width_m =
         field["width"].number_or(default_road_width_m, narrowest_road_m, widest_road_m);
-    const Field list = field["waypoints"];
+    const JsonField list = field["waypoints"];
     if (!list.expect(Json::Kind::array, "an array of points")) continue;
     path.waypoints = read_waypoints(list, width_m, path.loop);
     if (const auto reason = unsound(path, road_left_m)) {
       std::vector<Vec2> written;
-      for (const Field& item : list.items(most_waypoints)) written.push_back(item.point());
+      for (const JsonField& item : list.items(most_waypoints)) written.push_back(item.point());
       list.complain(look_like_degrees(written) ? std::string(degrees_advice) : *reason);
       continue;
     }

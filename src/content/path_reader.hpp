@@ -5,6 +5,6 @@
 namespace wreckon::content {
 
 /// Adds each sound path, with its centre line, to the draft. `object` may be absent.
-void read_paths(const Field& object, Heaps heaps, DraftMap& draft);
+void read_paths(const JsonField& object, Heaps heaps, DraftMap& draft);
 
 }  // namespace wreckon::content

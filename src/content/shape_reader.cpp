@@ -8,10 +8,10 @@
 namespace wreckon::content {
 namespace {
 
-std::optional<Polygon> read_outline(const Field& field) {
-  const Field polygon = field["polygon"];
-  const Field rectangle = field["rectangle"];
-  const Field circle = field["circle"];
+std::optional<Polygon> read_outline(const JsonField& field) {
+  const JsonField polygon = field["polygon"];
+  const JsonField rectangle = field["rectangle"];
+  const JsonField circle = field["circle"];
   if ((polygon ? 1 : 0) + (rectangle ? 1 : 0) + (circle ? 1 : 0) != 1) {
     if (field.is(Json::Kind::object))
       field.complain(R"(needs one of "polygon", "rectangle" and "circle")");
@@ -24,12 +24,12 @@ std::optional<Polygon> read_outline(const Field& field) {
   }
   if (!polygon) return std::nullopt;
   Polygon outline;
-  for (const Field& vertex : polygon.items(most_vertices)) outline.push_back(vertex.point());
+  for (const JsonField& vertex : polygon.items(most_vertices)) outline.push_back(vertex.point());
   return outline;
 }
 
 /// An anticlockwise polygon, or nothing. One drawn by hand may cross itself, which does no harm.
-std::optional<Polygon> read_shape(const Field& field) {
+std::optional<Polygon> read_shape(const JsonField& field) {
   const auto outline = read_outline(field);
   if (!outline) return std::nullopt;
   Polygon shape = without_repeats(*outline, true);
@@ -47,7 +47,7 @@ std::optional<Polygon> read_shape(const Field& field) {
 }
 
 /// `shape` is what `field` has been read as.
-Zone zone_of(const Field& field, Polygon shape) {
+Zone zone_of(const JsonField& field, Polygon shape) {
   if (!field["circle"]) return Zone::of_polygon(std::move(shape));
   const std::vector<Json>& numbers = field["circle"].value().children;
   return Zone::of_circle({numbers[0].number, numbers[1].number}, numbers[2].number);
@@ -55,17 +55,17 @@ Zone zone_of(const Field& field, Polygon shape) {
 
 }  // namespace
 
-std::optional<std::vector<double>> read_tuple(const Field& field, std::size_t count,
+std::optional<std::vector<double>> read_tuple(const JsonField& field, std::size_t count,
                                               std::string_view form) {
   if (!field || !field.expect(Json::Kind::array, form)) return std::nullopt;
   std::vector<double> numbers;
-  for (const Field& item : field.items()) numbers.push_back(item.coordinate());
+  for (const JsonField& item : field.items()) numbers.push_back(item.coordinate());
   if (numbers.size() == count) return numbers;
   field.complain(fmt::format("expected {}, found {} entries", form, numbers.size()));
   return std::nullopt;
 }
 
-std::optional<Aabb> read_rectangle(const Field& field) {
+std::optional<Aabb> read_rectangle(const JsonField& field) {
   const auto numbers = read_tuple(field, 4, "[min x, min y, max x, max y]");
   if (!numbers) return std::nullopt;
   const Aabb area{{(*numbers)[0], (*numbers)[1]}, {(*numbers)[2], (*numbers)[3]}};
@@ -74,9 +74,9 @@ std::optional<Aabb> read_rectangle(const Field& field) {
   return std::nullopt;
 }
 
-void read_areas(const Field& root, DraftMap& draft) {
+void read_areas(const JsonField& root, DraftMap& draft) {
   std::size_t points = 0;
-  const auto read_within_limit = [&](const Field& field) -> std::optional<Polygon> {
+  const auto read_within_limit = [&](const JsonField& field) -> std::optional<Polygon> {
     auto shape = read_shape(field);
     const bool was_within = points <= most_drawn_points;
     points += shape ? shape->size() : 0;
@@ -85,14 +85,14 @@ void read_areas(const Field& root, DraftMap& draft) {
       field.complain(fmt::format("the map's shapes have more than {} points", most_drawn_points));
     return std::nullopt;
   };
-  for (const Field& field : root["obstacles"].items()) {
+  for (const JsonField& field : root["obstacles"].items()) {
     std::string meta = field["meta"].meta();
     if (auto shape = read_within_limit(field)) {
       draft.map.obstacles.push_back({std::move(*shape), std::move(meta)});
       draft.origins.obstacles.push_back(field);
     }
   }
-  for (const Field& field : root["zones"].members(most_zones)) {
+  for (const JsonField& field : root["zones"].members(most_zones)) {
     std::string meta = field["meta"].meta();
     auto shape = read_within_limit(field);
     if (field.key().empty() || field.key().size() > most_name_bytes)
@@ -103,7 +103,7 @@ void read_areas(const Field& root, DraftMap& draft) {
     zone.meta = std::move(meta);
   }
   std::ranges::stable_sort(draft.map.zones, {}, &Zone::name);
-  for (const Field& field : root["surfaces"].items()) {
+  for (const JsonField& field : root["surfaces"].items()) {
     SurfaceArea area{{{}, field["surface"].choice<Surface>()},
                      field["meta"].meta(),
                      field["under_roads"].boolean_or(false)};

@@ -7,11 +7,11 @@ constexpr std::size_t most_stations = 1000;
 constexpr std::size_t most_gangs = 1000;
 constexpr int largest_gang = 32;
 
-Vec2 read_x_and_y(const Field& object) {
+Vec2 read_x_and_y(const JsonField& object) {
   return {object["x"].coordinate(), object["y"].coordinate()};
 }
 
-Station read_station(const Field& field, std::size_t index) {
+Station read_station(const JsonField& field, std::size_t index) {
   Station station;
   station.name = field["name"].optional_text().value_or("station " + std::to_string(index + 1));
   station.stop = read_x_and_y(field);
@@ -26,7 +26,7 @@ Station read_station(const Field& field, std::size_t index) {
   return station;
 }
 
-Gang read_gang(const Field& field) {
+Gang read_gang(const JsonField& field) {
   Gang gang;
   gang.role = field["role"].choice_or(gang.role);
   gang.formation = field["formation"].choice_or(gang.formation);
@@ -34,7 +34,7 @@ Gang read_gang(const Field& field) {
   gang.escorts = field["escorts"].integer_or(gang.escorts, 0, largest_gang - gang.cars);
   gang.entry = read_entry(field);
   gang.escort_entry = read_entry(field["escort"]);
-  if (const Field start = field["start"]) gang.start = start.point();
+  if (const JsonField start = field["start"]) gang.start = start.point();
   return gang;
 }
 
@@ -44,7 +44,7 @@ std::vector<Gang> usual_gangs() {
   return {convoy, {.formation = Formation::wedge}, convoy, {.formation = Formation::line}};
 }
 
-Waves read_waves(const Field& field) {
+Waves read_waves(const JsonField& field) {
   Waves waves;
   waves.count = field["count"].integer_or(waves.count, 0, 1000);
   waves.first_size = field["first_size"].integer_or(waves.first_size, 1, largest_gang);
@@ -58,23 +58,23 @@ Waves read_waves(const Field& field) {
 
 }  // namespace
 
-std::vector<Station> read_stations(const Field& list) {
+std::vector<Station> read_stations(const JsonField& list) {
   std::vector<Station> stations;
-  for (const Field& item : list.items(most_stations)) {
+  for (const JsonField& item : list.items(most_stations)) {
     stations.push_back(read_station(item, stations.size()));
   }
   return stations;
 }
 
-Wilderness read_wilderness(const Field& object) {
+Wilderness read_wilderness(const JsonField& object) {
   Wilderness wilderness;
   wilderness.sight_m = object["sight"].number_or(wilderness.sight_m, 20, 2000);
   if (!object["gangs"]) wilderness.gangs = usual_gangs();
-  for (const Field& gang : object["gangs"].items(most_gangs)) {
+  for (const JsonField& gang : object["gangs"].items(most_gangs)) {
     wilderness.gangs.push_back(read_gang(gang));
   }
-  if (const Field waves = object["waves"]) wilderness.waves = read_waves(waves);
-  if (const Field goal = object["destination"]) {
+  if (const JsonField waves = object["waves"]) wilderness.waves = read_waves(waves);
+  if (const JsonField goal = object["destination"]) {
     wilderness.destination = {read_x_and_y(goal),
                               goal["radius"].number_or(Destination{}.radius_m, 1, 1000)};
   }

@@ -8,7 +8,7 @@
 namespace wreckon::content {
 
 // Either field may be absent.
-std::vector<Station> read_stations(const Field& list);
-Wilderness read_wilderness(const Field& object);
+std::vector<Station> read_stations(const JsonField& list);
+Wilderness read_wilderness(const JsonField& object);
 
 }  // namespace wreckon::content

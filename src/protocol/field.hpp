@@ -14,8 +14,8 @@
 namespace wreckon::protocol {
 
 /// One value in a request. Whatever is asked of it is checked, and a Refusal says where it failed.
-/// It is many times quicker than content::Field, which matters for orders. It refers to the field
-/// that holds it, which must outlive it.
+/// It is many times quicker than content::JsonField, which matters for orders. It refers to the
+/// field that holds it, which must outlive it.
 class Field {
  public:
   Field(simdjson::dom::element value, const char* code) : value_(value), code_(code) {}

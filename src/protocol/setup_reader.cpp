@@ -12,35 +12,35 @@ namespace wreckon::protocol {
 namespace setups {
 namespace {
 
-using content::Field;
 using content::Json;
+using content::JsonField;
 
 constexpr std::size_t most_causes = 5;
 
-std::optional<int> integer_if_given(const Field& field, int low, int high) {
+std::optional<int> integer_if_given(const JsonField& field, int low, int high) {
   return field ? std::optional(field.integer(low, high)) : std::nullopt;
 }
 
-std::string name_in(const Field& field) { return field.text(most_text_bytes); }
+std::string name_in(const JsonField& field) { return field.text(most_text_bytes); }
 
-std::vector<std::string> one_or_more_names(const Field& field) {
+std::vector<std::string> one_or_more_names(const JsonField& field) {
   if (!field) return {};
   if (!field.is(Json::Kind::array)) return {name_in(field)};
   return wire::each(field.items(game::most_cars), name_in);
 }
 
-std::optional<double> number_if_given(const Field& field, double high) {
+std::optional<double> number_if_given(const JsonField& field, double high) {
   return field ? std::optional(field.number(0, high)) : std::nullopt;
 }
 
-content::Condition condition_in(const Field& object) {
+content::Condition condition_in(const JsonField& object) {
   constexpr double most_points = 1e9;
   constexpr std::size_t most_weapons = 32;
   const auto armour = [&](const char* side) {
     return number_if_given(object["armour"][side], most_points);
   };
   const auto health = [&](const char* part) { return number_if_given(object["health"][part], 1); };
-  const auto weapon = [](const Field& item) {
+  const auto weapon = [](const JsonField& item) {
     return content::WeaponCondition{item["weapon"].optional_text(),
                                     integer_if_given(item["ammo"], 0, INT_MAX),
                                     number_if_given(item["health"], 1)};
@@ -50,15 +50,15 @@ content::Condition condition_in(const Field& object) {
           wire::each(object["weapons"].items(most_weapons), weapon)};
 }
 
-content::Entry entry_in(const Field& object) {
+content::Entry entry_in(const JsonField& object) {
   content::Entry entry = content::read_entry(object);
   entry.player = object["player"].optional_text();
   if (entry.player && !is_player_id(*entry.player)) object["player"].complain(player_id_rule);
-  if (const Field condition = object["condition"]) entry.condition = condition_in(condition);
+  if (const JsonField condition = object["condition"]) entry.condition = condition_in(condition);
   return entry;
 }
 
-std::string meta_in(const Field& field) {
+std::string meta_in(const JsonField& field) {
   std::string meta = field.meta();
   if (meta.size() > most_meta_bytes) {
     field.complain("is over " + std::to_string(most_meta_bytes) + " bytes long");
@@ -66,25 +66,25 @@ std::string meta_in(const Field& field) {
   return meta;
 }
 
-std::optional<std::vector<content::LoadoutPart>> locked_in(const Field& field) {
+std::optional<std::vector<content::LoadoutPart>> locked_in(const JsonField& field) {
   using enum content::LoadoutPart;
   if (!field) return std::nullopt;
   if (field.is(Json::Kind::array)) {
     return wire::each(field.items(count_of<content::LoadoutPart>),
-                      [](const Field& part) { return part.choice<content::LoadoutPart>(); });
+                      [](const JsonField& part) { return part.choice<content::LoadoutPart>(); });
   }
   const bool all = field.expect(Json::Kind::boolean, "true, false or a list") && field.boolean();
   return all ? std::vector{chassis, tyres, weapons} : std::vector<content::LoadoutPart>{};
 }
 
-script::Option option_in(const Field& field) {
+script::Option option_in(const JsonField& field) {
   if (field.key().size() > script::most_option_bytes) field.complain("the name is too long");
   return {field.key(), script::read_option_value(field)};
 }
 
-game::Setup setup_in(const Field& body) {
+game::Setup setup_in(const JsonField& body) {
   const game::Setup usual;
-  const Field mode = body["mode"];
+  const JsonField mode = body["mode"];
   return {.mode = mode ? std::optional(content::read_mode(mode)) : std::nullopt,
           .cars = integer_if_given(body["cars"], 1, game::most_cars),
           .players = body["players"].integer_or(usual.players, 0, game::most_cars),
@@ -104,9 +104,9 @@ game::Setup setup_in(const Field& body) {
           .options = wire::each(body["options"].members(script::most_options), option_in)};
 }
 
-request::Create create_in(const Field& body) {
-  const Field seed = body["seed"];
-  const Field spectators = body["spectators"];
+request::Create create_in(const JsonField& body) {
+  const JsonField seed = body["seed"];
+  const JsonField spectators = body["spectators"];
   return {.map = body["map"].optional_text().value_or(""),
           .setup = setup_in(body),
           .seed = seed ? std::optional(seed.unsigned64()) : std::nullopt,
@@ -179,7 +179,7 @@ content::Loadout read_chosen_loadout(content::Json loadout) {
   // Inside an object, so that each slip is named by its whole path in the request.
   content::Json body = content::Json::object();
   body.add("loadout", std::move(loadout));
-  const auto read = [](const content::Field& root) {
+  const auto read = [](const content::JsonField& root) {
     return content::read_loadout(root["loadout"]);
   };
   return setups::read_strictly(std::move(body), read, "bad_request");

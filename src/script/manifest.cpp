@@ -10,8 +10,8 @@
 namespace wreckon::script {
 namespace {
 
-using content::Field;
 using content::Json;
+using content::JsonField;
 
 constexpr std::array<std::string_view, 7> setting_names{"objective", "zones", "options", "cars",
                                                         "teams",     "turns", "sight_m"};
@@ -77,7 +77,7 @@ Json entries_of_mode(lua_State* lua, std::string_view source, Manifest& manifest
   return document;
 }
 
-OptionRule read_option_rule(const Field& field) {
+OptionRule read_option_rule(const JsonField& field) {
   const bool has_range = field.is(Json::Kind::object);
   OptionRule rule{{field.key()}};
   if (!has_range) {
@@ -116,15 +116,15 @@ Manifest read_manifest(Sandbox& sandbox, std::string_view source, const std::str
   if (fault) throw content::BadContent({*fault});
 
   content::JsonReader reader(std::move(document), file);
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   manifest.objective = one_line(root["objective"].optional_text().value_or(""));
-  for (const Field& zone : root["zones"].items()) manifest.zones.push_back(zone.text());
-  for (const Field& option : root["options"].members(most_options))
+  for (const JsonField& zone : root["zones"].items()) manifest.zones.push_back(zone.text());
+  for (const JsonField& option : root["options"].members(most_options))
     manifest.options.push_back(read_option_rule(option));
-  if (const Field cars = root["cars"]) manifest.cars = cars.integer(1, most_cars);
-  if (const Field teams = root["teams"]) manifest.teams = teams.integer(1, most_cars);
-  if (const Field turns = root["turns"]) manifest.turns = turns.integer(1, most_turns);
-  if (const Field sight = root["sight_m"]) manifest.sight_m = sight.number(1, longest_sight_m);
+  if (const JsonField cars = root["cars"]) manifest.cars = cars.integer(1, most_cars);
+  if (const JsonField teams = root["teams"]) manifest.teams = teams.integer(1, most_cars);
+  if (const JsonField turns = root["turns"]) manifest.turns = turns.integer(1, most_turns);
+  if (const JsonField sight = root["sight_m"]) manifest.sight_m = sight.number(1, longest_sight_m);
   reader.finish();
   return manifest;
 }

@@ -4,7 +4,7 @@
 
 namespace wreckon::script {
 
-OptionValue read_option_value(const content::Field& field) {
+OptionValue read_option_value(const content::JsonField& field) {
   using Kind = content::Json::Kind;
   if (field.is(Kind::boolean)) return field.boolean();
   if (field.is(Kind::string)) return field.text(most_option_bytes);

@@ -15,10 +15,10 @@
 namespace wreckon::store {
 namespace {
 
-class ThreadWorker final : public Worker {
+class ThreadRunner final : public StepRunner {
  public:
-  explicit ThreadWorker(const char* name) : name_(name) {}
-  ~ThreadWorker() override { stop(); }
+  explicit ThreadRunner(const char* name) : name_(name) {}
+  ~ThreadRunner() override { stop(); }
 
   void start(Step step) override {
     thread_ = std::thread([this, step = std::move(step)] {
@@ -72,8 +72,8 @@ class SystemPlatform final : public Platform {
     return std::chrono::system_clock::now();
   }
   std::string process_name() const override { return name_; }
-  std::unique_ptr<Worker> make_worker(const char* name) override {
-    return std::make_unique<ThreadWorker>(name);
+  std::unique_ptr<StepRunner> make_runner(const char* name) override {
+    return std::make_unique<ThreadRunner>(name);
   }
 
   std::unique_ptr<Database> connect(Purpose purpose, std::function<void()> on_delay) override {

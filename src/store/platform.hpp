@@ -17,12 +17,12 @@ inline std::int64_t microseconds_of(std::chrono::system_clock::time_point date) 
 }
 
 /// Calls one function again and again, never twice at once.
-class Worker {
+class StepRunner {
  public:
   /// Does what is due, and returns when it next needs a call.
   using Step = std::function<Clock::time_point()>;
 
-  virtual ~Worker() = default;
+  virtual ~StepRunner() = default;
   virtual void start(Step step) = 0;
   /// Has it call the step soon. Any thread may, at any time.
   virtual void wake() = 0;
@@ -42,7 +42,7 @@ class Platform {
   virtual std::chrono::system_clock::time_point date() const = 0;
   /// Letters and digits, which no other process of the journal has had.
   virtual std::string process_name() const = 0;
-  virtual std::unique_ptr<Worker> make_worker(const char* name) = 0;
+  virtual std::unique_ptr<StepRunner> make_runner(const char* name) = 0;
   /// The connection calls `on_delay` if it has waited a second for an answer.
   virtual std::unique_ptr<Database> connect(Purpose purpose, std::function<void()> on_delay) = 0;
   virtual void back_up(const std::filesystem::path& file) = 0;

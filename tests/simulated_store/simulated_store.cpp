@@ -45,7 +45,7 @@ class SimulatedConnection final : public Database {
   const Fault& fault_;
 };
 
-/// What a worker's tasks in the loop refer to, since they may outlive it.
+/// What a runner's tasks in the loop refer to, since they may outlive it.
 struct Schedule : std::enable_shared_from_this<Schedule> {
   Schedule(const Loop& its_loop, const Fault& its_fault) : loop(its_loop), fault(its_fault) {}
 
@@ -62,14 +62,14 @@ struct Schedule : std::enable_shared_from_this<Schedule> {
 
   const Loop& loop;
   const Fault& fault;
-  Worker::Step step;
+  StepRunner::Step step;
   Clock::time_point due = never;
   std::uint64_t tickets = 0;
 };
 
-class SimulatedWorker final : public Worker {
+class SimulatedRunner final : public StepRunner {
  public:
-  SimulatedWorker(const Loop& loop, const Fault& fault)
+  SimulatedRunner(const Loop& loop, const Fault& fault)
       : schedule_(std::make_shared<Schedule>(loop, fault)) {}
 
   void start(Step step) override {
@@ -90,7 +90,7 @@ class SimulatedPlatform final : public Platform {
 
   void set_fault(Fault fault) {
     if (std::exchange(fault_, fault) != Fault::stalled) return;
-    for (Worker* worker : workers_) worker->wake();
+    for (StepRunner* runner : runners_) runner->wake();
   }
 
   Clock::time_point now() const override { return loop_.now(); }
@@ -98,10 +98,10 @@ class SimulatedPlatform final : public Platform {
     return std::chrono::system_clock::time_point(now().time_since_epoch());
   }
   std::string process_name() const override { return "node" + std::to_string(number_); }
-  std::unique_ptr<Worker> make_worker(const char* /*name*/) override {
-    auto worker = std::make_unique<SimulatedWorker>(loop_, fault_);
-    workers_.push_back(worker.get());
-    return worker;
+  std::unique_ptr<StepRunner> make_runner(const char* /*name*/) override {
+    auto runner = std::make_unique<SimulatedRunner>(loop_, fault_);
+    runners_.push_back(runner.get());
+    return runner;
   }
   std::unique_ptr<Database> connect(Purpose /*purpose*/,
                                     std::function<void()> /*on_delay*/) override {
@@ -116,7 +116,7 @@ class SimulatedPlatform final : public Platform {
   Database& database_;
   const int number_;
   Fault fault_ = Fault::none;
-  std::vector<Worker*> workers_;
+  std::vector<StepRunner*> runners_;
 };
 
 }  // namespace simulated

@@ -38,11 +38,11 @@ BOOST_DESCRIBE_STRUCT(Effects, (),
                       (damage, puncture, blast, blast_radius_m, burn, burn_turns, repair, rearm,
                        grip, speed, visibility_m))
 
-class Field;
+class JsonField;
 struct Json;
 
 /// `[{"effect": "damage", "points": 9}]`, which may be absent.
-Effects read_effects(const Field& list);
+Effects read_effects(const JsonField& list);
 /// The list that reads back as `effects`.
 Json effects_json(const Effects& effects);
 /// The `effect` of each item in that list. They are literals.

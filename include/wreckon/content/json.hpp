@@ -12,8 +12,8 @@ struct Json {
   enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
 
   Kind kind = Kind::null;
-  bool asked_for = false;  ///< a Field has looked this member up
-  bool opened = false;     ///< a Field has looked into this object
+  bool asked_for = false;  ///< a JsonField has looked this member up
+  bool opened = false;     ///< a JsonField has looked into this object
   int line = 0;
   double number = 0;  ///< 0 or 1 for a boolean
   std::string text;   ///< a string, or the digits of an integer that a double would round

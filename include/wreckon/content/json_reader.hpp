@@ -20,7 +20,7 @@ namespace wreckon::content {
 class JsonReader;
 
 /// One place in a document, which may hold nothing. It is valid while its reader is.
-class Field {
+class JsonField {
  public:
   explicit operator bool() const { return value_ != nullptr; }
   bool is(Json::Kind kind) const { return value_ != nullptr && value_->kind == kind; }
@@ -31,11 +31,11 @@ class Field {
 
   /// A member of this object. `name` must outlive the reader, as a literal does. Members that
   /// nobody asks for are unknown keys.
-  Field operator[](std::string_view name) const;
+  JsonField operator[](std::string_view name) const;
   /// The elements of an array; none if it is absent.
-  std::vector<Field> items(std::size_t most = SIZE_MAX) const;
+  std::vector<JsonField> items(std::size_t most = SIZE_MAX) const;
   /// The members of an object whose keys are the user's own names; none if it is absent.
-  std::vector<Field> members(std::size_t most = SIZE_MAX) const;
+  std::vector<JsonField> members(std::size_t most = SIZE_MAX) const;
 
   // These need the value to be present. Ranges include both ends.
   bool boolean() const;
@@ -77,10 +77,10 @@ class Field {
 
  private:
   friend class JsonReader;
-  Field(JsonReader* reader, Json* value, Json* parent, std::string_view name = {})
+  JsonField(JsonReader* reader, Json* value, Json* parent, std::string_view name = {})
       : reader_(reader), value_(value), parent_(parent), name_(name) {}
 
-  std::vector<Field> children(std::size_t most) const;
+  std::vector<JsonField> children(std::size_t most) const;
 
   JsonReader* reader_;
   Json* value_;
@@ -98,7 +98,7 @@ class JsonReader {
   JsonReader(const JsonReader&) = delete;
   JsonReader& operator=(const JsonReader&) = delete;
 
-  Field root() { return {this, &document_, &document_}; }
+  JsonField root() { return {this, &document_, &document_}; }
 
   /// Those noted so far. Unknown and duplicate keys are not among them until `check_keys`.
   const std::vector<Problem>& problems() const { return problems_; }
@@ -110,7 +110,7 @@ class JsonReader {
   void finish();
 
  private:
-  friend class Field;
+  friend class JsonField;
   struct Miss {
     const Json* object;
     std::string_view name;
@@ -139,12 +139,12 @@ std::string unknown_name(std::string_view what, std::string_view name,
 /// Reads a file's `format`, which must be 1. Throws BadContent at once if it is a later one.
 void read_format(JsonReader& reader);
 
-Mode read_mode(const Field& field);
+Mode read_mode(const JsonField& field);
 /// `[{"weapon": "rocket", "mount": "front"}]`
-std::vector<Mounting> read_mountings(const Field& list);
+std::vector<Mounting> read_mountings(const JsonField& list);
 /// The keys `chassis`, `tyres` and `weapons` of `object`, which may have others or be absent.
-Loadout read_loadout(const Field& object);
+Loadout read_loadout(const JsonField& object);
 /// Those, with `driver` and `team`. A team is a name or a whole number.
-Entry read_entry(const Field& object);
+Entry read_entry(const JsonField& object);
 
 }  // namespace wreckon::content

@@ -55,9 +55,9 @@ Problem shared_name(const std::filesystem::path& file, const std::filesystem::pa
 
 /// Where each element of the map's lists came from. Obstacles made of cells come last, with none.
 struct Origins {
-  std::vector<Field> paths;
-  std::vector<Field> obstacles;
-  std::vector<Field> spawns;
+  std::vector<JsonField> paths;
+  std::vector<JsonField> obstacles;
+  std::vector<JsonField> spawns;
 };
 
 struct DraftMap {
@@ -72,7 +72,7 @@ enum class Heaps { refused, allowed };
 DraftMap build_map(JsonReader& reader, std::string name, Heaps heaps = Heaps::refused);
 
 /// Complains of each car in the map that `catalogue` cannot supply.
-void check_entries(const Field& root, const Catalogue& catalogue);
+void check_entries(const JsonField& root, const Catalogue& catalogue);
 
 /// As `read_map`, for a designer's file: with that check, and with no heaped roads.
 std::shared_ptr<const Map> read_map_for(const Catalogue& catalogue, std::string_view text,

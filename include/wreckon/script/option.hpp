@@ -5,7 +5,7 @@
 #include <variant>
 
 namespace wreckon::content {
-class Field;
+class JsonField;
 }
 
 namespace wreckon::script {
@@ -23,6 +23,6 @@ struct Option {
 };
 BOOST_DESCRIBE_STRUCT(Option, (), (name, value))
 
-OptionValue read_option_value(const content::Field& field);
+OptionValue read_option_value(const content::JsonField& field);
 
 }  // namespace wreckon::script

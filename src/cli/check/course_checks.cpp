@@ -88,7 +88,7 @@ void find_odd_checkpoints(Inspection& inspection) {
   constexpr double astray_m = 10;
   if (!is_a_race(inspection)) return;
   const nav::Course& course = inspection.atlas->course();
-  const std::vector<content::Field> written = inspection.root["checkpoints"].items();
+  const std::vector<content::JsonField> written = inspection.root["checkpoints"].items();
   const std::vector<content::PlacedCheckpoint>& placed = inspection.map().checkpoints;
   for (std::size_t i = 0; i < placed.size(); ++i) {
     const auto report = [&](std::string_view why) {

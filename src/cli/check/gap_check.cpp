@@ -79,7 +79,7 @@ void find_narrow_gaps(Inspection& inspection) {
   // Nobody would take anything less for a way through.
   constexpr double crack_m = 0.25;
   constexpr double same_gap_m = 12;
-  const std::vector<content::Field>& obstacles = inspection.origins.obstacles;
+  const std::vector<content::JsonField>& obstacles = inspection.origins.obstacles;
   const Links links = links_within(sides_of_large_things(inspection), inspection.car.width_m);
   if (const auto& side = links.given_up_at) {
     inspection.report("heaped_obstacles",

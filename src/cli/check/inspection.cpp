@@ -4,7 +4,7 @@
 
 namespace wreckon::cli::check {
 
-void Inspection::report(std::string_view code, const content::Field& where, Vec2 at,
+void Inspection::report(std::string_view code, const content::JsonField& where, Vec2 at,
                         std::string_view message) {
   if (full()) return;
   findings.push_back(
@@ -17,13 +17,13 @@ bool Inspection::reported_near(std::string_view code, Vec2 at, double radius_m) 
   });
 }
 
-content::Field Inspection::waypoint_near(std::size_t path, Vec2 point) const {
+content::JsonField Inspection::waypoint_near(std::size_t path, Vec2 point) const {
   return std::ranges::min(
       origins.paths[path]["waypoints"].items(), {},
-      [&](const content::Field& waypoint) { return distance(waypoint.point(), point); });
+      [&](const content::JsonField& waypoint) { return distance(waypoint.point(), point); });
 }
 
-content::Field Inspection::waypoint_near(Vec2 point) const {
+content::JsonField Inspection::waypoint_near(Vec2 point) const {
   const std::vector<content::Path>& paths = map().paths;
   if (paths.empty()) return root;
   const auto nearest = std::ranges::min_element(

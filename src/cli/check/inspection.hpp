@@ -32,7 +32,7 @@ struct Branch {
 struct Inspection {
   nav::AtlasPtr atlas;
   const content::Chassis& car;  ///< what the map must be fit for
-  content::Field root;
+  content::JsonField root;
   content::Origins origins;
   std::vector<Finding> findings;
   std::vector<Branch> branches;
@@ -42,15 +42,15 @@ struct Inspection {
   /// Checks may stop looking once this is true.
   bool full() const { return findings.size() >= content::JsonReader::most_problems; }
   /// Adds the position to the message.
-  void report(std::string_view code, const content::Field& where, Vec2 at,
+  void report(std::string_view code, const content::JsonField& where, Vec2 at,
               std::string_view message);
   /// Whether a finding with this code lies within `radius_m`.
   bool reported_near(std::string_view code, Vec2 at, double radius_m) const;
 
   /// The waypoint of this path that is nearest to `point`, as it was written.
-  content::Field waypoint_near(std::size_t path, Vec2 point) const;
+  content::JsonField waypoint_near(std::size_t path, Vec2 point) const;
   /// The same for any path, or the whole map if it has none.
-  content::Field waypoint_near(Vec2 point) const;
+  content::JsonField waypoint_near(Vec2 point) const;
 };
 
 // Each looks for one kind of mistake.

@@ -103,7 +103,7 @@ void find_cut_off_spawns(Inspection& inspection) {
 void find_odd_headings(Inspection& inspection) {
   const content::Map& map = inspection.map();
   for (std::size_t i = 0; i < map.spawns.size(); ++i) {
-    const content::Field given = inspection.origins.spawns[i]["heading"];
+    const content::JsonField given = inspection.origins.spawns[i]["heading"];
     if (!given.is(content::Json::Kind::number)) continue;
     const double typed = given.value().number;
     const Pose& pose = map.spawns[i].pose;
@@ -123,7 +123,7 @@ void find_odd_headings(Inspection& inspection) {
 void find_blocked_stops(Inspection& inspection) {
   const content::Map& map = inspection.map();
   // A station may be drawn on its building, if a car can come within its radius.
-  const auto check = [&](const content::Field& where, Vec2 centre, double radius_m) {
+  const auto check = [&](const content::JsonField& where, Vec2 centre, double radius_m) {
     constexpr int bearings = 32;
     bool open = !map.terrain.solid_at(centre);
     for (int i = 0; i < bearings && !open; ++i) {
@@ -134,7 +134,7 @@ void find_blocked_stops(Inspection& inspection) {
     if (!open)
       inspection.report("blocked_stop", where, centre, "no car can come within its radius");
   };
-  const std::vector<content::Field> stations = inspection.root["stations"].items();
+  const std::vector<content::JsonField> stations = inspection.root["stations"].items();
   for (std::size_t i = 0; i < map.stations.size(); ++i) {
     check(stations[i], map.stations[i].stop, map.stations[i].radius_m);
   }
@@ -148,7 +148,7 @@ void find_blocked_zones(Inspection& inspection) {
   const auto is_open = [&](Vec2 point) { return !map.terrain.solid_at(point); };
   const auto spawn = std::ranges::find_if(
       map.spawns, [&](const content::Spawn& each) { return is_open(each.pose.position); });
-  for (const content::Field& field : inspection.root["zones"].members()) {
+  for (const content::JsonField& field : inspection.root["zones"].members()) {
     const content::Zone* zone = map.zone_named(field.key());
     if (zone == nullptr || inspection.full()) continue;
     // A zone may be drawn round a building.

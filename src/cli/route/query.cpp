@@ -5,7 +5,7 @@
 namespace wreckon::cli::route {
 namespace {
 
-using content::Field;
+using content::JsonField;
 
 constexpr double smallest_car_m = 0.1;
 constexpr double largest_car_m = 50;
@@ -14,9 +14,9 @@ constexpr double heaviest_weight = 100;
 constexpr double largest_heading = 1e6;
 constexpr double farthest_apart_m = 50'000;
 
-End read_end(const Field& field) {
+End read_end(const JsonField& field) {
   if (!field.expect(content::Json::Kind::array, "[x, y] or [x, y, heading]")) return {};
-  const std::vector<Field> numbers = field.items();
+  const std::vector<JsonField> numbers = field.items();
   if (numbers.size() != 2 && numbers.size() != 3) {
     field.complain("must be [x, y] or [x, y, heading]");
     return {};
@@ -26,7 +26,7 @@ End read_end(const Field& field) {
   return end;
 }
 
-nav::CarShape read_car(const Field& field, const Defaults& defaults) {
+nav::CarShape read_car(const JsonField& field, const Defaults& defaults) {
   if (field.is(content::Json::Kind::string)) {
     std::vector<std::string> names;
     names.reserve(defaults.catalogue.chassis.size());
@@ -51,7 +51,7 @@ Query read_query(std::string_view json, const Defaults& defaults) {
               "each query must be an object on a line of its own, with no array round them"}});
   }
   content::JsonReader reader(json, "", {.depth = 4, .values = 64});
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   Query query{read_end(root["from"]), read_end(root["to"]), read_car(root["car"], defaults)};
   if (query.to.heading && !query.from.heading && reader.problems().empty()) {
     root["from"].complain(R"(needs a heading, since "to" has one)");
@@ -67,7 +67,7 @@ Query read_query(std::string_view json, const Defaults& defaults) {
   if (root["weight"] && !counts_cells) {
     root["weight"].complain("applies only to a grid query on a .map file");
   }
-  if (const Field budget = root["budget"]) {
+  if (const JsonField budget = root["budget"]) {
     query.budget = budget.integer(1, std::numeric_limits<int>::max());
     if (!counts_cells) budget.complain("applies only to a grid query on a .map file");
   }

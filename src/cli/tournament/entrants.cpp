@@ -14,16 +14,16 @@
 namespace wreckon::cli::tournament {
 namespace {
 
-using content::Field;
 using content::Json;
+using content::JsonField;
 
-std::vector<std::string> read_command(const Field& field) {
+std::vector<std::string> read_command(const JsonField& field) {
   constexpr std::size_t most_words = 256;
   constexpr std::size_t most_bytes = 64 << 10;
   if (!field) return {};
   if (!field.is(Json::Kind::array)) return {"/bin/sh", "-c", field.text(most_bytes)};
   std::vector<std::string> words;
-  for (const Field& word : field.items(most_words)) words.push_back(word.text(most_bytes));
+  for (const JsonField& word : field.items(most_words)) words.push_back(word.text(most_bytes));
   if (field.value().children.empty()) field.complain("needs at least the program's name");
   return words;
 }
@@ -34,8 +34,8 @@ std::string default_name(const content::Catalogue& catalogue, const Entrant& ent
   return entrant.driver ? *entrant.driver + " in " + car : car;
 }
 
-Entrant read_entrant(const Field& field, const content::Catalogue& catalogue) {
-  const Field nested = field["loadout"];
+Entrant read_entrant(const JsonField& field, const content::Catalogue& catalogue) {
+  const JsonField nested = field["loadout"];
   Entrant entrant{field["name"].optional_text().value_or(field.key()),
                   content::read_loadout(nested ? nested : field), field["driver"].optional_text(),
                   read_command(field["command"])};
@@ -54,12 +54,12 @@ Entrant read_entrant(const Field& field, const content::Catalogue& catalogue) {
   return entrant;
 }
 
-std::vector<Entrant> read_entrant_list(const Field& list, const content::Catalogue& catalogue) {
+std::vector<Entrant> read_entrant_list(const JsonField& list, const content::Catalogue& catalogue) {
   constexpr std::size_t most_entrants = 100;
   std::vector<Entrant> entrants;
-  const std::vector<Field> fields =
+  const std::vector<JsonField> fields =
       list.is(Json::Kind::object) ? list.members(most_entrants) : list.items(most_entrants);
-  for (const Field& field : fields) {
+  for (const JsonField& field : fields) {
     Entrant entrant = read_entrant(field, catalogue);
     if (!entrant.name.empty() && std::ranges::count(entrants, entrant.name, &Entrant::name) > 0) {
       field.complain("another entrant is called " + content::in_quotes(entrant.name) +
@@ -73,7 +73,7 @@ std::vector<Entrant> read_entrant_list(const Field& list, const content::Catalog
   return entrants;
 }
 
-protocol::request::Create read_setup(const Field& field) {
+protocol::request::Create read_setup(const JsonField& field) {
   const std::string body = field.meta();
   if (body.empty()) return {};
   for (const char* key : {"entries", "players", "cars_per_player", "chassis"}) {
@@ -92,19 +92,19 @@ protocol::request::Create read_setup(const Field& field) {
 
 EntrantsFile read_entrants(const std::filesystem::path& file, const content::Catalogue& catalogue) {
   content::JsonReader reader(content::read_file(file), file.string());
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   EntrantsFile read;
   if (root.is(Json::Kind::array)) {
     read.entrants = read_entrant_list(root, catalogue);
   } else {
     read.create = read_setup(root["setup"]);
-    const Field budget = root["budget"];
+    const JsonField budget = root["budget"];
     if (budget.is(Json::Kind::string) && budget.value().text == "default") {
       read.budget = catalogue.budget;
     } else if (budget) {
       read.budget = budget.number(0, content::most_price);
     }
-    if (const Field list = root["entrants"]) {
+    if (const JsonField list = root["entrants"]) {
       read.entrants = read_entrant_list(list, catalogue);
     } else if (!budget) {
       root.complain(R"(give "entrants" to play, or a "budget" to search)");

@@ -30,10 +30,10 @@ Index index_named(const std::vector<Item>& items, std::string_view what, std::st
 }
 
 template <class Item, class Read>
-std::vector<Item> read_named(const Field& object, Read read_item) {
+std::vector<Item> read_named(const JsonField& object, Read read_item) {
   constexpr std::size_t most_of_a_kind = 1000;
   std::vector<Item> items;
-  for (const Field& member : object.members(most_of_a_kind)) {
+  for (const JsonField& member : object.members(most_of_a_kind)) {
     if (member.key().empty() || member.key().size() > most_name_bytes) {
       member.complain(fmt::format("a name has 1 to {} bytes", most_name_bytes));
     }
@@ -43,24 +43,24 @@ std::vector<Item> read_named(const Field& object, Read read_item) {
   return items;
 }
 
-Tyres read_tyres(const Field& field) {
+Tyres read_tyres(const JsonField& field) {
   Tyres tyres{.price = read_price(field)};
   for (std::size_t i = 0; i < count_of<Surface>; ++i) {
     const auto surface = static_cast<Surface>(i);
-    const Field traction = field[name_of(surface)];
+    const JsonField traction = field[name_of(surface)];
     tyres.on[surface] = {traction["grip"].number(0.05, 2), traction["speed"].number(0.05, 1)};
   }
   return tyres;
 }
 
-Driver read_driver(const Field& field) {
+Driver read_driver(const JsonField& field) {
   Driver driver;
   driver.skill = field["skill"].number(0, 1);
   driver.aggression = field["aggression"].number(0, 1);
   driver.gunnery = field["gunnery"].number(0, 1);
   driver.tactics = field["tactics"].choice_or(Tactics::planning);
   driver.two_second_check = field["two_second_check"].boolean_or(true);
-  const Field weights = field["weights"];
+  const JsonField weights = field["weights"];
   boost::mp11::mp_for_each<
       boost::describe::describe_members<FightWeights, boost::describe::mod_public>>(
       [&](auto member) {
@@ -71,7 +71,7 @@ Driver read_driver(const Field& field) {
 }
 
 /// A chassis that lists no mounts takes weapons anywhere.
-EnumArray<Mount, int> read_mount_counts(const Field& field) {
+EnumArray<Mount, int> read_mount_counts(const JsonField& field) {
   EnumArray<Mount, int> counts;
   for (std::size_t i = 0; i < count_of<Mount>; ++i) {
     const auto mount = static_cast<Mount>(i);
@@ -80,7 +80,7 @@ EnumArray<Mount, int> read_mount_counts(const Field& field) {
   return counts;
 }
 
-Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
+Chassis read_chassis(const JsonField& field, const Catalogue& catalogue) {
   // Box2D moves a body at most 2 m in a step of 1/60 s.
   constexpr double fastest = 110;
   constexpr double longest_m = 25;
@@ -120,7 +120,7 @@ Chassis read_chassis(const Field& field, const Catalogue& catalogue) {
 
 /// The first in the list, unless `field` names another.
 template <class Item>
-Index read_default(const Field& field, const std::vector<Item>& items) {
+Index read_default(const JsonField& field, const std::vector<Item>& items) {
   return field ? static_cast<Index>(field.one_of(names_in(items))) : Index{0};
 }
 
@@ -146,16 +146,16 @@ std::shared_ptr<const Catalogue> read_catalogue(std::string_view text,
                                                 const std::filesystem::path& file) {
   JsonReader reader(text, file.string());
   read_format(reader);
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   auto catalogue = std::make_shared<Catalogue>();
   catalogue->formulas = read_formulas(root["formulas"]);
   catalogue->tyres = read_named<Tyres>(root["tyres"], read_tyres);
   catalogue->weapons = read_named<Weapon>(root["weapons"], read_weapon);
   catalogue->drivers = read_named<Driver>(root["drivers"], read_driver);
   catalogue->chassis = read_named<Chassis>(
-      root["chassis"], [&](const Field& field) { return read_chassis(field, *catalogue); });
+      root["chassis"], [&](const JsonField& field) { return read_chassis(field, *catalogue); });
   for (const char* needed : {"chassis", "tyres", "drivers"}) {
-    const Field list = root[needed];
+    const JsonField list = root[needed];
     if (list.expect(Json::Kind::object, "an object") && list.value().children.empty()) {
       list.complain("needs at least one entry");
     }

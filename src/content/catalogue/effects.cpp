@@ -51,7 +51,7 @@ bool is_in_force(const Effects& effects, const EffectType& type) {
   return parameter_in(effects, first) != parameter_in({}, first);
 }
 
-void read_parameter(const Field& field, const EffectParameter& parameter, Effects& effects) {
+void read_parameter(const JsonField& field, const EffectParameter& parameter, Effects& effects) {
   if (const auto* whole = std::get_if<int Effects::*>(&parameter.member)) {
     effects.** whole =
         field.integer(static_cast<int>(parameter.low), static_cast<int>(parameter.high));
@@ -62,18 +62,18 @@ void read_parameter(const Field& field, const EffectParameter& parameter, Effect
 
 }  // namespace
 
-Effects read_effects(const Field& list) {
+Effects read_effects(const JsonField& list) {
   const std::vector<EffectType>& types = effect_types();
   std::vector<std::string> names(types.size());
   std::ranges::transform(types, names.begin(), &EffectType::name);
 
   Effects effects;
-  for (const Field& item : list.items(2 * types.size())) {
-    const Field name = item["effect"];
+  for (const JsonField& item : list.items(2 * types.size())) {
+    const JsonField name = item["effect"];
     const EffectType& type = types[name.one_of(names)];
     if (!name || name.value().text != type.name) {
       // Its other keys cannot be judged, so none of them counts as unknown.
-      for (const Field& member : item.members()) item[member.key()];
+      for (const JsonField& member : item.members()) item[member.key()];
       continue;
     }
     if (is_in_force(effects, type)) {

@@ -3,13 +3,13 @@
 namespace wreckon::content {
 namespace {
 
-void read_constant(const Field& field, double& constant, double low, double high) {
+void read_constant(const JsonField& field, double& constant, double low, double high) {
   constant = field.number_or(constant, low, high);
 }
 
-void read_share(const Field& field, double& share) { read_constant(field, share, 0, 1); }
+void read_share(const JsonField& field, double& share) { read_constant(field, share, 0, 1); }
 
-void read_hit_formula(const Field& field, HitFormula& hit) {
+void read_hit_formula(const JsonField& field, HitFormula& hit) {
   read_share(field["best_chance"], hit.best_chance);
   read_share(field["lost_at_full_range"], hit.lost_at_full_range);
   read_constant(field["halving_crossing_speed"], hit.halving_crossing_speed, 0.1, 10'000);
@@ -23,7 +23,7 @@ void read_hit_formula(const Field& field, HitFormula& hit) {
       field["most_sustained_shots"].integer_or(hit.most_sustained_shots, 0, 100);
 }
 
-void read_damage_shares(const Field& field, DamageShares& shares) {
+void read_damage_shares(const JsonField& field, DamageShares& shares) {
   // Some share must reach the engine and the driver, or nothing could wreck the car.
   constexpr double least_vital_share = 0.01;
   read_constant(field["engine"], shares.engine, least_vital_share, 1);
@@ -32,7 +32,7 @@ void read_damage_shares(const Field& field, DamageShares& shares) {
   read_constant(field["driver"], shares.driver, least_vital_share, 1);
 }
 
-void read_damage_formula(const Field& field, DamageFormula& damage) {
+void read_damage_formula(const JsonField& field, DamageFormula& damage) {
   constexpr double most = 100'000;
   constexpr double least_ability = 0.1;
   read_constant(field["standard_mass_kg"], damage.standard_mass_kg, 1, most);
@@ -50,7 +50,7 @@ void read_damage_formula(const Field& field, DamageFormula& damage) {
   read_constant(field["ruined_driver_steering"], damage.ruined_driver_steering, least_ability, 1);
 }
 
-void read_impact_formula(const Field& field, ImpactFormula& impact) {
+void read_impact_formula(const JsonField& field, ImpactFormula& impact) {
   read_constant(field["harmless_jolt"], impact.harmless_jolt, 0, 100);
   read_constant(field["points_per_jolt_from_a_wall"], impact.points_per_jolt_from_a_wall, 0, 1000);
   read_constant(field["points_per_jolt_from_a_car"], impact.points_per_jolt_from_a_car, 0, 1000);
@@ -59,7 +59,7 @@ void read_impact_formula(const Field& field, ImpactFormula& impact) {
 
 }  // namespace
 
-Formulas read_formulas(const Field& field) {
+Formulas read_formulas(const JsonField& field) {
   Formulas formulas;
   read_hit_formula(field["hit"], formulas.hit);
   read_damage_formula(field["damage"], formulas.damage);

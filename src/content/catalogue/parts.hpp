@@ -6,10 +6,12 @@
 // Readers for the larger parts of a catalogue.
 namespace wreckon::content {
 
-inline double read_price(const Field& part) { return part["price"].number_or(0, 0, most_price); }
+inline double read_price(const JsonField& part) {
+  return part["price"].number_or(0, 0, most_price);
+}
 
-Weapon read_weapon(const Field& field);
+Weapon read_weapon(const JsonField& field);
 /// `field` may be absent, as may any of its keys.
-Formulas read_formulas(const Field& field);
+Formulas read_formulas(const JsonField& field);
 
 }  // namespace wreckon::content

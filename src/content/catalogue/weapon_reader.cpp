@@ -4,7 +4,7 @@ namespace wreckon::content {
 namespace {
 
 /// A `kind` with a `damage` is short for a delivery with one effect.
-void read_kind(const Field& field, Weapon& weapon) {
+void read_kind(const JsonField& field, Weapon& weapon) {
   constexpr double grip_on_oil = 0.25;
   const auto kind = field["kind"].choice<WeaponKind>();
   const double points = field["damage"].number(0, 10'000);
@@ -16,9 +16,9 @@ void read_kind(const Field& field, Weapon& weapon) {
   }
 }
 
-void read_delivery(const Field& field, Weapon& weapon) {
+void read_delivery(const JsonField& field, Weapon& weapon) {
   weapon.delivery = field["delivery"].choice<Delivery>();
-  const Field effects = field["effects"];
+  const JsonField effects = field["effects"];
   if (effects.expect(Json::Kind::array, "an array")) weapon.effects = read_effects(effects);
   if (effects.is(Json::Kind::array) && effects.value().children.empty()) {
     effects.complain("needs at least one effect");
@@ -28,11 +28,12 @@ void read_delivery(const Field& field, Weapon& weapon) {
   }
 }
 
-std::vector<Mount> read_mounts(const Field& list, const Weapon& weapon) {
+std::vector<Mount> read_mounts(const JsonField& list, const Weapon& weapon) {
   if (!list && !weapon.is_aimed()) return {Mount::rear};
   if (!list) return {Mount::front, Mount::left, Mount::rear, Mount::right};
   std::vector<Mount> mounts;
-  for (const Field& mount : list.items(count_of<Mount>)) mounts.push_back(mount.choice<Mount>());
+  for (const JsonField& mount : list.items(count_of<Mount>))
+    mounts.push_back(mount.choice<Mount>());
   if (list.is(Json::Kind::array) && list.value().children.empty()) {
     list.complain("needs at least one mount");
   }
@@ -52,7 +53,7 @@ WeaponKind nearest_kind(const Effects& effects) {
   return effects.puncture > effects.damage + effects.blast ? WeaponKind::spikes : WeaponKind::mine;
 }
 
-Weapon read_weapon(const Field& field) {
+Weapon read_weapon(const JsonField& field) {
   Weapon weapon;
   const auto has = [&](std::string_view key) {
     return field.is(Json::Kind::object) && field.value().find(key) != nullptr;
@@ -62,8 +63,8 @@ Weapon read_weapon(const Field& field) {
   } else {
     read_delivery(field, weapon);
     if (has("kind") || has("damage")) {
-      const Field kind = field["kind"];
-      const Field damage = field["damage"];
+      const JsonField kind = field["kind"];
+      const JsonField damage = field["damage"];
       (kind ? kind : damage)
           .complain(R"(give "kind" and "damage", or "delivery" and "effects", but not both)");
     }

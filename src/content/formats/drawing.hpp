@@ -28,7 +28,7 @@ struct DrawnShape {
 };
 
 struct DrawnObject {
-  Field origin;
+  JsonField origin;
   std::string kind;  ///< one of `Drawing::classes`
   std::string name;
   std::optional<int> id;  ///< lasts from save to save

@@ -35,16 +35,16 @@ Json fresh_copy(const Json& value, int line) {
   return copy;
 }
 
-std::vector<Properties::Property> Properties::read(const Field& values) {
+std::vector<Properties::Property> Properties::read(const JsonField& values) {
   std::vector<Property> found;
   if (values.is(Json::Kind::object)) {
-    for (const Field& member : values.members(most_properties)) {
+    for (const JsonField& member : values.members(most_properties)) {
       if (member.is(Json::Kind::null)) continue;
       found.push_back({member.key(), fresh_copy(member.value(), member.line()), member});
     }
   } else if (!values.is(Json::Kind::null)) {
-    for (const Field& item : values.items(most_properties)) {
-      const Field value = item["value"];
+    for (const JsonField& item : values.items(most_properties)) {
+      const JsonField value = item["value"];
       if (!value) continue;
       found.push_back({item["name"].text(), fresh_copy(value.value(), value.line()), value});
       unwrap_items(found.back().value);
@@ -53,16 +53,16 @@ std::vector<Properties::Property> Properties::read(const Field& values) {
   return found;
 }
 
-void Properties::add(const Field& values) {
+void Properties::add(const JsonField& values) {
   std::ranges::move(read(values), std::back_inserter(left_));
 }
 
-void Properties::inherit(const Field& values) {
+void Properties::inherit(const JsonField& values) {
   for (Property& property : read(values))
     assume(std::move(property.name), property.value, property.origin);
 }
 
-void Properties::assume(std::string name, const Json& value, const Field& origin) {
+void Properties::assume(std::string name, const Json& value, const JsonField& origin) {
   const auto same = [key = plain_name(name)](const Property& p) {
     return plain_name(p.name) == key;
   };

@@ -19,11 +19,11 @@ class Properties {
   explicit Properties(int line) : line_(line) {}
 
   /// Adds an object of values by name, or Tiled's list of them.
-  void add(const Field& values);
+  void add(const JsonField& values);
   /// Adds those that are not there yet, from a template or a tile, which may be in another file.
-  void inherit(const Field& values);
+  void inherit(const JsonField& values);
   /// Adds one that is not there yet.
-  void assume(std::string name, const Json& value, const Field& origin);
+  void assume(std::string name, const Json& value, const JsonField& origin);
 
   /// Removes the property and gives its value. Editors' default type is text, so text that spells a
   /// number, a boolean, an array or an object is taken as that.
@@ -40,10 +40,10 @@ class Properties {
   struct Property {
     std::string name;
     Json value;
-    Field origin;
+    JsonField origin;
   };
 
-  static std::vector<Property> read(const Field& values);
+  static std::vector<Property> read(const JsonField& values);
   std::optional<Property> remove(std::string_view name);
   static Json typed(Property property);
 

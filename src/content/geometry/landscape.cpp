@@ -36,7 +36,7 @@ Aabb tile_holding(const Aabb& contents, Vec2 size) {
   return {low, low + size};
 }
 
-bool within_limits(const Aabb& extent, std::optional<Vec2> repeat, const Field& root) {
+bool within_limits(const Aabb& extent, std::optional<Vec2> repeat, const JsonField& root) {
   const Vec2 size = extent.size();
   if (std::max(size.x, size.y) > widest_map_m) {
     root.complain(
@@ -98,7 +98,7 @@ std::vector<Wall> raise_walls(const Map& map, const std::optional<Aabb>& bounds)
 
 }  // namespace
 
-void build_landscape(Map& map, Terrain::Parts parts, const Field& root) {
+void build_landscape(Map& map, Terrain::Parts parts, const JsonField& root) {
   const Roads roads = pave_roads(map.paths);
   const Aabb contents = merge(extent_of_contents(map, roads), parts.bounds.value_or(Aabb{}));
   if (!within_limits(contents, parts.repeat, root)) return;

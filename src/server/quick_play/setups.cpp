@@ -12,9 +12,9 @@ constexpr std::size_t most_quick_play_setups = 256;
 constexpr int usual_quick_play_wait_ms = 15'000;
 
 /// All but the setup's own members are those of a `create` request.
-protocol::request::Create wish_in(const content::Field& field) {
+protocol::request::Create wish_in(const content::JsonField& field) {
   content::Json body = content::Json::object();
-  for (const content::Field& member : field.members()) {
+  for (const content::JsonField& member : field.members()) {
     if (member.key() != "title" && member.key() != "wait_ms")
       body.add(member.key(), field[member.key()].value());  // which marks the key as known
   }
@@ -28,7 +28,7 @@ protocol::request::Create wish_in(const content::Field& field) {
   return wish;
 }
 
-QuickPlaySetupPtr quick_play_setup_in(const content::Field& field) {
+QuickPlaySetupPtr quick_play_setup_in(const content::JsonField& field) {
   QuickPlaySetup setup{.name = field.key()};
   if (!protocol::is_player_id(setup.name))
     field.complain(std::string("its name ") + protocol::player_id_rule);
@@ -50,9 +50,9 @@ std::vector<QuickPlaySetupPtr> read_quick_play_setups(std::string_view text,
   content::JsonReader reader(text, file);
   content::read_format(reader);
   std::vector<QuickPlaySetupPtr> setups;
-  const content::Field all = reader.root()["setups"];
+  const content::JsonField all = reader.root()["setups"];
   all.expect(content::Json::Kind::object, "an object");
-  for (const content::Field& field : all.members(most_quick_play_setups)) {
+  for (const content::JsonField& field : all.members(most_quick_play_setups)) {
     setups.push_back(quick_play_setup_in(field));
   }
   reader.finish();

@@ -16,8 +16,8 @@ class SqlJournal final : public Journal {
   SqlJournal(std::unique_ptr<Platform> platform, bool is_fleet, const Retention& retention)
       : platform_(std::move(platform)), state_{*platform_, is_fleet, retention} {}
   ~SqlJournal() override {
-    for (Worker* worker : {writing_.get(), reading_.get(), tidying_.get(), copying_.get()}) {
-      worker->stop();
+    for (StepRunner* runner : {writing_.get(), reading_.get(), tidying_.get(), copying_.get()}) {
+      runner->stop();
     }
   }
 
@@ -267,10 +267,10 @@ class SqlJournal final : public Journal {
   const std::unique_ptr<Database> reader_database_ = connect(Purpose::reader);
   const std::unique_ptr<Database> upkeep_database_ =
       state_.is_fleet ? connect(Purpose::upkeep) : nullptr;
-  const std::unique_ptr<Worker> writing_ = platform_->make_worker("journal");
-  const std::unique_ptr<Worker> reading_ = platform_->make_worker("journal-read");
-  const std::unique_ptr<Worker> tidying_ = platform_->make_worker("journal-upkeep");
-  const std::unique_ptr<Worker> copying_ = platform_->make_worker("journal-backup");
+  const std::unique_ptr<StepRunner> writing_ = platform_->make_runner("journal");
+  const std::unique_ptr<StepRunner> reading_ = platform_->make_runner("journal-read");
+  const std::unique_ptr<StepRunner> tidying_ = platform_->make_runner("journal-upkeep");
+  const std::unique_ptr<StepRunner> copying_ = platform_->make_runner("journal-backup");
 
   Writer writer_{state_, *writing_, *writer_database_};
   Reader reader_{state_, *reading_, *reader_database_, writer_, *tidying_};

@@ -9,18 +9,18 @@
 
 namespace wreckon::store {
 
-/// Work that any thread leaves for one worker.
+/// Work that any thread leaves for one runner.
 template <class Item>
 class Inbox {
  public:
-  explicit Inbox(Worker& worker) : worker_(worker) {}
+  explicit Inbox(StepRunner& runner) : runner_(runner) {}
 
   void push(Item item) {
     std::unique_lock lock(mutex_);
     items_.push_back(std::move(item));
     if (items_.size() > 1) return;
     lock.unlock();
-    worker_.wake();
+    runner_.wake();
   }
 
   std::vector<Item> take() {
@@ -29,12 +29,12 @@ class Inbox {
   }
 
  private:
-  Worker& worker_;
+  StepRunner& runner_;
   std::mutex mutex_;
   std::vector<Item> items_;
 };
 
-/// What a node's workers share.
+/// What a node's runners share.
 struct NodeState {
   /// The journal's own clock, which runs on from a time that was read from the database.
   std::int64_t journal_time_s() const {

@@ -17,8 +17,9 @@ struct Lookup {
 /// also writes the heartbeat, and wakes the writer or the upkeep when there is work for them.
 class Reader {
  public:
-  Reader(NodeState& state, Worker& worker, Database& database, Writer& writer, Worker& upkeep)
-      : state_(state), database_(database), writer_(writer), upkeep_(upkeep), inbox_(worker) {}
+  Reader(NodeState& state, StepRunner& runner, Database& database, Writer& writer,
+         StepRunner& upkeep)
+      : state_(state), database_(database), writer_(writer), upkeep_(upkeep), inbox_(runner) {}
 
   /// Any thread may call it.
   void look_up(Lookup lookup) { inbox_.push(std::move(lookup)); }
@@ -78,7 +79,7 @@ class Reader {
   NodeState& state_;
   Database& database_;
   Writer& writer_;
-  Worker& upkeep_;
+  StepRunner& upkeep_;
   Inbox<Lookup> inbox_;
   std::deque<Lookup> due_;
   std::deque<Lookup> postponed_;

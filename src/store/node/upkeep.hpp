@@ -14,8 +14,8 @@ struct Job {
 /// numbers and hands out reports. In a fleet, this may wait for another node, and no commit does.
 class Upkeep {
  public:
-  Upkeep(NodeState& state, Worker& worker, Database& database)
-      : state_(state), database_(database), inbox_(worker) {}
+  Upkeep(NodeState& state, StepRunner& runner, Database& database)
+      : state_(state), database_(database), inbox_(runner) {}
 
   /// Any thread may call it.
   void submit(Job job) { inbox_.push(std::move(job)); }

@@ -27,8 +27,8 @@ BOOST_DESCRIBE_STRUCT(GiveAway, (), (node, matches))
 /// for this node.
 class Writer {
  public:
-  Writer(NodeState& state, Worker& worker, Database& database)
-      : state_(state), database_(database), inbox_(worker) {}
+  Writer(NodeState& state, StepRunner& runner, Database& database)
+      : state_(state), database_(database), inbox_(runner) {}
 
   // Any thread may call these.
   void create(std::string match, MatchRecord record, std::vector<Content> content,

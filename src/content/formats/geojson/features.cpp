@@ -28,19 +28,20 @@ class FeatureReader {
  public:
   explicit FeatureReader(std::optional<Vec2> origin) : origin_(origin) {}
 
-  void add(const Field& object, const Field& feature, const std::optional<Field>& properties) {
+  void add(const JsonField& object, const JsonField& feature,
+           const std::optional<JsonField>& properties) {
     if (object.is(Json::Kind::null)) return;
     const std::string type = lower_case(object["type"].text());
     if (type == "featurecollection") {
-      for (const Field& item : object["features"].items()) add(item, item, std::nullopt);
+      for (const JsonField& item : object["features"].items()) add(item, item, std::nullopt);
     } else if (type == "feature") {
-      const Field own = object["properties"];
+      const JsonField own = object["properties"];
       add(object["geometry"], object,
           own.is(Json::Kind::object) ? std::optional(own) : std::nullopt);
     } else if (type == "geometrycollection") {
-      for (const Field& item : object["geometries"].items()) add(item, feature, properties);
+      for (const JsonField& item : object["geometries"].items()) add(item, feature, properties);
     } else if (type.starts_with("multi")) {
-      for (const Field& part : object["coordinates"].items())
+      for (const JsonField& part : object["coordinates"].items())
         add_part(object["type"], type.substr(std::size("multi") - 1), part, {feature, properties});
     } else if (!type.empty()) {
       add_part(object["type"], type, object["coordinates"], {feature, properties});
@@ -50,7 +51,7 @@ class FeatureReader {
   GeoFeatures take() && { return {std::move(features_), origin_.value_or(Vec2{})}; }
 
  private:
-  void add_part(const Field& type_field, std::string_view type, const Field& coordinates,
+  void add_part(const JsonField& type_field, std::string_view type, const JsonField& coordinates,
                 GeoFeature feature) {
     if (type != "point" && type != "linestring" && type != "polygon") {
       return type_field.complain("unknown GeoJSON type " + in_quotes(type_field.text()));
@@ -59,9 +60,9 @@ class FeatureReader {
       return;
     feature.polygon = type == "polygon";
     std::vector<Vec2>& points = feature.shape.points;
-    for (const Field& position : type == "point"   ? std::vector{coordinates}
-                                 : feature.polygon ? coordinates.items().front().items()
-                                                   : coordinates.items()) {
+    for (const JsonField& position : type == "point"   ? std::vector{coordinates}
+                                     : feature.polygon ? coordinates.items().front().items()
+                                                       : coordinates.items()) {
       points.push_back(read_position(position));
     }
     if (points.empty()) return;
@@ -69,8 +70,8 @@ class FeatureReader {
     features_.push_back(std::move(feature));
   }
 
-  Vec2 read_position(const Field& position) {
-    const std::vector<Field> numbers = position.items();
+  Vec2 read_position(const JsonField& position) {
+    const std::vector<JsonField> numbers = position.items();
     if (numbers.size() < 2) {
       position.complain("a position is [longitude, latitude]");
       return {};
@@ -94,7 +95,7 @@ class FeatureReader {
     return Vec2{std::round(point.x * 1000), std::round(point.y * 1000)} / 1000;
   }
 
-  void complain_once(const Field& position, std::string message) {
+  void complain_once(const JsonField& position, std::string message) {
     if (!std::exchange(complained_, true)) position.complain(std::move(message));
   }
 
@@ -105,9 +106,9 @@ class FeatureReader {
 
 }  // namespace
 
-std::optional<Field> GeoFeature::property(std::string_view name) const {
+std::optional<JsonField> GeoFeature::property(std::string_view name) const {
   if (!properties) return std::nullopt;
-  for (const Field& member : properties->members()) {
+  for (const JsonField& member : properties->members()) {
     if (member.key().size() == name.size() && lower_case(member.key()) == name &&
         !member.is(Json::Kind::null))
       return member;
@@ -116,11 +117,11 @@ std::optional<Field> GeoFeature::property(std::string_view name) const {
 }
 
 std::string GeoFeature::tag(std::string_view name) const {
-  const std::optional<Field> value = property(name);
+  const std::optional<JsonField> value = property(name);
   return value && value->is(Json::Kind::string) ? lower_case(trimmed(value->value().text)) : "";
 }
 
-GeoFeatures read_geo_features(const Field& root, std::optional<Vec2> origin) {
+GeoFeatures read_geo_features(const JsonField& root, std::optional<Vec2> origin) {
   FeatureReader reader(origin);
   reader.add(root, root, std::nullopt);
   return std::move(reader).take();

@@ -6,13 +6,13 @@ namespace wreckon::content {
 
 /// One point, line or polygon of a GeoJSON file, in metres.
 struct GeoFeature {
-  Field origin;
-  std::optional<Field> properties;
+  JsonField origin;
+  std::optional<JsonField> properties;
   DrawnShape shape;
   bool polygon = false;
 
   /// A property that has a value, by its name in any letter case.
-  std::optional<Field> property(std::string_view name) const;
+  std::optional<JsonField> property(std::string_view name) const;
   /// The same in lower case, or empty if it is not text.
   std::string tag(std::string_view name) const;
 };
@@ -24,6 +24,6 @@ struct GeoFeatures {
 
 /// Each part of a multi-part geometry is a feature of its own. A polygon's holes are left out.
 /// `origin` is chosen from the first position, unless it is given.
-GeoFeatures read_geo_features(const Field& root, std::optional<Vec2> origin);
+GeoFeatures read_geo_features(const JsonField& root, std::optional<Vec2> origin);
 
 }  // namespace wreckon::content

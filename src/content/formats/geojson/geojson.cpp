@@ -58,7 +58,7 @@ std::vector<ClassedFeature> classify(std::vector<GeoFeature> features) {
 
 /// Whether two lines are pieces of one road, as far as their properties tell.
 bool alike(const GeoFeature& a, const GeoFeature& b) {
-  const auto text_of = [](const std::optional<Field>& value) {
+  const auto text_of = [](const std::optional<JsonField>& value) {
     return value ? compact_json(value->value()) : "";
   };
   return std::ranges::all_of(
@@ -183,7 +183,7 @@ bool is_scrap(const ClassedFeature& feature) {
           (feature.kind == "obstacle" && !feature.shape.closed));
 }
 
-std::optional<Vec2> take_origin(Properties& settings, const Field& root) {
+std::optional<Vec2> take_origin(Properties& settings, const JsonField& root) {
   const std::optional<Json> origin = settings.take("origin");
   if (!origin) return std::nullopt;
   const auto is_number = [](const Json& item) { return item.kind == Json::Kind::number; };
@@ -203,7 +203,7 @@ bool is_geojson(const Json& document) {
 
 Json from_geojson(Json geojson, const std::string& file) {
   JsonReader reader(std::move(geojson), file);
-  const Field root = reader.root();
+  const JsonField root = reader.root();
   Drawing drawing;
   Properties settings(root.line());
   if (root["features"]) settings.add(root["properties"]);

@@ -12,7 +12,7 @@
 
 namespace wreckon::content {
 
-LinkedFiles::File& LinkedFiles::open(const Field& name, const std::filesystem::path& from,
+LinkedFiles::File& LinkedFiles::open(const JsonField& name, const std::filesystem::path& from,
                                      std::string_view type) {
   constexpr std::size_t longest_path = 4096;
   std::string given = name.text(longest_path);

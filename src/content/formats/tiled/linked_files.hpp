@@ -20,7 +20,7 @@ class LinkedFiles {
   explicit LinkedFiles(std::vector<LinkedFile>& opened) : opened_(opened) {}
 
   /// The file that `name` gives, from the folder of the file `from`. `type` is what it must be.
-  File& open(const Field& name, const std::filesystem::path& from, std::string_view type);
+  File& open(const JsonField& name, const std::filesystem::path& from, std::string_view type);
   /// The mistakes that were found inside them.
   std::vector<Problem> problems() const;
 

@@ -10,16 +10,16 @@ namespace {
 constexpr std::uint32_t tile_number_bits = 0x0FFF'FFFF;
 constexpr std::uint32_t transposed_bit = 0x2000'0000;
 
-std::uint32_t read_gid(const Field& field) {
+std::uint32_t read_gid(const JsonField& field) {
   return static_cast<std::uint32_t>(field.number_or(0, 0, UINT32_MAX));
 }
 
-double pixels_or(const Field& field, double fallback) {
+double pixels_or(const JsonField& field, double fallback) {
   return field ? field.coordinate() : fallback;
 }
 
 /// Where an object's position lies on its tile, as shares of the size from the top left.
-Vec2 anchor_of(const Field& tileset) {
+Vec2 anchor_of(const JsonField& tileset) {
   const std::string name = tileset["objectalignment"].optional_text().value_or("unspecified");
   if (name == "unspecified") return {0, 1};
   return {name.ends_with("left")    ? 0
@@ -34,7 +34,7 @@ Vec2 anchor_of(const Field& tileset) {
 Vec2 image_size_of(const ObjectTile& tile) {
   Vec2 size{pixels_or(tile.tileset["tilewidth"], 0), pixels_or(tile.tileset["tileheight"], 0)};
   if (!tile.own) return size;
-  const Field& own = *tile.own;
+  const JsonField& own = *tile.own;
   size = {pixels_or(own["imagewidth"], size.x), pixels_or(own["imageheight"], size.y)};
   return {pixels_or(own["width"], size.x), pixels_or(own["height"], size.y)};
 }
@@ -50,7 +50,7 @@ Aabb drawn_area_of(const ObjectTile& tile, Vec2 size) {
     scale.x = scale.y = std::min(scale.x, scale.y);
     half = image * (scale.x / 2);
   }
-  const Field offset = tile.tileset["tileoffset"];
+  const JsonField offset = tile.tileset["tileoffset"];
   const Vec2 anchor = anchor_of(tile.tileset);
   Vec2 centre{(0.5 - anchor.x) * size.x + pixels_or(offset["x"], 0) * scale.x,
               (0.5 - anchor.y) * size.y + pixels_or(offset["y"], 0) * scale.y};
@@ -78,15 +78,15 @@ Polygon capsule_outline(Vec2 size) {
 
 }  // namespace
 
-std::string tiled_class_of(const Field& owner) {
+std::string tiled_class_of(const JsonField& owner) {
   // Tiled 1.9 alone saves the class as "class".
   std::string kind = owner["class"].optional_text().value_or("");
   if (kind.empty()) kind = owner["type"].optional_text().value_or("");
   return lower_case(trimmed(kind));
 }
 
-Field TiledObject::operator[](std::string_view key) const {
-  const Field value = own[key];
+JsonField TiledObject::operator[](std::string_view key) const {
+  const JsonField value = own[key];
   return value || !from_template ? value : (*from_template)[key];
 }
 
@@ -109,7 +109,7 @@ DrawnShape TiledObject::outline(double metres_per_pixel) const {
   const TiledObject& self = *this;
   const Vec2 size{pixels_or(self["width"], 0), pixels_or(self["height"], 0)};
   const bool own_line = own["polygon"] || own["polyline"];
-  const Field source = own_line || !from_template ? own : *from_template;
+  const JsonField source = own_line || !from_template ? own : *from_template;
   DrawnShape shape{.closed = !source["polyline"]};
   // Curves are cut into sides by their size in metres.
   const auto in_pixels = [&](Polygon curve) {
@@ -117,8 +117,8 @@ DrawnShape TiledObject::outline(double metres_per_pixel) const {
     return curve;
   };
   const Vec2 size_m = size * metres_per_pixel;
-  if (const Field line = source[shape.closed ? "polygon" : "polyline"]) {
-    for (const Field& point : line.items()) shape.points.push_back(point.point());
+  if (const JsonField line = source[shape.closed ? "polygon" : "polyline"]) {
+    for (const JsonField& point : line.items()) shape.points.push_back(point.point());
   } else if (tile) {
     const Aabb area = drawn_area_of(*tile, size);
     shape.points = {{area.low.x, area.high.y}, area.high, {area.high.x, area.low.y}, area.low};
@@ -134,22 +134,22 @@ DrawnShape TiledObject::outline(double metres_per_pixel) const {
   return shape;
 }
 
-TiledObjects::TiledObjects(const Field& map, std::filesystem::path file, LinkedFiles& linked)
+TiledObjects::TiledObjects(const JsonField& map, std::filesystem::path file, LinkedFiles& linked)
     : file_(std::move(file)), linked_(linked) {
-  for (const Field& entry : map["tilesets"].items())
+  for (const JsonField& entry : map["tilesets"].items())
     tilesets_.emplace(read_gid(entry["firstgid"]), entry);
 }
 
-std::optional<TiledObject> TiledObjects::complete(const Field& object) {
+std::optional<TiledObject> TiledObjects::complete(const JsonField& object) {
   TiledObject whole{object};
   const std::uint32_t own_gid = read_gid(object["gid"]);
-  if (const Field name = object["template"]) {
+  if (const JsonField name = object["template"]) {
     LinkedFiles::File& file = linked_.open(name, file_, "template");
     if (!file.reader) {
       name.complain(file.failure);
       return std::nullopt;
     }
-    const Field root = file.reader->root();
+    const JsonField root = file.reader->root();
     whole.from_template = root["object"];
     if (const std::uint32_t gid = read_gid(whole["gid"]);
         gid != 0 && own_gid == 0 && root["tileset"])
@@ -161,10 +161,10 @@ std::optional<TiledObject> TiledObjects::complete(const Field& object) {
   return whole;
 }
 
-void TiledObjects::find_tile(TiledObject& object, const Field& entry, std::uint32_t gid,
+void TiledObjects::find_tile(TiledObject& object, const JsonField& entry, std::uint32_t gid,
                              const std::filesystem::path& from) {
-  Field tileset = entry;
-  if (const Field source = entry["source"]) {
+  JsonField tileset = entry;
+  if (const JsonField source = entry["source"]) {
     LinkedFiles::File& file = linked_.open(source, from, "tileset");
     if (!file.reader) {
       object.missing_tileset = file.failure;
@@ -175,13 +175,13 @@ void TiledObjects::find_tile(TiledObject& object, const Field& entry, std::uint3
   if (!tileset.is(Json::Kind::object)) return;
   const auto [tiles, fresh] = tiles_.try_emplace(&tileset.value());
   // Before version 1.2, tiles were an object by id.
-  if (const Field all = tileset["tiles"]; fresh && all.is(Json::Kind::object)) {
-    for (const Field& tile : all.members()) {
+  if (const JsonField all = tileset["tiles"]; fresh && all.is(Json::Kind::object)) {
+    for (const JsonField& tile : all.members()) {
       const double id = std::clamp<double>(parse_number(tile.key()).value_or(0), 0, UINT32_MAX);
       tiles->second.emplace(static_cast<std::uint32_t>(id), tile);
     }
   } else if (fresh) {
-    for (const Field& tile : all.items()) tiles->second.emplace(read_gid(tile["id"]), tile);
+    for (const JsonField& tile : all.items()) tiles->second.emplace(read_gid(tile["id"]), tile);
   }
   object.tile = {.tileset = tileset, .transposed = (gid & transposed_bit) != 0};
   const auto own = tiles->second.find((gid & tile_number_bits) - read_gid(entry["firstgid"]));

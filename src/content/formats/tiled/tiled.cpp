@@ -6,7 +6,7 @@
 namespace wreckon::content {
 namespace {
 
-double pixels_or_zero(const Field& field) { return field ? field.coordinate() : 0; }
+double pixels_or_zero(const JsonField& field) { return field ? field.coordinate() : 0; }
 
 Json list_of(std::initializer_list<double> numbers, int line) {
   Json list = Json::array(line);
@@ -16,7 +16,7 @@ Json list_of(std::initializer_list<double> numbers, int line) {
 
 class TiledConverter {
  public:
-  TiledConverter(const Field& root, TiledObjects objects, ReadingNotes& notes)
+  TiledConverter(const JsonField& root, TiledObjects objects, ReadingNotes& notes)
       : root_(root), objects_(std::move(objects)), notes_(notes) {}
 
   Json convert() && {
@@ -79,16 +79,16 @@ class TiledConverter {
     return {{}, {}};
   }
 
-  void add_layers(const Field& layers, Vec2 offset_px) {
-    for (const Field& layer : layers.items()) {
+  void add_layers(const JsonField& layers, Vec2 offset_px) {
+    for (const JsonField& layer : layers.items()) {
       const Vec2 origin_px =
           offset_px + Vec2{pixels_or_zero(layer["offsetx"]), pixels_or_zero(layer["offsety"])};
       add_layers(layer["layers"], origin_px);
-      for (const Field& object : layer["objects"].items()) add_object(object, layer, origin_px);
+      for (const JsonField& object : layer["objects"].items()) add_object(object, layer, origin_px);
     }
   }
 
-  void add_object(const Field& field, const Field& layer, Vec2 origin_px) {
+  void add_object(const JsonField& field, const JsonField& layer, Vec2 origin_px) {
     if (drawing_.full()) return;
     // Decoration by its own class needs no other file.
     const std::string own_kind = tiled_class_of(field);
@@ -107,7 +107,7 @@ class TiledConverter {
         in_metres(origin_px + Vec2{pixels_or_zero(field["x"]), pixels_or_zero(field["y"])});
     for (Vec2& point : shape.points)
       point = to_micrometres(anchor + rotate(in_metres(point), direction(shape.heading)));
-    const Field id = field["id"];
+    const JsonField id = field["id"];
     drawing_.add({field, kind, (*object)["name"].optional_text().value_or(""),
                   id ? std::optional(id.integer(0, INT32_MAX)) : std::nullopt, std::move(shape),
                   object->properties()});
@@ -115,7 +115,7 @@ class TiledConverter {
 
   /// A slip in its class, the class given to its name or layer in place of it, or a class that
   /// may be in a tileset which is not here.
-  void note_if_meant_to_count(const TiledObject& object, const Field& layer) {
+  void note_if_meant_to_count(const TiledObject& object, const JsonField& layer) {
     if (notes_.ignored.size() == JsonReader::most_problems) return;
     const std::string kind = object.kind();
     if (kind.empty() && !object.missing_tileset.empty()) {
@@ -125,7 +125,7 @@ class TiledConverter {
           object.missing_tileset));
       return;
     }
-    const auto hint_in = [&](const Field& text) {
+    const auto hint_in = [&](const JsonField& text) {
       return text.is(Json::Kind::string) ? suggestion(text.value().text, Drawing::classes()) : "";
     };
     std::string hint =
@@ -137,7 +137,7 @@ class TiledConverter {
                                        kind.empty() ? "empty" : in_quotes(kind), hint)));
   }
 
-  Field root_;
+  JsonField root_;
   TiledObjects objects_;
   ReadingNotes& notes_;
   std::set<std::string> missing_tilesets_;
