@@ -128,6 +128,14 @@ class Tournament(harness.ServerTest):
         entrants = {row["name"]: row["loadout"] for row in found}
         self.results({"budget": 900, **entrants_file(entrants, turns=1)}, "--matches", 1)
 
+    def test_each_weapon_is_shown_in_the_best_measured_loadout_that_has_it(self):
+        rows = self.results({"budget": 900, "setup": {"turns": 12}}, "--candidates", 2,
+                            "--matches", 2)["weapons"]
+        self.assertGreater(len({row["share"] for row in rows.values()}), 1)
+        for row in rows.values():
+            for mounting in row["loadout"]["weapons"]:
+                self.assertGreaterEqual(rows[mounting["weapon"]]["share"], row["share"], mounting)
+
     def test_the_dearest_stock_car_holds_its_own_against_the_strongest_loadouts(self):
         def car(chassis, *weapons):
             return {"chassis": chassis, "weapons": [

@@ -234,20 +234,30 @@ class Search {
     return contenders.front().entrant;
   }
 
-  std::vector<WeaponRow> weapon_rows(const Contenders& best, const Entrants& leaders) {
+  /// The winner of each weapon's contest, with its record against the leaders on new seeds.
+  Contenders measure_best_users(const Contenders& best, const Entrants& leaders) {
     const int matches = plan_.matches * static_cast<int>(leaders.size());
-    std::map<const Entrant*, Record> records;  // one loadout may be the best for several weapons
-    std::vector<WeaponRow> rows;
+    Contenders measured;
     for (const content::Weapon& weapon : referee_.catalogue().weapons) {
       const Entrant* user = best_with(weapon, best, leaders);
-      if (user == nullptr) continue;
-      if (!records.contains(user)) {
-        Contenders alone{{user}};
-        play_up_to(matches, alone, leaders);
-        next_seed_ += matches / 2;
-        records[user] = alone.front().record;
-      }
-      rows.push_back({weapon.name, *user, records[user]});
+      if (user == nullptr || std::ranges::count(measured, user, &Contender::entrant) > 0) continue;
+      Contenders alone{{user}};
+      play_up_to(matches, alone, leaders);
+      next_seed_ += matches / 2;
+      measured.push_back(alone.front());
+    }
+    return measured;
+  }
+
+  /// The winner of one weapon's contest may also be the best loadout with another weapon.
+  std::vector<WeaponRow> weapon_rows(const Contenders& best, const Entrants& leaders) {
+    Contenders measured = measure_best_users(best, leaders);
+    std::ranges::stable_sort(measured, std::greater{}, &Contender::merit);
+    std::vector<WeaponRow> rows;
+    for (const content::Weapon& weapon : referee_.catalogue().weapons) {
+      const auto user = std::ranges::find_if(
+          measured, [&](const Contender& each) { return carries(*each.entrant, weapon.name); });
+      if (user != measured.end()) rows.push_back({weapon.name, *user->entrant, user->record});
     }
     return rows;
   }
