@@ -151,6 +151,16 @@ class Check(Designer):
         self.assertEqual(ignored, {"race": ["stations[0].offers.trade", "wilderness"],
                                    "wilderness": ["checkpoints", "paths.main.waypoints[0].speed"]})
 
+    def test_trails_serves_a_car_at_a_station_and_ignores_only_its_offers(self):
+        station = {"x": 5, "y": 0, "offers": {"repair": 1, "ammunition": 1}}
+        spawns = [{"x": 0, "y": 0, "heading": 0}, {"x": 0, "y": 60, "heading": 0}]
+        problems = self.problems(**harness.SQUARE, mode="trails", stations=[station], spawns=spawns)
+        self.assertEqual(sorted(problem["where"] for problem in problems),
+                         ["stations[0].offers.ammunition", "stations[0].offers.repair"])
+        recording = self.folder / "m.jsonl"
+        harness.run("simulate", self.folder / "m.json", "--turns", 3, "--record", recording)
+        self.assertIn('"type":"service"', recording.read_text())
+
     def test_checkpoints_must_be_on_a_road_that_leads_on_and_in_order(self):
         paths = {"main": RING, "spur": {"walls": True, "waypoints": [[75, 0], [75, -80]]}}
         for checkpoints, count in (([[150, 50], [0, 50]], 0), ([[0, 50], [150, 50]], 1),

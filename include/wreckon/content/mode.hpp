@@ -12,7 +12,7 @@ struct ModeTraits {
   std::string_view objective;     ///< a line for players; a script gives its own
   bool races = false;             ///< cars follow the map's course
   bool reads_wilderness = false;  ///< the map's gangs, waves and trade
-  bool has_damage = true;         ///< and so weapons and stations
+  bool has_damage = true;         ///< and so weapons and repairs
   bool open_ground = false;       ///< cars leave the paths at will
   bool cars_come_and_go = false;
   bool is_scripted = false;

@@ -18,7 +18,10 @@ void find_ignored_keys(Inspection& inspection) {
       report(station["offers"]["trade"], "cars carry cargo only in wilderness mode");
   }
   if (!mode.traits().has_damage) {
-    report(root["stations"], "its cars have no damage to repair, and no weapons");
+    for (const content::JsonField& station : root["stations"].items()) {
+      report(station["offers"]["repair"], "its cars take no damage");
+      report(station["offers"]["ammunition"], "its cars have no weapons");
+    }
     for (const content::JsonField& spawn : inspection.origins.spawns)
       report(spawn["weapons"], "its cars have no weapons");
   }
