@@ -27,9 +27,8 @@ double heading_of_nearest_road(const std::vector<Path>& paths, Vec2 point) {
 }
 
 void read_spawns(const JsonField& list, DraftMap& draft) {
-  constexpr std::size_t most_spawns = 4000;
   constexpr double largest_heading = 1000;
-  for (const JsonField& field : list.items(most_spawns)) {
+  for (const JsonField& field : list.items(most_cars)) {
     const Vec2 position{field["x"].coordinate(), field["y"].coordinate()};
     const JsonField given = field["heading"];
     const double heading = given ? wrap_angle(given.number(-largest_heading, largest_heading))

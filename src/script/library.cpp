@@ -47,7 +47,10 @@ int next_in_order(lua_State* lua) {
     lua_copy(lua, -1, 2);
   }
   charge(lua, keys * steps_per_key);
-  if (!least) return lua_pushnil(lua), 1;
+  if (!least) {
+    lua_pushnil(lua);
+    return 1;
+  }
   lua_pushvalue(lua, 2);
   lua_rawget(lua, 1);
   return 2;
@@ -137,8 +140,10 @@ int pcall_within_limits(lua_State* lua) {
 
 int random_from_dice(lua_State* lua) {
   const std::uint64_t bits = host_of(lua).roll_dice();
-  if (lua_gettop(lua) == 0)
-    return lua_pushnumber(lua, static_cast<double>(bits >> 11U) * 0x1p-53), 1;
+  if (lua_gettop(lua) == 0) {
+    lua_pushnumber(lua, static_cast<double>(bits >> 11U) * 0x1p-53);  // a double holds 53 bits
+    return 1;
+  }
   const bool has_low = lua_gettop(lua) > 1;
   const lua_Integer low = has_low ? luaL_checkinteger(lua, 1) : 1;
   const lua_Integer high = luaL_checkinteger(lua, has_low ? 2 : 1);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "sandbox.hpp"
 #include "wreckon/content/json_reader.hpp"
+#include "wreckon/content/mode.hpp"
 
 // Reading the table that a script returns.
 namespace wreckon::script {
@@ -19,8 +21,11 @@ constexpr std::array<std::string_view, 7> setting_names{"objective", "zones", "o
 /// Lua keeps no line for a table's entry, so this looks for where the name is last given a value.
 int line_that_sets(std::string_view source, std::string_view name) {
   for (auto at = source.rfind(name); at != source.npos && at > 0; at = source.rfind(name, at - 1)) {
+    const unsigned char before = source[at - 1];
+    if (std::isalnum(before) != 0 || before == '_') continue;
     const auto next = source.find_first_not_of(' ', at + name.size());
-    if (next != source.npos && (source[next] == '=' || source[next] == '('))
+    const std::string_view after = source.substr(std::min(next, source.size()));
+    if (after.starts_with('(') || (after.starts_with('=') && !after.starts_with("==")))
       return 1 + static_cast<int>(std::ranges::count(source.substr(0, at), '\n'));
   }
   return 0;
@@ -106,8 +111,8 @@ std::string OptionRule::wanted() const {
 }
 
 Manifest read_manifest(Sandbox& sandbox, std::string_view source, const std::string& file) {
-  constexpr int most_cars = 4000;
-  constexpr int most_turns = 1'000'000;
+  using content::most_cars;
+  using content::most_turns;
   constexpr double longest_sight_m = 10'000;
   Manifest manifest;
   Json document;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "limits.hpp"
@@ -137,11 +138,9 @@ std::optional<content::Problem> Sandbox::resume(const Work& work) {
 
 void Sandbox::charge(double steps) {
   steps_ += steps;
-  if (steps_ > allowed_steps_ && passed_ == Limit::none) passed_ = Limit::steps;
-  require_within_limits();
-}
-
-void Sandbox::require_within_limits() {
+  // A cost comes from a script's arguments, so it may be NaN, which would pass every later test.
+  const bool is_over = steps_ > allowed_steps_ || std::isnan(steps_);
+  if (is_over && passed_ == Limit::none) passed_ = Limit::steps;
   if (passed_ == Limit::none) return;
   // Whatever runs while the error unwinds, such as a `__close`, is stopped at its first step.
   lua_sethook(lua_, count_steps, LUA_MASKCOUNT, 1);

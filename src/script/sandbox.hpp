@@ -29,9 +29,8 @@ class Sandbox {
   /// Null while the file loads.
   Host* host() const { return host_; }
   const Listener& listener() const { return listener_; }
+  /// Once any limit is passed, every call raises the error again, so that no script can catch it.
   void charge(double steps);
-  /// Raises the error again if a limit has been passed, so that no script can catch it.
-  void require_within_limits();
   void blame_line(int line) { blamed_line_ = line; }
 
  private:

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include <algorithm>
 #include "limits.hpp"
 #include "sandbox.hpp"
 #include "wreckon/content/mode.hpp"

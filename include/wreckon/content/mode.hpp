@@ -7,6 +7,10 @@
 
 namespace wreckon::content {
 
+// In one match.
+inline constexpr int most_cars = 4000;
+inline constexpr int most_turns = 1'000'000;
+
 /// What code outside a mode may ask about it.
 struct ModeTraits {
   std::string_view objective;     ///< a line for players; a script gives its own

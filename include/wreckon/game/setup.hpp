@@ -10,10 +10,10 @@
 namespace wreckon::game {
 
 using content::Mode;
+using content::most_cars;
+using content::most_turns;
 
-inline constexpr int most_cars = 4000;
 inline constexpr int most_laps = 1000;
-inline constexpr int most_turns = 1'000'000;
 
 /// What a match's creator asks for. A match fills in whatever is absent, from the map and the mode.
 struct Setup {
