@@ -28,6 +28,11 @@ std::vector<std::size_t> team_mates(const game::Match& match, const Seating& sea
   return seats;
 }
 
+bool chat_reaches(const ChatLine& line, protocol::Viewer viewer) {
+  if (!viewer) return line.for_spectators;
+  return !line.seats || std::ranges::binary_search(*line.seats, *viewer);
+}
+
 }  // namespace
 
 ChatLine Chat::compose(const Speaker& speaker, const protocol::request::Chat& said,
@@ -39,6 +44,7 @@ ChatLine Chat::compose(const Speaker& speaker, const protocol::request::Chat& sa
   // A new connection, a new guest or another seat in the waiting room gets no new allowance.
   const bool keeps_seat = seat && match.phase() != game::Phase::waiting;
   require_within_rate(keeps_seat ? protocol::seat_name(*seat) : speaker.owner, now);
+  speaker.member.wants_chat = true;
 
   // A spectator may see what players may not, and nobody has chosen to play with them.
   protocol::message::Chat message{.player = speaker.player,
@@ -65,14 +71,26 @@ void Chat::require_within_rate(const std::string& speaker, net::Time now) {
   throw Refusal("rate_limited", fmt::format("you may say {} lines a minute", lines_per_minute_));
 }
 
-bool Chat::reaches(const ChatLine& line, protocol::Viewer viewer) {
-  if (!viewer) return line.for_spectators;
-  return !line.seats || std::ranges::binary_search(*line.seats, *viewer);
+void Chat::deliver(const ChatLine& line, const std::vector<Member*>& members,
+                   const PendingWritePtr& after) {
+  const auto text = std::make_shared<const std::string>(line.message);
+  for (Member* member : members) {
+    if (member->wants_chat && member->has_snapshot && chat_reaches(line, member->seat))
+      member->deliver({text, {}, after});
+  }
 }
 
 void Chat::keep(const ChatLine& line) {
   if (kept_.size() == most_kept_lines) kept_.erase(kept_.begin());
   kept_.push_back(line);
+}
+
+std::vector<std::string_view> Chat::kept_for(std::size_t seat) const {
+  std::vector<std::string_view> messages;
+  for (const ChatLine& line : kept_) {
+    if (chat_reaches(line, seat)) messages.emplace_back(line.message);
+  }
+  return messages;
 }
 
 }  // namespace wreckon::server

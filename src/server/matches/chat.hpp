@@ -25,14 +25,16 @@ class Chat {
   Chat(int lines_per_minute, std::vector<ChatLine> kept)
       : lines_per_minute_(lines_per_minute), kept_(std::move(kept)) {}
 
-  /// Throws a Refusal if the speaker may not say it now.
+  /// Throws a Refusal if the speaker may not say it now. One who speaks hears chat from then on.
   ChatLine compose(const Speaker& speaker, const protocol::request::Chat& said,
                    const game::Match& match, const Seating& seating, net::Time now);
-  static bool reaches(const ChatLine& line, protocol::Viewer viewer);
+  static void deliver(const ChatLine& line, const std::vector<Member*>& members,
+                      const PendingWritePtr& after);
 
   /// For players who are away. Only the latest few are kept.
   void keep(const ChatLine& line);
   const std::vector<ChatLine>& kept() const { return kept_; }
+  std::vector<std::string_view> kept_for(std::size_t seat) const;
 
  private:
   void require_within_rate(const std::string& speaker, net::Time now);

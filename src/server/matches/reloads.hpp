@@ -11,7 +11,7 @@ Library::Listener follow_saves(Services& services);
 
 /// From any thread. Another node's save concerns only the matches whose map came from its folder.
 void apply_save(Services& services, const FileSaved& save);
-void apply_save(Services& services, const ScriptSaved& saved);
+void apply_save(Services& services, const ScriptSaved& save);
 
 /// On a new match's worker: its map or script may have been saved while it was on its way.
 void catch_up_with_saves(Services& services, Worker& worker, const Room& room);

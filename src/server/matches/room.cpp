@@ -105,11 +105,7 @@ std::string Room::snapshot(Member& member, const protocol::RequestId& id) {
 }
 
 std::string Room::missed(std::size_t seat, const protocol::RequestId& id) {
-  std::vector<std::string_view> lines;
-  for (const ChatLine& line : chat_.kept()) {
-    if (Chat::reaches(line, seat)) lines.emplace_back(line.message);
-  }
-  std::string reply = protocol::write_missed(live_.missed().read(seat), lines, id);
+  std::string reply = protocol::write_missed(live_.missed().read(seat), chat_.kept_for(seat), id);
   expiry_.expect_return(live_.missed().has_unread());
   return reply;
 }
@@ -117,18 +113,12 @@ std::string Room::missed(std::size_t seat, const protocol::RequestId& id) {
 void Room::say(const Chat::Speaker& speaker, const protocol::request::Chat& said) {
   services_.health.require_ready();
   const ChatLine line = chat_.compose(speaker, said, match(), seats_.seating(), loop_.now());
-  speaker.member.wants_chat = true;
   if (header_.is_slow() && speaker.member.seat) {
     chat_.keep(line);
     writer_.require_checkpoint();
     plan();
   }
-  const auto text = std::make_shared<const std::string>(line.message);
-  for (Member* member : members()) {
-    const bool hears =
-        member->wants_chat && member->has_snapshot && Chat::reaches(line, member->seat);
-    if (hears) member->deliver({text, {}, pending_write()});
-  }
+  Chat::deliver(line, members(), pending_write());
 }
 
 void Room::set_playback(Playback playback) {
@@ -138,22 +128,6 @@ void Room::set_playback(Playback playback) {
 
 void Room::announce_rematch(const std::string& id) {
   if (std::exchange(rematch_, id) != id) on_change(Seats::Change::presence);
-}
-
-void Room::offer(const nav::AtlasPtr& atlas) {
-  for (const auto& notice : next_content_.offer(id(), match(), atlas)) announce(notice);
-}
-
-void Room::report_map_error(const std::string& problems) {
-  announce(next_content_.refuse_map(atlas_->map().name, problems));
-}
-
-void Room::offer(const script::ScriptPtr& script) {
-  for (const auto& notice : next_content_.offer(id(), match(), script)) announce(notice);
-}
-
-void Room::report_script_error(const std::string& problems) {
-  announce(next_content_.refuse_script(atlas_->script()->name(), problems));
 }
 
 void Room::announce(const protocol::message::Notice& notice) {

@@ -77,10 +77,6 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
 
   void announce(const protocol::message::Notice& notice);
   void announce_rematch(const std::string& id);
-  /// The map's file was saved broken.
-  void report_map_error(const std::string& problems);
-  void offer(const script::ScriptPtr& script);
-  void report_script_error(const std::string& problems);
   void on_paused();
   void on_resumed(net::Duration pause);
   void write_orders_now() { writer_.write_orders(); }
@@ -102,8 +98,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   std::string missed(std::size_t seat, const protocol::RequestId& id);
   void say(const Chat::Speaker& speaker, const protocol::request::Chat& said);
   void set_playback(Playback playback);
-  /// A new version of the map, to adopt at the end of the turn if the match can.
-  void offer(const nav::AtlasPtr& atlas);
+  NextContent& next_content() { return next_content_; }
 
  private:
   struct Publishing;
