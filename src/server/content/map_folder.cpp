@@ -33,11 +33,12 @@ void MapFolder::scan() {
     if (news && listener_.broken) listener_.broken("", error.problems());
     return;
   }
-  std::erase_if(records_, [&](const auto& entry) {
-    return entry.second.removed && Clock::now() - *entry.second.removed > longest_save;
-  });
+  const std::vector<std::string> removed = removed_files_.update(records_, listing);
   for (const auto& [name, files] : listing) examine(name, files);
-  remove_all_but(listing);
+  for (const std::string& name : removed) {
+    records_[name] = {.last_good = records_[name].last_good};
+    withdraw(name);
+  }
 }
 
 void MapFolder::reload() {
@@ -97,7 +98,6 @@ std::optional<MapFolder::Stamp> MapFolder::settled_stamp(const fs::path& file) {
 
 void MapFolder::examine(const std::string& name, const Files& files) {
   Record& record = records_[name];
-  record.removed.reset();
   const std::optional<Stamp> stamp = files.size() == 1 ? settled_stamp(files[0]) : std::nullopt;
   const auto has_changed = [](const content::LinkedFile& linked) {
     return content::file_digest(linked.path) != linked.digest;
@@ -153,14 +153,6 @@ void MapFolder::load(const std::string& name, const fs::path& file, const std::s
 void MapFolder::refuse(const std::string& name, const std::vector<content::Problem>& problems) {
   publish({name, records_[name].last_good, problems});
   if (listener_.broken) listener_.broken(name, problems);
-}
-
-void MapFolder::remove_all_but(const std::map<std::string, Files>& listing) {
-  for (auto& [name, record] : records_) {
-    if (listing.contains(name) || record.removed) continue;
-    record = {.last_good = record.last_good, .removed = Clock::now()};
-    withdraw(name);
-  }
 }
 
 void MapFolder::withdraw(const std::string& name) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <set>
 #include <tuple>
 
+#include "content/removed_files.hpp"
 #include "content/script_folder.hpp"
 #include "wreckon/content/map_file.hpp"
 #include "wreckon/server/library.hpp"
@@ -32,7 +32,6 @@ class MapFolder {
   const ScriptFolder& scripts() const { return scripts_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
   using Files = std::vector<std::filesystem::path>;
   /// A file's inode, size and time of last change.
   using Stamp = std::tuple<std::uint64_t, std::int64_t, std::int64_t, std::int64_t>;
@@ -43,7 +42,6 @@ class MapFolder {
     std::string judged;  ///< the digest of what was last loaded or refused
     std::vector<content::LinkedFile> linked_files;
     nav::AtlasPtr last_good;
-    std::optional<Clock::time_point> removed;
   };
 
   static std::optional<Stamp> settled_stamp(const std::filesystem::path& file);
@@ -53,7 +51,6 @@ class MapFolder {
   void load(const std::string& name, const std::filesystem::path& file, const std::string& text);
   void refuse(const std::string& name, const std::vector<content::Problem>& problems);
   void withdraw(const std::string& name);
-  void remove_all_but(const std::map<std::string, Files>& listing);
   void publish(MapEntry entry);
 
   std::filesystem::path folder_;
@@ -63,6 +60,7 @@ class MapFolder {
   std::string folder_problem_;
   std::set<std::string> unread_files_;  ///< that the listener has been told of
   std::map<std::string, Record> records_;
+  RemovedFiles removed_files_;
   ScriptFolder scripts_;
 
   mutable std::mutex mutex_;  ///< guards what follows against readers; only the scanner writes

@@ -1,6 +1,5 @@
 #include "content/script_folder.hpp"
 
-#include <set>
 #include <utility>
 
 #include "wreckon/content/map_file.hpp"
@@ -19,6 +18,7 @@ ScriptFolder::ScriptFolder() {
 
 bool ScriptFolder::examine(const std::filesystem::path& file, Record& record) {
   ScriptEntry& entry = record.entry;
+  // The dot tells a file that cannot be read, whose digest is empty, from one not yet judged.
   const std::string judged = content::file_digest(file) + '.';
   if (std::exchange(record.judged, judged) == judged) return false;
   entry.name = script::one_line(file.stem().string());
@@ -33,21 +33,17 @@ bool ScriptFolder::examine(const std::filesystem::path& file, Record& record) {
 }
 
 std::vector<ScriptEntry> ScriptFolder::scan(std::span<const std::filesystem::path> files) {
-  std::erase_if(records_, [](const auto& known) {
-    return known.second.removed && Clock::now() - *known.second.removed > longest_save;
-  });
+  std::map<std::string, std::filesystem::path> present;
+  for (const std::filesystem::path& file : files) present.emplace(file.stem(), file);
+  for (const std::string& name : removed_files_.update(records_, present))
+    records_[name].judged.clear();
+
   std::vector<ScriptEntry> changed;
   std::map<std::string, ScriptEntry> entries = shipped_;
-  std::set<std::string> present;
-  for (const std::filesystem::path& file : files) {
-    if (!present.insert(file.stem()).second) continue;
-    Record& record = records_[file.stem()];
-    record.removed.reset();
+  for (const auto& [name, file] : present) {
+    Record& record = records_[name];
     if (examine(file, record)) changed.push_back(record.entry);
     entries[record.entry.name] = record.entry;
-  }
-  for (auto& [name, record] : records_) {
-    if (!present.contains(name) && !record.removed) record = {record.entry, "", Clock::now()};
   }
   const std::scoped_lock lock(mutex_);
   entries_.swap(entries);
