@@ -37,6 +37,8 @@ struct Services : MatchServices {
   // For the loader alone.
   AtlasCache atlases;
   OpenQuestions questions{loader};
+  /// For each backend match that is being stored, the repeats of its `create` that wait for it.
+  std::map<std::string, std::vector<std::function<void(store::Creation)>>> waiting_retries;
 
   // These are set before the node starts.
   const Library* library = nullptr;

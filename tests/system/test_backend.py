@@ -1,7 +1,9 @@
 """What a studio's backend does on the admin address."""
 
 import contextlib
+import http.client
 import json
+import signal
 import sqlite3
 
 import cluster
@@ -95,6 +97,21 @@ class Seats(BackendTest):
         server = self.serve(*flags)
         self.assertEqual(server.act("create", **DUEL, private=True, once="b"), created[1])
         self.assertEqual(len(server.act("list")["matches"]), 2)
+
+    def test_retries_that_arrive_together_take_the_room_of_one_match(self):
+        server = self.serve("--max-matches", 1, "--max-matches-per-owner", 1)
+        calls = [http.client.HTTPConnection("127.0.0.1", server.ports["admin"], harness.TIME_OUT_S)
+                 for _ in range(8)]
+        server.process.send_signal(signal.SIGSTOP)
+        self.addCleanup(server.process.send_signal, signal.SIGCONT)
+        for call in calls:
+            self.addCleanup(call.close)
+            call.request("POST", "/create", json.dumps(DUEL | {"private": True, "once": "a"}),
+                         {"Authorization": f"Bearer {harness.ADMIN_KEY}"})
+        server.process.send_signal(signal.SIGCONT)
+        answers = [json.load(call.getresponse()) for call in calls]
+        self.assertEqual(set(answers[0]), {"match", "invite"})
+        self.assertEqual(answers, [answers[0]] * len(calls))
 
     def test_a_slip_is_refused_with_its_cause(self):
         server = self.serve()

@@ -49,18 +49,34 @@ void repeat_created(const Action& action, const std::string& id) {
       {.player = owner}, [answer](const auto& fleet) { answer(merge_rows({}, fleet)); });
 }
 
+void answer_repeat(const Action& action, const std::string& id, store::Creation creation) {
+  if (creation != store::Creation::dropped) return repeat_created(action, id);
+  action.refuse({"unavailable", "the match may not have been stored; try again"});
+}
+
+/// On the loader. A retry waits for the first try, and so needs no reservation of its own.
 void build_and_store(const Action& action, const std::string& id, protocol::request::Create wish,
                      const Arrangement& arrangement) {
-  if (action.services.worker_of(id) != nullptr) return repeat_created(action, id);
-  const auto draft =
-      std::make_shared<Draft>(action.services, id, std::string(backend_creator),
-                              owner_of_backend_match(id), std::move(wish), arrangement);
+  Services& services = action.services;
+  if (const auto first = services.waiting_retries.find(id);
+      first != services.waiting_retries.end()) {
+    first->second.emplace_back(std::bind_front(answer_repeat, action, id));
+    return;
+  }
+  // Its owner is charged for as long as the match is on this node, even while it is leaving.
+  const Owner owner = owner_of_backend_match(id);
+  if (services.quotas.charge(owner).total() != Usage{}) return repeat_created(action, id);
+
+  const auto draft = std::make_shared<Draft>(services, id, std::string(backend_creator), owner,
+                                             std::move(wish), arrangement);
   draft->build();
   draft->store([action, id, invitation = draft->invitation()](store::Creation creation) {
-    if (creation == store::Creation::created) return answer_created(action, id, invitation);
-    if (creation == store::Creation::exists) return repeat_created(action, id);
-    action.refuse({"unavailable", "the match may not have been stored; try again"});
+    const auto retries = action.services.waiting_retries.extract(id);
+    creation == store::Creation::created ? answer_created(action, id, invitation)
+                                         : answer_repeat(action, id, creation);
+    for (const auto& answer : retries.mapped()) answer(creation);
   });
+  services.waiting_retries.try_emplace(id);
 }
 
 void ask(const Action& action, Question question) {

@@ -18,7 +18,6 @@ inline Owner owner_of_address(const net::Peer& peer) { return "address:" + peer.
 
 /// Each has a share to itself, since the backend makes matches for all of its players.
 inline Owner owner_of_backend_match(const std::string& match) { return "backend:" + match; }
-inline bool is_backend_match(const Owner& owner) { return owner.starts_with("backend:"); }
 
 /// A guest is anyone, so their address pays. Loopback is the operator's own machine, where each
 /// guest counts as an address, so that a load test needs no other limits.
@@ -32,7 +31,7 @@ inline Owner quick_play_share(const Owner& owner) { return "quick_play:" + owner
 
 inline bool is_owner(const std::string& text) {
   return text.starts_with("account:") || text.starts_with("address:") ||
-         text.starts_with("local:") || is_backend_match(text);
+         text.starts_with("local:") || text.starts_with("backend:");
 }
 
 }  // namespace wreckon::server

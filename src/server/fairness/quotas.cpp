@@ -68,8 +68,7 @@ Charge Quotas::reserve_match(const Owner& owner, std::int64_t bytes) {
   const int kept_slots = limits_.matches / 10;
   const std::scoped_lock lock(mutex_);
   Charge reserved = charge_locked(owner);
-  // A backend's match has no others beside it, only its own retries.
-  const Usage held = owner == no_owner || is_backend_match(owner) ? Usage{} : reserved.total();
+  const Usage held = owner == no_owner ? Usage{} : reserved.total();
   require_room(held, bytes);
   if (*matches_ >= limits_.matches - (held.matches < few_matches ? 0 : kept_slots)) {
     throw Refusal("server_full", fmt::format("this server is at or near its limit of {} matches",
