@@ -2,6 +2,7 @@
 #include "platform.hpp"
 #include "tables/tables.hpp"
 #include "wreckon/core/codec.hpp"
+#include "wreckon/store/damage.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -9,12 +10,9 @@ namespace {
 constexpr int archive_rows_per_read = 64;
 
 StoredMatch as_stored(const std::string& id, const MatchRecord& match, bool open) {
-  StoredMatch stored{id, match.created_s, open, match.set_aside};
-  try {
-    stored.state = decompress(match.state);
-  } catch (const std::runtime_error&) {
-    stored.set_aside = true;
-  }
+  auto state = unless_damaged(decompress, match.state);
+  StoredMatch stored{id, match.created_s, open, match.set_aside || !state};
+  if (state) stored.state = std::move(*state);
   return stored;
 }
 

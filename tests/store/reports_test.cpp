@@ -66,6 +66,16 @@ TEST_CASE("results are paged oldest first, once each, and outlive a restart") {
   CHECK(page(*node, second.next).next == second.next);
 }
 
+TEST_CASE("a damaged result is a gap, and holds up no other") {
+  const Place place("postgres");
+  Node node(place.options);
+  for (const char* match : {"a", "b", "c"}) finish(node, match);
+  place.database()->query("UPDATE reports SET packed = $1 WHERE id = 'b'", Blob{"damaged"});
+  CHECK(page(node).bodies == Bodies{"a", "c"});
+  CHECK(page(node).has_gap);
+  CHECK(exchange(node, {}) == Bodies{"a", "c"});
+}
+
 TEST_CASE("a result whose commit is slow does not fall behind a cursor") {
   const Place place("postgres");
   Node node(place.options);

@@ -25,7 +25,7 @@ struct ResultQuery {
 struct ResultPage {
   std::vector<std::string> bodies;  ///< oldest first; fewer than the limit if they are large
   std::int64_t next = 0;
-  bool has_gap = false;  ///< a result after the cursor has been deleted, for its age or for room
+  bool has_gap = false;  ///< a result after the cursor is damaged, or has been deleted
 };
 
 /// One step of a node's sending: what came of the last batch, and a request for the next. First

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "wreckon/core/codec.hpp"
+#include "wreckon/store/damage.hpp"
 
 namespace wreckon::server {
 
@@ -66,7 +67,10 @@ store::Listing listing_of(const Row& row) {
 }
 
 std::vector<Row> merge_rows(std::vector<Row> own, const std::vector<store::ListedMatch>& fleet) {
-  for (const store::ListedMatch& listed : fleet) own.push_back(decode<Row>(listed.listing.summary));
+  for (const store::ListedMatch& listed : fleet) {
+    if (auto row = store::unless_damaged(decode<Row>, listed.listing.summary))
+      own.push_back(std::move(*row));
+  }
   std::ranges::stable_sort(own, {}, &Row::id);
   own.erase(std::ranges::unique(own, {}, &Row::id).begin(), own.end());
   return own;

@@ -2,6 +2,7 @@
 
 #include "compression.hpp"
 #include "wreckon/core/codec.hpp"
+#include "wreckon/store/damage.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -220,6 +221,7 @@ void Writer::adopt(const std::string& match, MatchRecord record) {
       .lease = {match, held.tenure}, .notes = held.notes, .is_new = held.tenure == 0};
   try {
     adopted.state = decompress(held.state);
+    if (held.set_aside) throw std::runtime_error("part of its log is damaged");
     if (held.crashes >= most_crashes) throw std::runtime_error("it crashed the server twice");
     for (const std::string& hash : held.content) {
       if (!content_[hash]) throw std::runtime_error("its map or catalogue is missing or damaged");
@@ -248,7 +250,7 @@ void Writer::deliver(const Delivery& delivery) {
       notify(state_.events.displaced, message.body);
       break;
     case MessageKind::give_away: {
-      const auto gift = decode<GiveAway>(message.body);
+      const auto gift = unless_damaged(decode<GiveAway>, message.body).value_or(GiveAway{});
       std::vector<Lease> leases = ledger_.leases();
       leases.resize(std::min<std::size_t>(leases.size(), gift.matches));
       spdlog::info("matches given to node {}: {}", gift.node, leases.size());

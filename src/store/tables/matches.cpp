@@ -5,6 +5,7 @@
 
 #include "compression.hpp"
 #include "wreckon/core/codec.hpp"
+#include "wreckon/store/damage.hpp"
 
 namespace wreckon::store {
 namespace {
@@ -13,12 +14,6 @@ void add_players(Database& database, const std::string& id, const Listing& listi
   for (const std::string& player : listing.players) {
     database.run("INSERT INTO players VALUES ($1, $2) ON CONFLICT DO NOTHING", player, id);
   }
-}
-
-std::optional<std::string> unless_damaged(const std::string& packed) try {
-  return decompress(packed);
-} catch (const std::runtime_error&) {
-  return std::nullopt;
 }
 
 }  // namespace
@@ -55,7 +50,7 @@ void add_content(Database& database, const std::string& id, const std::vector<Co
 
 std::shared_ptr<const std::string> read_content(Database& database, const std::string& hash) {
   const Rows rows = database.query("SELECT packed FROM content WHERE hash = $1", hash);
-  auto bytes = rows.empty() ? std::nullopt : unless_damaged(rows[0].bytes(0));
+  auto bytes = rows.empty() ? std::nullopt : unless_damaged(decompress, rows[0].bytes(0));
   return bytes ? std::make_shared<std::string>(std::move(*bytes)) : nullptr;
 }
 
@@ -102,14 +97,12 @@ ClosedMatch read_closed_match(Database& database, const std::string& id) {
     closed.content.push_back({hash, read_content(database, hash)});
     if (!closed.content.back().bytes) return closed;
   }
-  closed.state = unless_damaged(record.state).value_or("");
+  closed.state = unless_damaged(decompress, record.state).value_or("");
   return closed;
 }
 
-MatchRecord read_record(const std::string& stored) try {
-  return decode<MatchRecord>(stored);
-} catch (const std::runtime_error&) {
-  return {};
+MatchRecord read_record(const std::string& stored) {
+  return unless_damaged(decode<MatchRecord>, stored).value_or(MatchRecord{});
 }
 
 void share_out_orphans(Database& database, const std::function<std::string()>& next_node) {
@@ -152,8 +145,9 @@ std::vector<ListedMatch> list_matches(Database& database, const ListQuery& query
                 query.player, query.after, limit);
   std::vector<ListedMatch> listed;
   for (const Row& row : rows) {
-    if (row.bytes(1).empty()) continue;  // from format 1, and not yet taken
-    listed.push_back({row.bytes(0), decode<Listing>(row.bytes(1)), {row.bytes(2), row.bytes(3)}});
+    // A match from format 1 has no listing until it is taken.
+    if (auto listing = unless_damaged(decode<Listing>, row.bytes(1)))
+      listed.push_back({row.bytes(0), std::move(*listing), {row.bytes(2), row.bytes(3)}});
   }
   return listed;
 }

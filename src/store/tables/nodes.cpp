@@ -4,22 +4,6 @@
 namespace wreckon::store {
 namespace {
 
-void replay_entry(MatchRecords& matches, std::string_view entry) {
-  for (LogRecord& record : decode<std::vector<LogRecord>>(entry)) {
-    const auto replay = [&]<class Change>(Change& change) {
-      if constexpr (std::is_same_v<Change, MatchRecord>) {
-        matches[record.match] = std::move(change);
-      } else if constexpr (std::is_same_v<Change, Left>) {
-        matches.erase(record.match);
-      } else if (const auto known = matches.find(record.match); known != matches.end()) {
-        // A match that is not known yet is restated further on.
-        apply_change(known->second, std::move(change));
-      }
-    };
-    std::visit(replay, record.change);
-  }
-}
-
 Fence pass_fence(Database& database, const std::string& node, std::int64_t entry) {
   constexpr auto raise =
       "UPDATE epochs SET entry = $2 WHERE node = $1 AND entry = $2 - 1 RETURNING 1";
@@ -56,25 +40,6 @@ Fence append_to_log(Database& database, const std::string& node, const LogEntry&
         chapter.match, chapter.first, Blob{encode(chapter)});
   }
   return fence;
-}
-
-MatchRecords read_held_matches(Database& database, const std::string& node) {
-  MatchRecords logged;
-  constexpr auto page =
-      "SELECT entry, records FROM log WHERE node = $1 AND entry > $2 ORDER BY entry LIMIT 64";
-  for (Rows rows = database.query(page, node, 0); !rows.empty();
-       rows = database.query(page, node, rows.back().number(0))) {
-    for (const Row& row : rows) replay_entry(logged, row.bytes(1));
-  }
-  MatchRecords held;
-  for (const Row& row : database.query(
-           "SELECT id, tenure, record FROM matches WHERE status = 'held' AND node = $1", node)) {
-    // A match enters the log with its first change.
-    if (held.insert(logged.extract(row.bytes(0))).inserted) continue;
-    MatchRecord& record = held[row.bytes(0)] = read_record(row.bytes(2));
-    record.tenure = static_cast<std::uint32_t>(row.number(1));
-  }
-  return held;
 }
 
 std::optional<std::size_t> retire_node(Database& database, const std::string& node) {

@@ -1,9 +1,12 @@
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "compression.hpp"
 #include "tables/tables.hpp"
+#include "wreckon/store/damage.hpp"
 
 namespace wreckon::store {
 namespace reporting {
@@ -118,9 +121,11 @@ ResultPage page_results(Database& database, const ResultQuery& query) {
   for (const Row& row : database.query("SELECT packed FROM reports WHERE position > $1 AND "
                                        "position <= $2 AND is_result = 1 ORDER BY position",
                                        query.after, page.next)) {
-    page.bodies.push_back(decompress(row.bytes(0)));
+    auto body = unless_damaged(decompress, row.bytes(0));
+    if (body) page.bodies.push_back(std::move(*body));
+    page.has_gap |= !body;
   }
-  page.has_gap =
+  page.has_gap |=
       query.after > 0 && query.after < database.number("SELECT last_deleted_position FROM totals");
   return page;
 }
@@ -129,7 +134,7 @@ std::optional<std::string> result_of_match(Database& database, const std::string
   const Rows rows = database.query(
       "SELECT packed FROM reports WHERE match = $1 AND is_result = 1 ORDER BY date_us DESC LIMIT 1",
       match);
-  return rows.empty() ? std::nullopt : std::optional(decompress(rows[0].bytes(0)));
+  return rows.empty() ? std::nullopt : unless_damaged(decompress, rows[0].bytes(0));
 }
 
 std::vector<Report> exchange_reports(Database& database, const ReportExchange& exchange,
@@ -142,8 +147,14 @@ std::vector<Report> exchange_reports(Database& database, const ReportExchange& e
   reporting::record_tries(database, exchange);
   std::vector<Report> reports;
   for (const Row& row : reporting::reports_to_send(database, exchange, node)) {
+    auto body = unless_damaged(decompress, row.bytes(2));
+    if (!body) {
+      spdlog::error("report {} is damaged, and will not be sent", row.bytes(0));
+      reporting::record_tries(database, {.delivered = {row.bytes(0)}});
+      continue;
+    }
     database.run("UPDATE reports SET sender = $2 WHERE id = $1", row.bytes(0), node);
-    reports.push_back({row.bytes(0), row.number(1) == 1, decompress(row.bytes(2)), row.number(3)});
+    reports.push_back({row.bytes(0), row.number(1) == 1, std::move(*body), row.number(3)});
   }
   return reports;
 }

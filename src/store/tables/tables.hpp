@@ -55,13 +55,17 @@ enum class Fence {
 void register_node(Database& database, const NodeRow& row);
 /// The first thing in each commit. It writes the entry only if the fence is passed.
 Fence append_to_log(Database& database, const std::string& node, const LogEntry& entry);
-/// The matches that a node holds, as of its last commit.
-MatchRecords read_held_matches(Database& database, const std::string& node);
 /// Ends an epoch, and returns how many matches that leaves as orphans; nothing if it had ended.
 std::optional<std::size_t> retire_node(Database& database, const std::string& node);
 /// Unless `is_well`, the write still proves the database, but other nodes see no heartbeat.
 void write_heartbeat(Database& database, const std::string& node, std::size_t held, bool is_well);
 std::vector<NodeRow> read_nodes(Database& database);
+
+// log.cpp
+
+/// The matches that a node holds, as of its last commit. One whose part of the log is damaged has
+/// its last readable state, and is marked `set_aside`.
+MatchRecords read_held_matches(Database& database, const std::string& node);
 
 // messages.cpp. A message has a row for each recipient, until that has acted on it or is gone.
 
