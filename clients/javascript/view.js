@@ -112,8 +112,8 @@ export class MatchView {
 
   /** @returns {Id[]} the viewer's cars that the open turn began by waiting for */
   carsToOrder() {
-    const { phase, you, cars } = this.state ?? {};
-    if (phase !== "running" || !you) return [];
+    const { phase, you, cars, seats } = this.state ?? {};
+    if (phase !== "running" || !you || seats?.[you.seat].resigned) return [];
     return you.cars.filter(
       (car) =>
         cars?.[car]?.status === "active" &&

@@ -10,7 +10,7 @@ import threading
 
 import cluster
 import harness
-from wreckon import Client, Refused
+from wreckon import Backend, Client, Refused
 
 SOLO = {"map": "square", "cars": 2, "players": 1, "armed": False, "damage": False, "deadline_ms": 0}
 
@@ -142,6 +142,11 @@ class PythonClient(harness.ServerTest):
         server.kill()
         with self.assertRaises(OSError):
             second.request("ping")
+
+    def test_a_backend_that_is_answered_with_no_http_raises_os_error(self):
+        game_port = self.serve("--state", "none").ports["tcp"]
+        with self.assertRaisesRegex(OSError, "no whole HTTP answer"):
+            Backend(f"127.0.0.1:{game_port}", "key", patience_s=0).results()
 
     def test_the_small_bot_is_twenty_lines_and_outlives_a_restart(self):
         program = harness.ROOT / "examples/small_bot.py"

@@ -73,6 +73,18 @@ test("a lost reply never does a thing twice", options, async (t) => {
   assert.equal(relay.breakAt, undefined);
 });
 
+test("a player who has resigned is offered no more turns", options, async (t) => {
+  const { tcp } = await serve(t);
+  const [ann, bob] = [await connect(t, tcp), await connect(t, tcp)];
+  const { match } = await ann.create({ ...DUEL, players: 2 });
+  for (const client of [ann, bob]) await client.join(match);
+  await ann.request("resign");
+  await eventually(t, () => ann.state.seats[1].resigned);
+  const offer = ann.turns().next();
+  await bob.request("orders", { turn: 1 });
+  assert.equal((await offer).done, true);
+});
+
 test("requests that were made while offline arrive in order", options, async (t) => {
   const relay = await relayTo(t, (await serve(t)).tcp);
   const statuses = [];

@@ -50,7 +50,7 @@ class Backend:
                 status, answer = self._post(addresses[first], action, arguments)
             except ssl.SSLCertVerificationError:
                 raise
-            except (OSError, http.client.HTTPException):
+            except OSError:
                 if time.monotonic() >= give_up_at:
                     raise
             else:
@@ -100,6 +100,8 @@ class Backend:
                                {"Authorization": f"Bearer {self._key}"})
             response = connection.getresponse()
             body = response.read()
+        except http.client.HTTPException as error:
+            raise ConnectionError(f"{address} gave no whole HTTP answer: {error!r}") from error
         finally:
             connection.close()
         is_json = response.getheader("Content-Type") == "application/json"
