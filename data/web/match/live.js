@@ -1,4 +1,4 @@
-/** @import { Catalogue, Message, State } from "wreckon/protocol" */
+/** @import { Catalogue, Message, Snapshot, State } from "wreckon/protocol" */
 /** @import { Destination } from "../address.js" */
 /** @import { Client } from "../client/index.js" */
 /** @import { Stage } from "../draw/stage.js" */
@@ -113,8 +113,7 @@ export class Live {
   receive(message) {
     const [timeline, { state }] = [this.#present, this.#client];
     if (!timeline || !state) return;
-    if (message.type === "snapshot" && message.missed) this.#fetchMissed().catch(toast);
-    if (message.type === "snapshot") return this.#begin(state);
+    if (message.type === "snapshot") return this.#begin(state, message);
     if (message.type === "chat") return this.#chat.hear(message);
     if (message.type === "notice") return this.#files.hear(message);
     if (message.type === "awaited") return this.#squad.onChange();
@@ -147,18 +146,19 @@ export class Live {
     this.#isSlow = Boolean(entry.snapshot.slow);
     this.#stepper.isCreator = entry.isCreator;
     this.fates = new Fates(client.match);
-    this.#begin(client.state);
-    if (entry.snapshot.missed || this.#isSlow) this.#fetchMissed().catch(toast);
+    this.#begin(client.state, entry.snapshot);
   }
 
-  /** After entering, and after each reconnection. @param {State} state */
-  #begin(state) {
+  /** After entering, and after each reconnection. @param {State} state @param {Snapshot} snapshot */
+  #begin(state, { missed, slow }) {
     this.#present = new Timeline({ state, turn: this.#client.turn });
     this.#client.catalogue().then((catalogue) => (this.catalogue = catalogue), toast);
     this.#fetchMap();
     this.#files.refresh().catch(toast);
     this.#squad.open(false);
     this.#show(state);
+    // A slow match keeps chat too, even if no turn was missed.
+    if (missed || slow) this.#fetchMissed().catch(toast);
   }
 
   #fetchMap() {
@@ -172,7 +172,7 @@ export class Live {
   async #fetchMissed() {
     if (!this.#client.state?.you) return;
     const { messages, chat } = await this.#client.request("missed", {}, this.#open.signal);
-    for (const line of chat) this.#chat.hear(line);
+    this.#chat.catchUp(chat);
     if (messages[0]?.type !== "snapshot" || this.#open.signal.aborted) return;
     this.#recap = new Timeline(messages[0]);
     for (const message of messages) this.#recap.apply(message);

@@ -6,8 +6,13 @@ import { toast } from "../toast.js";
 const KEPT_LINES = 100;
 const LONGEST_LINE = 256;
 
+/** @param {Line} line */
+const keyOf = ({ player, to, text }) => JSON.stringify([player, to, text]);
+
 export class Chat {
   #unread = 0;
+  /** @type {string[]} The keys of the lines on show. */
+  #shown = [];
   #client;
 
   /** @param {Client} client @param {AbortSignal} signal */
@@ -41,8 +46,21 @@ export class Chat {
     input("chat-text").placeholder = you ? "Say something" : "Say to the spectators";
   }
 
+  /** The server gives all the lines that it has kept, and some may be on show already.
+   * @param {Line[]} kept */
+  catchUp(kept) {
+    const unmatched = [...this.#shown];
+    for (const line of kept) {
+      const index = unmatched.indexOf(keyOf(line));
+      if (index < 0) this.hear(line);
+      else unmatched.splice(index, 1);
+    }
+  }
+
   /** @param {Line} line */
-  hear({ name, to, text, player }) {
+  hear(line) {
+    const { name, to, text, player } = line;
+    this.#shown = [...this.#shown, keyOf(line)].slice(-KEPT_LINES);
     const lines = part("chat-lines");
     lines.append(
       make(

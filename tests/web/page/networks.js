@@ -67,6 +67,27 @@ export const networks = {
     assert.ok(await page.locator("#offline").isHidden());
   },
 
+  async "a slow match shows each line of chat once, however often the page reconnects"(t) {
+    const server = await serveYard(t);
+    const relay = await relayTo(t, server.http);
+    const setup = { players: 2, deadline_ms: 7_200_000 };
+    const { page, host, match } = await joinNew(t, { ...server, http: relay.port }, setup);
+    await page.locator("#waiting").waitFor();
+    await host.join(match, { name: "bob" });
+    await untilReady(page, 1);
+    await host.request("chat", { text: "one" });
+    await shows(page, "#unread", "1");
+    for (const [index, text] of ["two", "one"].entries()) {
+      relay.cut();
+      await page.locator("#offline").waitFor();
+      await host.request("chat", { text });
+      relay.mend();
+      await shows(page, "#unread", String(index + 2));
+    }
+    const lines = await page.locator("#chat-lines li").allTextContents();
+    assert.deepEqual(lines, ["bob: one", "bob: two", "bob: one"]);
+  },
+
   async "Leave takes effect although it was pressed while disconnected"(t) {
     const server = await serveYard(t);
     const relay = await relayTo(t, server.http);
