@@ -1,5 +1,6 @@
 // What the browser remembers of its player's choices.
 /** @import { Loadout } from "wreckon/protocol" */
+import { oneLine } from "./words.js";
 
 const LONGEST_NAME = 64;
 
@@ -7,7 +8,7 @@ export const savedName = () => localStorage.getItem("name") || undefined;
 
 /** Keeps a field's name, or shows what is wrong with it. @param {HTMLInputElement} field */
 export function saveName(field) {
-  const name = field.value.replace(/\p{Cc}/gu, " ").trim();
+  const name = oneLine(field.value);
   const excess = [...name].length - LONGEST_NAME;
   field.setCustomValidity(
     excess > 0 ? `A name can have ${LONGEST_NAME} characters, and this has ${excess} more.` : "",

@@ -20,7 +20,7 @@ const tokenStore = () => (sessionStorage.getItem("token") === null ? localStorag
 
 /** @param {Listener} listener */
 export async function stayConnected(listener) {
-  for (;;) await mend(await connect(listener));
+  for (;;) await recoverFrom(await connect(listener));
 }
 
 /** @param {Listener} listener @returns {Promise<unknown>} why the client has closed */
@@ -47,7 +47,7 @@ function connect({ onClient, onMessage, onStatus }) {
 }
 
 /** @param {unknown} failure */
-async function mend(failure) {
+async function recoverFrom(failure) {
   const code = failure instanceof Refused ? failure.code : undefined;
   if (code === "bad_token") return tokenStore().setItem("token", "");
   if (code === "bad_key") return sessionStorage.setItem("key", await askForKey());

@@ -65,6 +65,9 @@ const ENDINGS = {
 /** @param {string} name such as "light_gun" */
 export const spaced = (name) => name.replaceAll("_", " ");
 
+/** Typed text, as the server takes a name or a line of chat. @param {string} text */
+export const oneLine = (text) => text.replace(/\p{Cc}/gu, " ").trim();
+
 /** @param {string} text */
 export const sentence = (text) =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");

@@ -166,7 +166,7 @@ export const untilTurn = (page, turn) => shows(page, "#turn", new RegExp(`^${tur
 /** Until the plan for this turn is on screen, and can be sent. */
 export async function untilReady(page, turn) {
   if (turn) await untilTurn(page, turn);
-  await page.locator("#helm[aria-busy=false] #go:enabled", { hasText: "Go" }).waitFor();
+  await page.locator("#controls[aria-busy=false] #go:enabled", { hasText: "Go" }).waitFor();
 }
 
 const trafficOf = (page, way, type) =>

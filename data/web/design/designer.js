@@ -4,11 +4,12 @@
 /** @import { Picture } from "../draw/paint.js" */
 /** @import { Stage } from "../draw/stage.js" */
 /** @import { FileStatus } from "./file-status.js" */
+import { watchForChange } from "../changes.js";
 import { make, onGameKey, part, say, update } from "../dom.js";
 import { toast } from "../toast.js";
 import { nameOf, spaced } from "../words.js";
 import { placeInFile } from "./file-units.js";
-import { drawDecisions, drawOverlay, wants } from "./overlay.js";
+import { drawDecisions, drawOverlay, isLayerOn } from "./overlay.js";
 
 const REFRESH_MS = 700;
 /** The grid is fetched anew once the view has moved or grown by this share of itself. */
@@ -29,8 +30,7 @@ export class Designer {
   #goal;
   /** @type {Point | undefined} On the screen. */
   #pointer;
-  /** @type {unknown[]} What the reasons were last built from. */
-  #shown = [];
+  #haveReasonsChanged = watchForChange();
   #stage;
   #client;
   #files;
@@ -42,7 +42,10 @@ export class Designer {
     this.#client = client;
     this.#files = files;
     part("design").onclick = () => this.#toggle();
-    onGameKey(({ key }) => key === "o" && (this.#toggle(), true), signal);
+    onGameKey(({ key }) => {
+      if (key === "o") this.#toggle();
+      return key === "o";
+    }, signal);
     for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
       part("stage").addEventListener(type, ({ x, y }) => (this.#pointer = [x, y]), { signal });
     const timer = setInterval(() => this.#keepUpWithCamera(), REFRESH_MS);
@@ -58,7 +61,7 @@ export class Designer {
 
   /** @param {Point} point @param {string | undefined} car */
   click(point, car) {
-    if (!isOn || !this.#client || !wants("grid") || car) return false;
+    if (!isOn || !this.#client || !isLayerOn("grid") || car) return false;
     this.#goal = this.#goal ? undefined : point;
     this.refresh();
     return true;
@@ -69,7 +72,7 @@ export class Designer {
     if (!isOn) return;
     const { camera, scenery } = picture;
     if (this.#overlay) drawOverlay(picture, this.#overlay);
-    if (wants("drivers")) drawDecisions(picture);
+    if (isLayerOn("drivers")) drawDecisions(picture);
     this.#showReasons(picture);
     const point = this.#pointer && camera.toWorld(...this.#pointer);
     say("pointer", point && placeInFile(scenery.map, this.#files?.unit, point));
@@ -83,9 +86,7 @@ export class Designer {
 
   /** @param {Picture} picture */
   #showReasons({ frame, chosen = "" }) {
-    const sources = [frame, chosen, this.withoutReasons];
-    if (sources.every((source, index) => source === this.#shown[index])) return;
-    this.#shown = sources;
+    if (!this.#haveReasonsChanged(frame, chosen, this.withoutReasons)) return;
     const decision = frame.decisions[chosen];
     const absence =
       this.withoutReasons ?? "Pick a car. Its reasons show with each turn that it drives.";
@@ -99,7 +100,7 @@ export class Designer {
 
   #keepUpWithCamera() {
     const [had, area] = [this.#area, this.#stage.camera.area];
-    if (!had || !wants("grid")) return;
+    if (!had || !isLayerOn("grid")) return;
     const slack = DRIFT_SHARE * (area[2] - area[0]);
     if (area.some((edge, i) => Math.abs(edge - had[i]) > slack)) this.refresh();
   }
@@ -107,7 +108,7 @@ export class Designer {
   async #fetch() {
     const state = this.#client?.match && this.#client.state;
     if (!this.#client || !state) return;
-    // The server shows drivers' minds only where no player could gain by it.
+    // The server shows drivers' reasons only where no player could gain by it.
     const hasPlayers = Object.keys(state.seats).length > 0;
     this.withoutReasons = hasPlayers
       ? "Drivers' reasons show only in a match with no players."

@@ -8,12 +8,13 @@ import {
   circle,
   colourOf,
   disc,
-  gauge,
+  colourOfShare,
   label,
   pointOf,
   stroke,
   trace,
 } from "../draw/paint.js";
+import { distance } from "../numbers.js";
 
 const ROOMY_M = 12;
 const FLOW_BAND_M = 40;
@@ -23,18 +24,18 @@ const DECISION_SCALE = 2;
 const NUMBER_ROOM_PX = 24;
 
 /** @param {string} layer */
-export const wants = (layer) => input(`layer-${layer}`).checked;
+export const isLayerOn = (layer) => input(`layer-${layer}`).checked;
 
 /** @param {Picture} picture @param {Overlay} overlay */
 export function drawOverlay(picture, overlay) {
   const { camera, scenery } = picture;
-  if (wants("grid")) drawGrid(picture, overlay.grid);
+  if (isLayerOn("grid")) drawGrid(picture, overlay.grid);
   const { x, y } = camera;
   for (const [dx, dy] of scenery.shiftsIn(camera.area)) {
     Object.assign(camera, { x: x - dx, y: y - dy });
-    if (wants("roads")) drawRoadGraph(picture, overlay);
-    if (wants("line") && overlay.racing_line) drawRacingLine(picture, overlay.racing_line);
-    if (wants("waypoints")) drawWaypoints(picture, overlay);
+    if (isLayerOn("roads")) drawRoadGraph(picture, overlay);
+    if (isLayerOn("line") && overlay.racing_line) drawRacingLine(picture, overlay.racing_line);
+    if (isLayerOn("waypoints")) drawWaypoints(picture, overlay);
   }
   Object.assign(camera, { x, y });
 }
@@ -43,7 +44,7 @@ export function drawOverlay(picture, overlay) {
 function drawWaypoints(picture, { paths }) {
   const { pen, camera } = picture;
   /** @param {Point} a @param {Point} b */
-  const hasRoom = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]) * camera.scale > NUMBER_ROOM_PX;
+  const hasRoom = (a, b) => distance(a, b) * camera.scale > NUMBER_ROOM_PX;
   for (const { name, waypoints, numbers } of paths) {
     waypoints.forEach((point, index) => {
       if (!camera.sees(...point, 0)) return;
@@ -61,7 +62,7 @@ function drawRacingLine(picture, { points, speeds }) {
   points.forEach((point, i) => {
     if (!picture.camera.sees(...point, 20)) return;
     trace(picture, [point, points[(i + 1) % points.length]]);
-    stroke(picture.pen, gauge(speeds[i] / fastest), 3);
+    stroke(picture.pen, colourOfShare(speeds[i] / fastest), 3);
   });
 }
 
@@ -90,7 +91,7 @@ function drawGrid({ pen, camera }, { origin, cell, columns, clearance, flow }) {
   clearance.forEach((room, index) => {
     const [column, row] = [index % columns, Math.floor(index / columns)];
     const [left, top] = camera.toScreen(origin[0] + column * cell, origin[1] + (row + 1) * cell);
-    if (!flow) pen.fillStyle = gauge(Math.min(1, room / ROOMY_M));
+    if (!flow) pen.fillStyle = colourOfShare(Math.min(1, room / ROOMY_M));
     else if (flow[index] < 0) pen.fillStyle = "#000";
     else pen.fillStyle = `hsl(${190 + (110 * (flow[index] % FLOW_BAND_M)) / FLOW_BAND_M} 90% 60%)`;
     pen.fillRect(left, top, side - 1, side - 1);
@@ -102,14 +103,14 @@ function drawGrid({ pen, camera }, { origin, cell, columns, clearance, flow }) {
 export function drawDecisions(picture) {
   const { pen, camera, frame } = picture;
   for (const { id, car, pose } of carsOnShow(picture)) {
-    const mind = frame.decisions[id];
-    if (!mind) continue;
-    trace(picture, mind.look_ahead);
+    const decided = frame.decisions[id];
+    if (!decided) continue;
+    trace(picture, decided.look_ahead);
     stroke(pen, colourOf(car), 2, { dash: [2, 4] });
-    for (const [x, y] of mind.look_ahead.slice(-1))
+    for (const [x, y] of decided.look_ahead.slice(-1))
       disc(pen, ...camera.toScreen(x, y), 4, colourOf(car));
     const rise = -14 - 2.6 * camera.scale;
     if (id === picture.chosen || camera.scale > DECISION_SCALE)
-      label(picture, mind.decision, pointOf(pose), { rise });
+      label(picture, decided.decision, pointOf(pose), { rise });
   }
 }

@@ -5,12 +5,14 @@ import { nameOf } from "../words.js";
 import {
   DANGER,
   MOUNT_ANGLES,
+  arrowhead,
   at,
   colourOf,
   conditionOf,
   disc,
-  gauge,
+  colourOfShare,
   label,
+  markerColourOf,
   pointOf,
   stroke,
   trace,
@@ -18,6 +20,7 @@ import {
 
 /** Below this many pixels a metre, a car is drawn as an arrow of a fixed size. */
 const ARROW_SCALE = 2.2;
+const ARROW_PX = 14;
 const MOST_NAMES = 24;
 
 /**
@@ -41,11 +44,11 @@ export function drawCars(picture) {
   for (const { car, pose } of cars) {
     const chassis = catalogue.chassis[car.chassis];
     if (camera.scale < ARROW_SCALE) {
-      at(picture, pose, () => drawArrow(pen, car, 1 / camera.scale));
+      at(picture, pose, () => arrowhead(pen, ARROW_PX / camera.scale, markerColourOf(car)));
       continue;
     }
     const shadow = { x: pose.x + 0.25, y: pose.y - 0.3, heading: pose.heading };
-    at(picture, shadow, () => slab(pen, chassis, [-0.52, 0.52], 1.1, 0.5, "#00000066"));
+    at(picture, shadow, () => roundedPanel(pen, chassis, [-0.52, 0.52], 1.1, 0.5, "#00000066"));
     at(picture, pose, () => drawBody(picture, car, chassis));
   }
   for (const { id, car, pose } of cars) {
@@ -58,32 +61,15 @@ export function drawCars(picture) {
     const condition = conditionOf(car, catalogue);
     pen.fillStyle = "#0b0d12cc";
     pen.fillRect(left - 16, top - rise - 1, 32, 5);
-    pen.fillStyle = gauge(condition);
+    pen.fillStyle = colourOfShare(condition);
     pen.fillRect(left - 15, top - rise, 30 * condition, 3);
   }
-}
-
-/** @param {Pen} pen @param {Car} car @param {number} pixel */
-function drawArrow(pen, car, pixel) {
-  pen.scale(pixel, pixel);
-  pen.beginPath();
-  for (const [x, y] of [
-    [8, 0],
-    [-6, 5],
-    [-3, 0],
-    [-6, -5],
-  ])
-    pen.lineTo(x, y);
-  pen.closePath();
-  pen.fillStyle = car.status === "wrecked" ? "#555" : colourOf(car);
-  pen.fill();
-  stroke(pen, "#0b0d12", 1);
 }
 
 /** A rounded panel, in shares of the body's length and width.
  * @param {Pen} pen @param {Chassis} chassis @param {number[]} span its rear and its front
  * @param {number} width @param {number} radius @param {string} colour */
-export function slab(pen, { length_m, width_m }, [rear, front], width, radius, colour) {
+export function roundedPanel(pen, { length_m, width_m }, [rear, front], width, radius, colour) {
   pen.beginPath();
   const across = width * width_m;
   pen.roundRect(rear * length_m, -across / 2, (front - rear) * length_m, across, radius);
@@ -99,15 +85,15 @@ function drawBody({ pen, catalogue }, car, chassis) {
   if (car.status === "active") drawHeadlights(pen, nose, flank);
 
   for (const axle of [-0.3, 0.3])
-    slab(pen, chassis, [axle - 0.1, axle + 0.1], 1.16, 0.12, "#0c0d10");
-  slab(pen, chassis, [-0.5, 0.5], 1, 0.42, colour);
+    roundedPanel(pen, chassis, [axle - 0.1, axle + 0.1], 1.16, 0.12, "#0c0d10");
+  roundedPanel(pen, chassis, [-0.5, 0.5], 1, 0.42, colour);
   stroke(pen, "#0b0d12", 0.09);
-  slab(pen, chassis, [-0.49, 0.49], 0.2, 0, wrecked ? "#5a2f1a" : "#ffffff55");
-  slab(pen, chassis, [-0.3, 0.2], 0.82, 0.35, "#101722");
-  slab(pen, chassis, [-0.21, 0.07], 0.74, 0.18, colour);
-  slab(pen, chassis, [-0.21, 0.07], 0.74, 0.18, "#ffffff22");
-  slab(pen, chassis, [-0.52, -0.45], 1.04, 0.08, "#181a20");
-  slab(pen, chassis, [0.47, 0.52], 0.8, 0.1, wrecked ? "#222" : "#aab1bd");
+  roundedPanel(pen, chassis, [-0.49, 0.49], 0.2, 0, wrecked ? "#5a2f1a" : "#ffffff55");
+  roundedPanel(pen, chassis, [-0.3, 0.2], 0.82, 0.35, "#101722");
+  roundedPanel(pen, chassis, [-0.21, 0.07], 0.74, 0.18, colour);
+  roundedPanel(pen, chassis, [-0.21, 0.07], 0.74, 0.18, "#ffffff22");
+  roundedPanel(pen, chassis, [-0.52, -0.45], 1.04, 0.08, "#181a20");
+  roundedPanel(pen, chassis, [0.47, 0.52], 0.8, 0.1, wrecked ? "#222" : "#aab1bd");
   if (wrecked) return;
 
   for (const side of [-0.66, 0.66]) {

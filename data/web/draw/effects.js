@@ -8,7 +8,7 @@ import { carsOnShow } from "./cars.js";
 import {
   ACCENT,
   SERVICE,
-  TURN,
+  TAU,
   at,
   circle,
   conditionOf,
@@ -145,7 +145,7 @@ function drawSparks(pen, life, reach, seed) {
   glow(pen, 0, 0, reach * 0.6, "#ff9a3c");
   pen.beginPath();
   for (let i = 0; i < 14; i++) {
-    const [angle, out] = [TURN * noise(seed, i), reach * Math.sqrt(life) * (0.4 + noise(i, seed))];
+    const [angle, out] = [TAU * noise(seed, i), reach * Math.sqrt(life) * (0.4 + noise(i, seed))];
     pen.moveTo(0.7 * out * Math.cos(angle), 0.7 * out * Math.sin(angle));
     pen.lineTo(out * Math.cos(angle), out * Math.sin(angle));
   }
@@ -162,7 +162,7 @@ function drawBlast(pen, life, radius, seed) {
   pen.globalCompositeOperation = "lighter";
   pen.globalAlpha = 1 - life;
   for (let i = 0; i < 9; i++) {
-    const [angle, out] = [TURN * noise(seed, i), 0.6 * spread * noise(i, seed)];
+    const [angle, out] = [TAU * noise(seed, i), 0.6 * spread * noise(i, seed)];
     const colour = i % 3 ? "#e8480f" : "#ffc247";
     glow(pen, out * Math.cos(angle), out * Math.sin(angle), 1 + 0.6 * spread, colour);
   }
@@ -206,7 +206,7 @@ export function drawFog({ pen, camera, frame, t }) {
     const { x, y } = frame.poseAt(id, t);
     const outside = new Path2D();
     outside.rect(0, 0, camera.width, camera.height);
-    outside.arc(...camera.toScreen(x, y), rules.sight_m * camera.scale, 0, TURN);
+    outside.arc(...camera.toScreen(x, y), rules.sight_m * camera.scale, 0, TAU);
     pen.clip(outside, "evenodd");
   }
   pen.fillStyle = "#070910b0";

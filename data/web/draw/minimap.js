@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { targetOf } from "../panels/goal.js";
 import { Camera } from "./camera.js";
-import { ACCENT, SERVICE, at, colourOf, disc, stroke, trace } from "./paint.js";
+import { ACCENT, SERVICE, at, colourOf, disc, markerColourOf, stroke, trace } from "./paint.js";
 import { colourOfObject } from "./objects.js";
 import { drawGround, drawSolids, drawZones } from "./terrain.js";
 
@@ -69,7 +69,7 @@ export function drawMinimap(picture) {
   for (const [id, car] of Object.entries(frame.after.cars)) {
     if (!camera.sees(car.x, car.y, 0)) continue;
     const { x, y } = frame.poseAt(id, t);
-    disc(pen, ...camera.toScreen(x, y), 3, car.status === "wrecked" ? "#555" : colourOf(car));
+    disc(pen, ...camera.toScreen(x, y), 3, markerColourOf(car));
     if (frame.after.you?.cars.includes(id)) stroke(pen, "#fff", 1.5);
   }
   const target = targetOf(picture);

@@ -7,7 +7,7 @@ import {
   ACCENT,
   DANGER,
   SERVICE,
-  TURN,
+  TAU,
   at,
   circle,
   colourOfTeam,
@@ -76,7 +76,7 @@ function drawMarker(picture, object, { x, y }) {
   const { pen, camera } = picture;
   const colour = colourOfObject(object);
   const size = Math.max(Math.min(object.radius / 2, 1.2), LEAST_MARKER_PX / camera.scale);
-  at(picture, { x, y, heading: TURN / 8 }, () => {
+  at(picture, { x, y, heading: TAU / 8 }, () => {
     disc(pen, 0, 0, object.radius, `${colour}30`);
     stroke(pen, colour, 1.5 / camera.scale);
     pen.beginPath();
@@ -121,7 +121,7 @@ function drawSmoke({ pen }, radius, seed) {
 /** @param {number} radius @param {number} seed */
 function scatter(radius, seed) {
   return Array.from({ length: 9 }, (_, i) => {
-    const [angle, out] = [TURN * noise(seed, i), radius * noise(i, seed)];
+    const [angle, out] = [TAU * noise(seed, i), radius * noise(i, seed)];
     return [out * Math.cos(angle), out * Math.sin(angle)];
   });
 }

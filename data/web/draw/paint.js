@@ -22,11 +22,11 @@ import { sum } from "../numbers.js";
  * @property {number} t how far the frame has played
  */
 
-export const TURN = 2 * Math.PI;
+export const TAU = 2 * Math.PI;
 export const ACCENT = "#ffb224";
 export const DANGER = "#ff4d4f";
 export const SERVICE = "#2ee6c5";
-export const MOUNT_ANGLES = { front: 0, left: TURN / 4, rear: TURN / 2, right: -TURN / 4, roof: 0 };
+export const MOUNT_ANGLES = { front: 0, left: TAU / 4, rear: TAU / 2, right: -TAU / 4, roof: 0 };
 
 const TEAM_COLOURS = [
   "#ff5a36",
@@ -69,6 +69,9 @@ export function colourOf({ role, team }) {
   return team === "travellers" ? TRAVELLER_COLOURS[0] : colourOfTeam(team, TRAVELLER_COLOURS);
 }
 
+/** For a car that is drawn too small to show its damage. @param {Car} car */
+export const markerColourOf = (car) => (car.status === "wrecked" ? "#555" : colourOf(car));
+
 /** How whole a car is, from 0 to 1. @param {Car} car @param {Catalogue} catalogue */
 export function conditionOf(car, catalogue) {
   if (car.status === "wrecked") return 0;
@@ -78,7 +81,7 @@ export function conditionOf(car, catalogue) {
 }
 
 /** From red at 0 to green at 1. @param {number} share */
-export const gauge = (share) => `hsl(${Math.round(125 * share)} 80% 56%)`;
+export const colourOfShare = (share) => `hsl(${Math.round(125 * share)} 80% 56%)`;
 
 /** The same number from 0 to 1 for the same arguments. @param {number} a @param {number} b */
 export function noise(a, b) {
@@ -103,7 +106,7 @@ export function at({ pen, camera }, pose, draw) {
 /** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
 export function circle(pen, x, y, radius) {
   pen.beginPath();
-  pen.arc(x, y, Math.max(radius, 0), 0, TURN);
+  pen.arc(x, y, Math.max(radius, 0), 0, TAU);
 }
 
 /** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {string} fill */
@@ -111,6 +114,21 @@ export function disc(pen, x, y, radius, fill) {
   circle(pen, x, y, radius);
   pen.fillStyle = fill;
   pen.fill();
+}
+
+/** An outlined arrowhead that points along the x axis.
+ * @param {Pen} pen @param {number} length @param {string} fill */
+export function arrowhead(pen, length, fill) {
+  const unit = length / 14;
+  pen.beginPath();
+  pen.moveTo(8 * unit, 0);
+  pen.lineTo(-6 * unit, 5 * unit);
+  pen.lineTo(-3 * unit, 0);
+  pen.lineTo(-6 * unit, -5 * unit);
+  pen.closePath();
+  pen.fillStyle = fill;
+  pen.fill();
+  stroke(pen, "#0b0d12", unit);
 }
 
 /** A disc that fades to nothing at its rim.

@@ -1,6 +1,6 @@
 /** @import { Catalogue, Point, State } from "wreckon/protocol" */
 /** @import { Timeline } from "../match/timeline.js" */
-/** @import { Fates } from "../panels/result.js" */
+/** @import { WreckCauses } from "../panels/result.js" */
 /** @import { Picture } from "./paint.js" */
 /** @import { Scenery } from "./scenery.js" */
 import { find, onGameKey, part } from "../dom.js";
@@ -35,7 +35,7 @@ const WHOLE_MAP_M = 260;
  * @property {(seconds: number) => void} tick moves the timeline's clock
  * @property {Layer[]} layers
  * @property {string[]} [awaited] the seats that the open turn waits for
- * @property {Fates} [fates]
+ * @property {WreckCauses} [wrecks]
  */
 
 /**

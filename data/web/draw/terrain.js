@@ -2,6 +2,7 @@
 /** @import { Pen, View } from "./paint.js" */
 /** @import { Scenery, Shape } from "./scenery.js" */
 /** @import { GameMap, Point, Rectangle } from "wreckon/protocol" */
+import { distance } from "../numbers.js";
 import { counted, spaced } from "../words.js";
 import { ACCENT, SERVICE, at, circle, disc, glow, label, noise, stroke } from "./paint.js";
 import { overlap } from "./scenery.js";
@@ -214,7 +215,7 @@ function drawPlaces(view, scenery) {
 
 /** @param {Pen} pen @param {[Point, Point]} line */
 function drawFinish(pen, [from, to]) {
-  const width = Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const width = distance(from, to);
   const squares = Math.ceil(width);
   const side = width / squares;
   pen.save();

@@ -47,7 +47,7 @@ export class SetupForm {
     );
     const usable = part("maps").querySelector("input:enabled");
     if (usable instanceof HTMLInputElement && !this.#text("map")) usable.checked = true;
-    for (const map of maps.slice(0, EAGER_THUMBNAILS)) void this.#sketch(map);
+    for (const map of maps.slice(0, EAGER_THUMBNAILS)) void this.#loadThumbnail(map);
     offerNames(
       "mode",
       modes.map(({ name }) => name),
@@ -58,7 +58,7 @@ export class SetupForm {
   /** @param {MapSummary} map */
   #cardOf(map) {
     const { name, version, mode, error } = map;
-    const onchange = () => void this.#sketch(map);
+    const onchange = () => void this.#loadThumbnail(map);
     return make(
       "label",
       { key: name },
@@ -78,13 +78,13 @@ export class SetupForm {
   }
 
   /** @param {MapSummary} map */
-  async #sketch({ name, version }) {
+  async #loadThumbnail({ name, version }) {
     const canvas = part("maps").querySelector(`[data-key="${CSS.escape(name)}"] > canvas`);
-    if (!version || !(canvas instanceof HTMLCanvasElement) || sketched.has(canvas)) return;
-    sketched.add(canvas);
+    if (!version || !(canvas instanceof HTMLCanvasElement) || withThumbnail.has(canvas)) return;
+    withThumbnail.add(canvas);
     const map = await this.#client.request("map", { name }).catch(() => undefined);
     if (map) drawThumbnail(canvas, new Scenery(map));
-    else sketched.delete(canvas);
+    else withThumbnail.delete(canvas);
   }
 
   get #mode() {
@@ -143,7 +143,7 @@ export class SetupForm {
 }
 
 /** @type {WeakSet<HTMLCanvasElement>} A new version of a map gets a new canvas. */
-const sketched = new WeakSet();
+const withThumbnail = new WeakSet();
 
 /** Sending no name leaves the choice to the map, and then to the catalogue.
  * @param {string} id @param {string[]} names */

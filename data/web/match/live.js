@@ -10,9 +10,9 @@ import { Stepper } from "../design/stepper.js";
 import { part, say, singleClick } from "../dom.js";
 import { Scenery } from "../draw/scenery.js";
 import { Chat } from "../panels/chat.js";
-import { Fates } from "../panels/result.js";
+import { WreckCauses } from "../panels/result.js";
 import { showWaitingRoom } from "../panels/waiting-room.js";
-import { Helm } from "../play/helm.js";
+import { SeatInput } from "../play/seat-input.js";
 import { Squad } from "../play/squad.js";
 import { toast } from "../toast.js";
 import { counted, duration } from "../words.js";
@@ -28,8 +28,8 @@ const URGENT_MS = 5000;
 export class Live {
   /** @type {Catalogue | undefined} */
   catalogue;
-  /** @type {Fates | undefined} */
-  fates;
+  /** @type {WreckCauses | undefined} */
+  wrecks;
 
   /** @type {Timeline | undefined} */
   #present;
@@ -60,7 +60,7 @@ export class Live {
     this.#files = new FileStatus(client, signal);
     this.#designer = new Designer(stage, signal, client, this.#files);
     this.#stepper = new Stepper(client, signal, () => this.#rematch());
-    this.layers = [this.#designer, new Helm(this.#squad, stage, signal)];
+    this.layers = [this.#designer, new SeatInput(this.#squad, stage, signal)];
     part("leave").onclick = () => this.#leave();
     part("rematch").onclick = singleClick(() => this.#rematch());
     part("recap").onclick = () => this.#showRecap(!this.#showsRecap);
@@ -120,7 +120,7 @@ export class Live {
     timeline.apply(message);
     if (message.type !== "turn" && message.type !== "update") return;
     timeline.frames.splice(0, timeline.frames.length - KEPT_FRAMES);
-    if (message.type === "turn") this.fates?.note(timeline.last);
+    if (message.type === "turn") this.wrecks?.note(timeline.last);
     if (message.type === "turn" || message.patch.phase) this.#squad.open(message.type === "turn");
     else this.#squad.watchDeadline();
     if (message.patch.map) this.#fetchMap();
@@ -145,7 +145,7 @@ export class Live {
     history.replaceState(null, "", linkTo(this.#destination));
     this.#isSlow = Boolean(entry.snapshot.slow);
     this.#stepper.isCreator = entry.isCreator;
-    this.fates = new Fates(client.match);
+    this.wrecks = new WreckCauses(client.match);
     this.#begin(client.state, entry.snapshot);
   }
 
@@ -176,7 +176,7 @@ export class Live {
     if (messages[0]?.type !== "snapshot" || this.#open.signal.aborted) return;
     this.#recap = new Timeline(messages[0]);
     for (const message of messages) this.#recap.apply(message);
-    for (const frame of this.#recap.frames) this.fates?.note(frame);
+    for (const frame of this.#recap.frames) this.wrecks?.note(frame);
     this.#showRecap(false);
   }
 

@@ -5,7 +5,7 @@ import { input, onGameKey, part, say, select } from "../dom.js";
 import { clamp } from "../numbers.js";
 
 /** Lets the last explosion play out. */
-const AFTERGLOW_S = 2;
+const RUN_ON_S = 2;
 
 /** A recording, with pause, speed, steps and scrubbing. */
 export class Replay {
@@ -53,7 +53,7 @@ export class Replay {
     const { timeline } = this;
     if (!this.#playing) return;
     this.#seek(timeline.clock + seconds * Number(select("rate").value));
-    if (timeline.clock >= timeline.end + AFTERGLOW_S) this.#play(false);
+    if (timeline.clock >= timeline.end + RUN_ON_S) this.#play(false);
   }
 
   /** @param {KeyboardEvent} event */
@@ -81,7 +81,7 @@ export class Replay {
 
   /** @param {number} clock */
   #seek(clock) {
-    this.timeline.clock = clamp(clock, 0, this.timeline.end + AFTERGLOW_S);
+    this.timeline.clock = clamp(clock, 0, this.timeline.end + RUN_ON_S);
     input("scrubber").valueAsNumber = this.timeline.clock;
   }
 }

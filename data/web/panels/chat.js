@@ -2,6 +2,7 @@
 /** @import { Client } from "../client/index.js" */
 import { find, input, make, onGameKey, part, select } from "../dom.js";
 import { toast } from "../toast.js";
+import { oneLine } from "../words.js";
 
 const KEPT_LINES = 100;
 const LONGEST_LINE = 256;
@@ -20,7 +21,11 @@ export class Chat {
     this.#client = client;
     part("chat-lines").replaceChildren();
     part("talk").onclick = () => this.#open(part("chat").hidden);
-    onGameKey(({ key }) => key === "t" && !part("talk").hidden && (this.#open(true), true), signal);
+    onGameKey(({ key }) => {
+      const opens = key === "t" && !part("talk").hidden;
+      if (opens) this.#open(true);
+      return opens;
+    }, signal);
     input("chat-text").onkeydown = ({ key }) =>
       void (key === "Escape" && input("chat-text").blur());
     input("chat-text").oninput = () => input("chat-text").setCustomValidity("");
@@ -94,7 +99,7 @@ export class Chat {
 
   async #send() {
     const field = input("chat-text");
-    const text = field.value.replace(/\p{Cc}/gu, " ").trim();
+    const text = oneLine(field.value);
     if ([...text].length > LONGEST_LINE)
       field.setCustomValidity(`A line can have ${LONGEST_LINE} characters.`);
     if (!field.reportValidity()) return;

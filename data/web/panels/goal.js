@@ -2,7 +2,7 @@
 /** @import { Car, Point, State } from "wreckon/protocol" */
 /** @import { Picture } from "../draw/paint.js" */
 import { make, part, say, update } from "../dom.js";
-import { ACCENT, TURN, colourOfTeam, label, pointOf, stroke } from "../draw/paint.js";
+import { ACCENT, TAU, arrowhead, colourOfTeam, label, pointOf } from "../draw/paint.js";
 import { distance } from "../numbers.js";
 import { counted, length, listed, nameOf, teamName } from "../words.js";
 
@@ -19,6 +19,7 @@ const COMPASS = [
 /** A station is explained to a car that is this near. */
 const STATION_NEAR_M = 80;
 const MOST_SCORES = 8;
+const ARROW_PX = 22;
 const ARROW_INSET_PX = 34;
 
 /** The chosen car's next checkpoint, or the destination.
@@ -57,18 +58,7 @@ export function drawBearing(picture) {
   pen.save();
   pen.translate(left, top);
   pen.rotate(angle);
-  pen.beginPath();
-  for (const [x, y] of [
-    [13, 0],
-    [-8, 10],
-    [-3, 0],
-    [-8, -10],
-  ])
-    pen.lineTo(x, y);
-  pen.closePath();
-  pen.fillStyle = ACCENT;
-  pen.fill();
-  stroke(pen, "#0b0d12", 1.5);
+  arrowhead(pen, ARROW_PX, ACCENT);
   pen.restore();
   const text = length(distance(pointOf(pose), target.at));
   label(picture, text, camera.toWorld(left, top), { colour: ACCENT, rise: -22, size: 11 });
@@ -92,7 +82,7 @@ function guidanceOf(picture, { progress: { laps } }, car) {
 /** @param {Car} car @param {Point} point */
 function wayTo(car, point) {
   const octant = Math.round(
-    (COMPASS.length * Math.atan2(point[1] - car.y, point[0] - car.x)) / TURN,
+    (COMPASS.length * Math.atan2(point[1] - car.y, point[0] - car.x)) / TAU,
   );
   return `${length(distance(pointOf(car), point))} ${COMPASS.at(octant)}`;
 }

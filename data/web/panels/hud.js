@@ -2,8 +2,9 @@
 /** @import { Car, Catalogue, Side, State } from "wreckon/protocol" */
 /** @import { Picture } from "../draw/paint.js" */
 /** @import { Show, Stage } from "../draw/stage.js" */
+import { watchForChange } from "../changes.js";
 import { make, part, say, update } from "../dom.js";
-import { colourOf, conditionOf, gauge } from "../draw/paint.js";
+import { colourOf, conditionOf, colourOfShare } from "../draw/paint.js";
 import { counted, kmh, nameOf, percent, seatOf, spaced } from "../words.js";
 import { showGoal } from "./goal.js";
 import { showNews } from "./news.js";
@@ -11,24 +12,21 @@ import { showResult } from "./result.js";
 
 const MOST_ROWS = 12;
 
-/** @type {unknown[]} What the panels were last built from. */
-let shown = [];
+let hasChanged = watchForChange();
 
 /** Until the next match has been drawn. */
 export function clearHud() {
-  shown = [];
+  hasChanged = watchForChange();
   part("match").ariaBusy = "true";
   part("result").classList.remove("closed");
   for (const id of ["title", "subtitle", "turn", "turn-limit"]) part(id).textContent = "";
 }
 
 /** @param {Picture} picture @param {Stage} stage @param {Show} show */
-export function showHud(picture, stage, { awaited, fates }) {
+export function showHud(picture, stage, { awaited, wrecks }) {
   const { timeline, catalogue } = picture;
   const { frame, t, state } = timeline.now();
-  const sources = [state, stage.chosen, stage.framing, awaited, fates?.causes];
-  if (sources.every((source, index) => source === shown[index])) return;
-  shown = sources;
+  if (!hasChanged(state, stage.chosen, stage.framing, awaited, wrecks?.causes)) return;
 
   const played = t < 1 ? frame.number - 1 : frame.number;
   part("match").ariaBusy = "false";
@@ -41,7 +39,7 @@ export function showHud(picture, stage, { awaited, fates }) {
   showStandings(state, catalogue, stage, awaited ?? []);
   showDamage(state, catalogue, stage.chosen);
   showGoal(picture);
-  showResult(state, fates?.causes ?? {});
+  showResult(state, wrecks?.causes ?? {});
   showNews(timeline, played);
 }
 
@@ -59,7 +57,7 @@ function subtitleOf({ mode, map, progress, rules }) {
 function bar(share, title) {
   const fill = make("i");
   fill.style.width = `${100 * share}%`;
-  fill.style.background = gauge(share);
+  fill.style.background = colourOfShare(share);
   return make("span", { className: "bar", title: `${title} ${percent(share)}` }, fill);
 }
 
@@ -120,7 +118,7 @@ function showDamage(state, catalogue, id) {
   for (const [side, armour] of Object.entries(car.armour)) {
     const whole = catalogue.chassis[car.chassis].armour[/** @type {Side} */ (side)];
     part(`armour-${side}`).textContent = String(Math.ceil(armour));
-    part(`armour-${side}`).style.color = gauge(Math.min(1, armour / (whole || 1)));
+    part(`armour-${side}`).style.color = colourOfShare(Math.min(1, armour / (whole || 1)));
   }
   const health = Object.entries(car.health);
   update(

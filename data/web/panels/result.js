@@ -7,12 +7,12 @@ import { endingOf, listed, nameOf, ordinal, sentence, spaced, teamName } from ".
 const MOST_CARS_TOLD = 4;
 
 /** What wrecked each of the player's cars. The state does not say, so it is kept through reloads. */
-export class Fates {
+export class WreckCauses {
   #key;
 
   /** @param {string} match */
   constructor(match) {
-    this.#key = `fates ${match}`;
+    this.#key = `wrecks ${match}`;
     /** @type {Record<string, string>} */
     this.causes = JSON.parse(sessionStorage.getItem(this.#key) ?? "{}");
   }

@@ -2,6 +2,7 @@
 /** @import { Destination } from "../address.js" */
 /** @import { Client } from "../client/index.js" */
 import { linkTo } from "../address.js";
+import { Refused } from "../client/index.js";
 import { input, make, part, say, singleClick, update } from "../dom.js";
 import { openGarage } from "../lobby/garage.js";
 import { toast } from "../toast.js";
@@ -72,7 +73,7 @@ async function refit(client, state, own, { match, invite }, signal) {
     team: own.team,
     signal,
     submit(choice) {
-      if (client.state?.phase !== "waiting") throw new Error("The match has already started.");
+      if (client.state?.phase !== "waiting") throw new Refused("already_started", "");
       return client.request("join", { match, invite, ...choice }, signal);
     },
   });

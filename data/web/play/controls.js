@@ -10,10 +10,10 @@ import { severityOf } from "./ghost.js";
 export function showControls(squad, isRouting, onWeapon) {
   const { plan, plans, view } = squad;
   const { state } = view;
-  part("helm").hidden = !plan;
+  part("controls").hidden = !plan;
   if (!plan || !state) return;
-  part("helm").ariaBusy = String(!plan.isPreviewed || !squad.isOnShow);
-  part("helm").classList.toggle("routed", plan.route.length > 0);
+  part("controls").ariaBusy = String(!plan.isPreviewed || !squad.isOnShow);
+  part("controls").classList.toggle("routed", plan.route.length > 0);
   part("route").ariaPressed = String(isRouting);
   input("steer").valueAsNumber = -plan.draft.move.steer;
   input("throttle").valueAsNumber = plan.draft.move.throttle;

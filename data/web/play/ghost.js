@@ -3,12 +3,12 @@
 /** @import { Picture } from "../draw/paint.js" */
 /** @import { Plan } from "./plan.js" */
 import { followTrack } from "../client/index.js";
-import { slab } from "../draw/cars.js";
+import { roundedPanel } from "../draw/cars.js";
 import {
   ACCENT,
   DANGER,
   MOUNT_ANGLES,
-  TURN,
+  TAU,
   at,
   circle,
   colourOf,
@@ -66,7 +66,7 @@ function drawArcs(picture, car) {
   const { pen, camera, catalogue } = picture;
   for (const { weapon, mount } of car.weapons) {
     const { range_m: range, arc_deg = USUAL_ARC_DEG } = catalogue.weapons[weapon];
-    const half = (TURN * arc_deg) / 720;
+    const half = (TAU * arc_deg) / 720;
     if (!range) continue;
     at(picture, { ...car, heading: car.heading + MOUNT_ANGLES[mount] }, () => {
       pen.beginPath();
@@ -107,9 +107,9 @@ function drawGhost(picture, plan, car) {
   trace(picture, followTrack(car, preview.track).map(pointOf));
   stroke(pen, colour, 2, { dash: [7, 5] });
   at(picture, { x, y, heading }, () => {
-    slab(pen, chassis, [-0.5, 0.5], 1, 0.42, `${colourOf(car)}66`);
+    roundedPanel(pen, chassis, [-0.5, 0.5], 1, 0.42, `${colourOf(car)}66`);
     stroke(pen, colour, 2 / camera.scale);
-    slab(pen, chassis, [0.08, 0.2], 0.76, 0.2, `${colour}aa`);
+    roundedPanel(pen, chassis, [0.08, 0.2], 0.76, 0.2, `${colour}aa`);
   });
   if (contact) label(picture, "×", contact.at, { colour, size: 26 });
   pen.globalAlpha = 1;
@@ -129,7 +129,7 @@ function drawTargets(picture, plan, state) {
       stroke(pen, `${DANGER}aa`, 1.5);
     }
     circle(pen, ...camera.toScreen(target.x, target.y), radius);
-    stroke(pen, colour, taken ? 3 : 1.5, { dash: [(radius * TURN) / 6, (radius * TURN) / 12] });
+    stroke(pen, colour, taken ? 3 : 1.5, { dash: [(radius * TAU) / 6, (radius * TAU) / 12] });
     label(picture, shots.map(({ chance }) => percent(chance)).join(" "), pointOf(target), {
       colour,
       rise: -radius - 12,

@@ -34,7 +34,7 @@ export class Plan {
   /** @type {string | undefined} The orders that the server has. */
   #accepted;
   #isBusy = false;
-  #isSurveyed = false;
+  #hasAskedForReach = false;
   #turn;
 
   /**
@@ -129,9 +129,9 @@ export class Plan {
   }
 
   /** Asks where the car can reach, once. */
-  async survey() {
-    if (this.#isSurveyed || this.isCruising) return;
-    this.#isSurveyed = true;
+  async fetchReach() {
+    if (this.#hasAskedForReach || this.isCruising) return;
+    this.#hasAskedForReach = true;
     const { client, signal } = this.#turn;
     // It fails only when the turn has gone, and then this plan goes too.
     const reply = await client

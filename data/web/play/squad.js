@@ -99,7 +99,7 @@ export class Squad {
   /** @param {Plan | undefined} plan */
   choose(plan) {
     this.plan = plan;
-    void plan?.survey();
+    void plan?.fetchReach();
     this.#changed();
   }
 

@@ -28,10 +28,10 @@ async function playRandomMoves({ count, seed }) {
   const until = async (test) => {
     while (!test()) await new Promise((wake) => setTimeout(wake, 1));
   };
-  const isReady = () => part("helm").ariaBusy === "false" && !part("go").disabled;
+  const isReady = () => part("controls").ariaBusy === "false" && !part("go").disabled;
   const TURN_MS = 1000;
   const warnings = [];
-  while (warnings.length < count && !part("helm").hidden) {
+  while (warnings.length < count && !part("controls").hidden) {
     part("steer").value = (2 * random() - 1) * (random() < 0.5 ? 1 : 0.2);
     part("throttle").value = random() < 0.7 ? 0.3 + 0.7 * random() : -random();
     part("steer").dispatchEvent(new Event("input"));
@@ -44,7 +44,7 @@ async function playRandomMoves({ count, seed }) {
     part("go").click();
     await until(() => window.traffic.slice(before).some(({ heard }) => heard?.type === "turn"));
     window.drawNow(TURN_MS);
-    await until(() => isReady() || part("helm").hidden);
+    await until(() => isReady() || part("controls").hidden);
   }
   return warnings;
 }

@@ -139,7 +139,7 @@ export const orders = {
     while (!hasArrived()) await playTurn();
     await shows(page, "#news", "has reached the end of the route");
     await untilReady(page);
-    assert.ok(await page.locator("#helm:not(.routed)").isVisible());
+    assert.ok(await page.locator("#controls:not(.routed)").isVisible());
   },
 
   async "in a squad, orders go to the car on show"(t) {

@@ -24,7 +24,7 @@ const NUDGES = {
   KeyS: [0, -1],
 };
 
-export class Helm {
+export class SeatInput {
   /** Whether a plain click or tap adds a point to the route. */
   #isRouting = false;
   /** @type {{car?: string, turn?: number}} What the camera was last sent to. */
@@ -32,7 +32,7 @@ export class Helm {
   #squad;
   #stage;
 
-  /** @param {Squad} squad @param {Stage} stage @param {AbortSignal} signal ends the helm's hold on the page */
+  /** @param {Squad} squad @param {Stage} stage @param {AbortSignal} signal ends its use of the page */
   constructor(squad, stage, signal) {
     this.#squad = squad;
     this.#stage = stage;
@@ -46,7 +46,7 @@ export class Helm {
       });
     part("go").onclick = singleClick(() => this.#go());
     part("route").onclick = () => this.#toggleRouting();
-    signal.addEventListener("abort", () => (part("helm").hidden = true));
+    signal.addEventListener("abort", () => (part("controls").hidden = true));
   }
 
   /** The plan in hand. To act on it brings its car back on show, if the player has looked at another. */
