@@ -35,7 +35,6 @@ class Referee {
 
   const content::Catalogue& catalogue() const { return conditions_.atlas->catalogue(); }
   const game::Setup& setup() const { return conditions_.setup; }
-  int matches_played() const { return matches_played_; }
 
   /// For each pairing, how its `entrant` did. The number of threads changes no result.
   std::vector<Record> play(std::span<const Pairing> pairings);
