@@ -4,18 +4,19 @@
 namespace wreckon::sim {
 namespace {
 
-void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
+void fly_together(const Ground& ground, std::span<const Attempt> attempts,
                   std::span<Flight> flights) {
   physics::Squadron squadron;
   physics::Body body{};
   physics::Footing footing{};
   for (std::size_t i = 0; i < attempts.size(); ++i) {
+    const auto& [vehicle, start, move] = attempts[i];
     // Most often they all start alike.
-    if (i == 0 || attempts[i].start != attempts[i - 1].start) {
-      body = physics::body_at(attempts[i].start);
-      footing = physics::footing_at(ground, vehicle, attempts[i].start.pose.position);
+    if (i == 0 || vehicle != attempts[i - 1].vehicle || start != attempts[i - 1].start) {
+      body = physics::body_at(start);
+      footing = physics::footing_at(ground, *vehicle, start.pose.position);
     }
-    squadron.add(body, physics::handling_of(vehicle, body, attempts[i].move), footing);
+    squadron.add(body, physics::handling_of(*vehicle, body, move), footing);
   }
   for (std::size_t slice = 0; slice < slices_per_turn; ++slice) {
     squadron.fly_slice();
@@ -23,7 +24,7 @@ void fly_together(const Ground& ground, const Vehicle& vehicle, std::span<const 
       const Sample sample = physics::sample_of(squadron.body(i), attempts[i].start.pose);
       flights[i].samples[slice] = sample;
       if (slice + 1 < slices_per_turn && !ground.is_uniform())
-        squadron.set_footing(i, physics::footing_at(ground, vehicle, sample.position));
+        squadron.set_footing(i, physics::footing_at(ground, *attempts[i].vehicle, sample.position));
     }
   }
   for (std::size_t i = 0; i < attempts.size(); ++i) {
@@ -49,18 +50,18 @@ content::Traction Ground::left_by_objects(Vec2 position) const {
   return left;
 }
 
-void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
+void fly(const Ground& ground, std::span<const Attempt> attempts,
          std::span<Flight> flights) {
   for (std::size_t first = 0; first < attempts.size(); first += most_flights_together) {
     const std::size_t count = std::min(most_flights_together, attempts.size() - first);
-    fly_together(ground, vehicle, attempts.subspan(first, count), flights.subspan(first, count));
+    fly_together(ground, attempts.subspan(first, count), flights.subspan(first, count));
   }
 }
 
 Flight fly(const Ground& ground, const Vehicle& vehicle, const Motion& start, Move move) {
-  const Attempt attempt{start, move};
+  const Attempt attempt{&vehicle, start, move};
   Flight flight;
-  fly_together(ground, vehicle, {&attempt, 1}, {&flight, 1});
+  fly_together(ground, {&attempt, 1}, {&flight, 1});
   return flight;
 }
 

@@ -212,27 +212,24 @@ TEST_CASE("the model gives the same bits with any vector instructions, and witho
   Dice dice(3);
   test::Scene scene;
   scatter_cars(scene, dice, GENERATE(1, 11, physics::Squadron::size), 50);
-  physics::Squadron widest;
-  physics::Squadron plain;
+  const VectorSize vectors = GENERATE(VectorSize::plain, VectorSize::avx2, VectorSize::avx512);
+  physics::Squadron squadron;
   std::vector<physics::Body> expected;
   for (const Car& car : scene.world.cars) {
     physics::Body body = physics::body_at(car.motion);
     const physics::Handling handling =
         physics::handling_of(vehicle_of(scene.setting(), car), body, any_moves(dice, 1)[0]);
     const physics::Footing footing{static_cast<float>(dice.uniform(0.2, 1)), 1};
-    widest.add(body, handling, footing);
-    plain.add(body, handling, footing);
+    squadron.add(body, handling, footing);
     const physics::Slice slice = physics::begin_slice(body, handling, footing);
     for (int step = 0; step < steps_per_slice; ++step) body = after_step(body, handling, slice);
     expected.push_back(body);
   }
-  widest.fly_slice();
-  plain.fly_slice_plainly();
+  squadron.fly_slice(std::min(vectors, widest_vectors()));
 
   using Bits = std::array<std::byte, sizeof(physics::Body)>;
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    CHECK(std::bit_cast<Bits>(expected[i]) == std::bit_cast<Bits>(widest.body(i)));
-    CHECK(std::bit_cast<Bits>(expected[i]) == std::bit_cast<Bits>(plain.body(i)));
+    CHECK(std::bit_cast<Bits>(expected[i]) == std::bit_cast<Bits>(squadron.body(i)));
   }
 }
 

@@ -109,10 +109,10 @@ TEST_CASE("a flight, alone or among others, is exactly what the turn does") {
   TestDrive drive(30);
   for (int turn = 0; turn < 30; ++turn) {
     const ai::Situation seen = drive.scene.seen_by(drive.id);
-    std::vector<Attempt> attempts(11, {seen.self.motion});
+    std::vector<Attempt> attempts(11, {&seen.vehicle, seen.self.motion});
     for (Attempt& attempt : attempts) attempt.move = {dice.uniform(-1, 1), dice.uniform(-1, 1)};
     std::vector<Flight> flights(attempts.size());
-    fly(seen.ground, seen.vehicle, attempts, flights);
+    fly(seen.ground, attempts, flights);
 
     const std::size_t chosen = dice.below(attempts.size());
     REQUIRE(seen.fly(attempts[chosen].move).end.pose == flights[chosen].end.pose);

@@ -38,7 +38,7 @@ test::Bot pursuer(double speed, double keep_off_m) {
   };
 }
 
-enum class Expects { any_reply, the_worst, the_likeliest };
+enum class Expects { any_reply, the_worst, the_likeliest, more_of_the_same };
 
 /// What a scoring bot values, in points of damage.
 struct Style {
@@ -61,6 +61,7 @@ struct Options {
     sim::Flight flight;
     Box body;
     double cornering = 0;
+    Aabb swept;
   };
 
   Options(const ai::Situation& seen, const sim::SeenCar& of, std::vector<sim::MountedWeapon> known,
@@ -77,14 +78,16 @@ struct Options {
     }
     std::vector<sim::Attempt> attempts;
     for (const double steer : steers) {
-      for (const double throttle : throttles) attempts.push_back({car.motion, {steer, throttle}});
+      for (const double throttle : throttles) attempts.push_back({&vehicle, car.motion, {steer, throttle}});
     }
     std::vector<sim::Flight> flights(attempts.size());
-    sim::fly(seen.ground, vehicle, attempts, flights);
+    sim::fly(seen.ground, attempts, flights);
     for (std::size_t i = 0; i < flights.size(); ++i) {
       all.push_back({attempts[i].move, flights[i],
                      sim::body_of(*vehicle.chassis, flights[i].samples.back()),
                      sim::cornering(vehicle, flights[i].end, {})});
+      for (const sim::Sample& at : flights[i].samples)
+        all.back().swept = merge(all.back().swept, bounds_of(sim::body_of(*vehicle.chassis, at)));
     }
   }
 
@@ -135,11 +138,19 @@ class Scorer {
   }
 
  private:
-  /// The likeliest is the one that would be worst for us, if we coasted.
   std::span<const Option> expected_replies() const {
-    if (style_.expects != Expects::the_likeliest) return theirs_.all;
-    const auto against_coasting = [&](const Option& they) { return score(ours_.all[0], they); };
-    return {std::ranges::min_element(theirs_.all, {}, against_coasting), 1};
+    const auto the_least = [&](const auto& measure) {
+      return std::span(std::ranges::min_element(theirs_.all, {}, measure), 1);
+    };
+    // The likeliest is the one that would be worst for us, if we coasted.
+    if (style_.expects == Expects::the_likeliest)
+      return the_least([&](const Option& they) { return score(ours_.all[0], they); });
+    if (style_.expects == Expects::more_of_the_same) {
+      return the_least([&](const Option& they) {
+        return std::abs(they.flight.end.spin - theirs_.car.motion.spin) + std::abs(they.move.throttle);
+      });
+    }
+    return theirs_.all;
   }
 
   double harm_in(const ai::TriedMove& preview) const {
@@ -173,6 +184,7 @@ class Scorer {
     const content::Chassis& ours = *ours_.vehicle.chassis;
     const content::Chassis& theirs = *theirs_.vehicle.chassis;
     const double reach_m = we.body.radius() + they.body.radius();
+    if (!overlaps(we.swept, they.swept)) return 0;
     for (std::size_t slice = 1; slice < sim::slices_per_turn; ++slice) {
       const Box a = sim::body_of(ours, we.flight.samples[slice]);
       const Box b = sim::body_of(theirs, they.flight.samples[slice]);
@@ -233,7 +245,8 @@ std::span<const Partner> partners() {
       {"charger", false, pursuer(25, 0)},
       {"pessimist", true, scorer({.expects = Expects::the_worst, .hit_taken = 1, .speed = 6})},
       {"guesser", true, scorer({.expects = Expects::the_likeliest, .aiming = 2, .range_m = 10})},
-      {"sniper", true,
+      {"tracker", true, scorer({.expects = Expects::more_of_the_same, .speed = 5})},
+      {"sniper", false,
        scorer({.impact_dealt = 0,
                .impact_taken = 1,
                .aiming = 4,
@@ -243,6 +256,18 @@ std::span<const Partner> partners() {
                .off_speed = 0.05})},
       {"kiter", true, pursuer(12, 35)}};
   return all;
+}
+
+test::Bot random_scorer(Dice& dice) {
+  return scorer({.hit_taken = dice.uniform(0.2, 1.5),
+                 .impact_dealt = dice.uniform(0, 1.2),
+                 .impact_taken = dice.uniform(0.3, 1.2),
+                 .aiming = dice.uniform(1, 5),
+                 .behind = dice.uniform(0, 2),
+                 .range_m = dice.uniform(0, 35),
+                 .off_range = dice.uniform(0.01, 0.15),
+                 .speed = dice.uniform(0, 14),
+                 .off_speed = dice.uniform(0, 0.2)});
 }
 
 const Partner& partner_named(std::string_view name) {

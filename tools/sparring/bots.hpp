@@ -21,6 +21,9 @@ struct Partner {
 
 std::span<const Partner> partners();
 
+/// A scoring bot with tastes of its own, which takes every reply as equally likely.
+test::Bot random_scorer(Dice& dice);
+
 /// Benchmarks and tests play on the maps of the first seeds, so tuning keeps far beyond them.
 inline std::uint64_t training_map_seed(Dice& dice) { return 1'000'000 + dice.next() / 2; }
 

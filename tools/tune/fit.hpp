@@ -9,11 +9,10 @@ struct FitOptions {
   int generations = 100;
   float rate = 0.001F;  ///< of learning, at first
   std::uint64_t seed = 1;
-  bool fresh = false;  ///< start from nothing, and not from the network that is built in
+  bool fresh = false;  ///< start from nothing, and not from the networks that are built in
 };
 
-/// Fits the fighters' network by temporal differences, in duels against itself and the sparring
-/// bots. Writes it to the file after each generation.
+/// Fits the fighters' networks in duels against the drivers and the sparring bots. Writes them to the file every few generations.
 void fit(const FitOptions& options);
 
 }  // namespace wreckon::tune

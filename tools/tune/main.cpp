@@ -24,8 +24,8 @@ int main(int count, char** arguments) try {
   weights.callback([&] { tune_weights(search); });
 
   FitOptions training;
-  CLI::App& network = *app.add_subcommand("fit", "Train the network that values a position");
-  network.add_option("FILE", training.file, "To write, in the form of fitted_network.inc")
+  CLI::App& network = *app.add_subcommand("fit", "Train the networks that choose moves and value positions");
+  network.add_option("FILE", training.file, "To write, in the form of fitted_networks.inc")
       ->required();
   network.add_option("--generations", training.generations, "Of 400 duels each (100)")
       ->check(CLI::PositiveNumber);
@@ -33,7 +33,7 @@ int main(int count, char** arguments) try {
       ->check(CLI::Range(0.0, 0.1));
   network.add_option("--seed", training.seed, "(1)");
   network.add_flag("--fresh", training.fresh,
-                   "Start from nothing, and not from the built-in network");
+                   "Start from nothing, and not from the built-in networks");
   network.callback([&] { fit(training); });
 
   CLI11_PARSE(app, count, arguments);

@@ -7,30 +7,35 @@
 
 namespace wreckon::tune {
 
-using ai::fight::Network;
+using ai::fight::Networks;
 
+/// For the policy, each head's part of `wanted` adds up to 1, or is all 0 if nothing is known.
+template <class Network>
 struct Example {
-  ai::fight::Features features;
-  float wanted = 0;
+  typename Network::Inputs features;
+  typename Network::Outputs wanted{};
 };
 
-Network random_network(Dice& dice);
+Networks random_networks(Dice& dice);
 
-/// The initialiser of a `Network`, as fitted_network.inc holds it.
-std::string source_of(const Network& network);
+/// The initialiser of `Networks`, as fitted_networks.inc holds it.
+std::string source_of(const Networks& networks);
 
-/// Lowers a network's squared error, with Adam.
+/// Lowers the value's squared error, or the policy's cross-entropy, with Adam.
+template <class Network>
 class Trainer {
  public:
   explicit Trainer(const Network& start) : network_(start), average_(start) {}
 
-  /// Gives the mean squared error before the step.
-  double step(std::span<const Example* const> batch, float rate);
+  /// Goes over random batches of `examples`, and gives their mean loss.
+  double train(std::span<const Example<Network>* const> examples, float rate, Dice& dice);
 
   /// Over the last few hundred steps, which evens out their noise.
   const Network& average() const { return average_; }
 
  private:
+  void step(const Network& gradient, float rate);
+
   Network network_;
   Network average_;
   Network momentum_{};

@@ -78,6 +78,7 @@ struct Flight {
 };
 
 struct Attempt {
+  const Vehicle* vehicle = nullptr;
   Motion start;
   Move move;
 };
@@ -85,11 +86,10 @@ struct Attempt {
 /// Flights are worked out this many at a time, for little more than the price of one.
 inline constexpr std::size_t flights_at_once = 8;
 /// Up to this many cost less together than in several such batches.
-inline constexpr std::size_t most_flights_together = 3 * flights_at_once;
+inline constexpr std::size_t most_flights_together = 4 * flights_at_once;
 
 /// Fills one flight for each attempt. The result is exactly what the turn would give.
-void fly(const Ground& ground, const Vehicle& vehicle, std::span<const Attempt> attempts,
-         std::span<Flight> flights);
+void fly(const Ground& ground, std::span<const Attempt> attempts, std::span<Flight> flights);
 Flight fly(const Ground& ground, const Vehicle& vehicle, const Motion& start, Move move);
 
 }  // namespace wreckon::sim

@@ -34,7 +34,11 @@ inline Origin after(const Candidate& candidate) {
   return {candidate.end, candidate.first_slice + slices};
 }
 
-/// One candidate for each of `moves`, and its flight too if `kept` is not empty.
+/// One candidate for each of `attempts`, and its flight too if `kept` is not empty.
+void fly_candidates(const sim::Ground& ground, std::span<const sim::Attempt> attempts,
+                    std::span<Candidate> candidates, std::size_t first_slice = 0,
+                    std::span<sim::Flight> kept = {});
+/// The same for the `moves` of one car.
 void fly_candidates(const sim::Ground& ground, const sim::Vehicle& vehicle, const Origin& origin,
                     std::span<const sim::Move> moves, std::span<Candidate> candidates,
                     std::span<sim::Flight> kept = {});

@@ -19,46 +19,44 @@ namespace {
 }  // namespace
 
 void Squadron::add(const Body& body, const Handling& handling, Footing footing) {
-  const std::size_t pack = count_ / lanes;
-  const std::size_t lane = count_++ % lanes;
-  // Spare lanes repeat the first of their pack, since zeros would have them divide by zero.
-  for (std::size_t i = lane; i < (lane == 0 ? lanes : lane + 1); ++i) {
-    after_.back()[pack].set(i, body);
-    handling_[pack].set(i, handling);
-    footing_[pack].set(i, footing);
+  constexpr std::size_t most_lanes = FloatsIn<VectorSize::avx512>::value;
+  const auto set = [&](std::size_t i) {
+    after_.back().set(i, body);
+    handling_.set(i, handling);
+    footing_.set(i, footing);
+  };
+  // Spare lanes repeat the first of their vector, since zeros would have them divide by zero.
+  if (count_ % most_lanes == 0) {
+    for (std::size_t lane = 0; lane < most_lanes; ++lane) set(count_ + lane);
+  } else {
+    set(count_);
   }
+  ++count_;
 }
 
 // The model uses only exactly rounded operations, so a lane always equals a plain float to the bit.
-[[gnu::always_inline]] inline void Squadron::fly_packs() {
-  const std::size_t packs = (count_ + lanes - 1) / lanes;
-  Packs<Slice> slices;
-  const Packs<Body>* before = &after_.back();
-  for (std::size_t i = 0; i < packs; ++i) {
+template <std::size_t Lanes>
+[[gnu::always_inline]] inline void Squadron::fly_lanes() {
+  Pack<Slice> slice;
+  const Pack<Body>* before = &after_.back();
+  for (std::size_t first = 0; first < count_; first += Lanes) {
 #pragma omp simd
-    for (std::size_t lane = 0; lane < lanes; ++lane)
-      begin_lane(lane, (*before)[i], handling_[i], footing_[i], slices[i]);
+    for (std::size_t lane = 0; lane < Lanes; ++lane)
+      begin_lane(first + lane, *before, handling_, footing_, slice);
   }
-  for (Packs<Body>& after : after_) {
-    for (std::size_t i = 0; i < packs; ++i) {
+  for (Pack<Body>& after : after_) {
+    for (std::size_t first = 0; first < count_; first += Lanes) {
 #pragma omp simd
-      for (std::size_t lane = 0; lane < lanes; ++lane)
-        step_lane(lane, (*before)[i], handling_[i], slices[i], after[i]);
+      for (std::size_t lane = 0; lane < Lanes; ++lane)
+        step_lane(first + lane, *before, handling_, slice, after);
     }
     before = &after;
   }
 }
 
-void Squadron::fly_slice_plainly() { fly_packs(); }
-
-#ifdef __x86_64__
-[[gnu::target("avx2")]] void Squadron::fly_slice_with_avx2() { fly_packs(); }
-
-void Squadron::fly_slice() {
-  __builtin_cpu_supports("avx2") ? fly_slice_with_avx2() : fly_slice_plainly();
+void Squadron::fly_slice(VectorSize vectors) {
+  with_wide_vectors([this](auto lanes) __attribute__((always_inline)) { fly_lanes<lanes()>(); },
+                    vectors);
 }
-#else
-void Squadron::fly_slice() { fly_slice_plainly(); }
-#endif
 
 }  // namespace wreckon::sim::physics

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model.hpp"
+#include "wreckon/core/wide_vectors.hpp"
 
 namespace wreckon::sim::physics {
 
@@ -13,8 +14,6 @@ namespace wreckon::sim::physics {
 template <class Fields>
 class Pack {
  public:
-  static constexpr std::size_t lanes = flights_at_once;
-
   [[gnu::always_inline]] Fields get(std::size_t lane) const {
     return get(lane, std::make_index_sequence<members>{});
   }
@@ -37,40 +36,35 @@ class Pack {
     ((values_[I][lane] = fields.*boost::mp11::mp_at_c<Members, I>::pointer), ...);
   }
 
-  alignas(lanes * sizeof(float)) float values_[members][lanes];
+  alignas(static_cast<std::size_t>(VectorSize::avx512)) float values_[members][most_flights_together];
 };
 
 /// Many cars flown through the model together, with the widest instructions that the machine has.
-/// A step is one long chain of dependent operations, so three packs cost less than twice one.
+/// A step is one long chain of dependent operations, so many cars cost little more than a few.
 class Squadron {
  public:
   static constexpr std::size_t size = most_flights_together;
 
   /// Cars are added in order, from 0.
   void add(const Body& body, const Handling& handling, Footing footing);
-  void set_footing(std::size_t i, Footing footing) { footing_[i / lanes].set(i % lanes, footing); }
+  void set_footing(std::size_t i, Footing footing) { footing_.set(i, footing); }
 
-  void fly_slice();
-  /// The same bits, on any machine.
-  void fly_slice_plainly();
+  /// Vectors of every size give the same bits.
+  void fly_slice(VectorSize vectors = widest_vectors());
 
   /// Car `i` after `step` of the last slice, counted from 0; by default, as it is now.
   Body body(std::size_t i, std::size_t step = steps_per_slice - 1) const {
-    return after_[step][i / lanes].get(i % lanes);
+    return after_[step].get(i);
   }
 
  private:
-  static constexpr std::size_t lanes = Pack<Body>::lanes;
-  template <class Fields>
-  using Packs = std::array<Pack<Fields>, size / lanes>;
-
-  void fly_packs();
-  void fly_slice_with_avx2();
+  template <std::size_t Lanes>
+  void fly_lanes();
 
   std::size_t count_ = 0;
-  Packs<Handling> handling_;
-  Packs<Footing> footing_;
-  std::array<Packs<Body>, steps_per_slice> after_;
+  Pack<Handling> handling_;
+  Pack<Footing> footing_;
+  std::array<Pack<Body>, steps_per_slice> after_;
 };
 
 }  // namespace wreckon::sim::physics

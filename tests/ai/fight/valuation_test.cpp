@@ -13,7 +13,7 @@ static double worth_to_car_1(Scene& scene) {
   const ai::Situation seen = scene.seen_by(1);
   const ai::fight::Fighter us(seen, seen.self);
   const ai::fight::Fighter them(seen, *seen.view.find(2));
-  return ai::fight::position_worth(ai::fight::fitted_network,
+  return ai::fight::position_worth(ai::fight::fitted_networks.value,
                                    {us, us.hull, us.present_posture(seen)},
                                    {them, them.hull, them.present_posture(seen)}, false);
 }

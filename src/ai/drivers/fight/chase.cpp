@@ -85,12 +85,12 @@ sim::Move fend_off(const Situation& seen, const sim::SeenCar& enemy) {
   if (seen.driver.tactics == content::Tactics::simple || !has_guns) return attack(seen, enemy);
   content::FightWeights weights = weights_in_a_fight(seen, 0);
   weights.ramming = 0;
-  return fight::planned_move(seen, enemy, weights);
+  return fight::plan_fight(seen, enemy, weights, fight::breadth_of(seen.driver)).move;
 }
 
 sim::Move attack(const Situation& seen, const sim::SeenCar& enemy, double urgency) {
   if (seen.driver.tactics == content::Tactics::simple) return fight::scored_move(seen, enemy);
-  return fight::planned_move(seen, enemy, weights_in_a_fight(seen, urgency));
+  return fight::plan_fight(seen, enemy, weights_in_a_fight(seen, urgency), fight::breadth_of(seen.driver)).move;
 }
 
 }  // namespace wreckon::ai

@@ -53,13 +53,20 @@ std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Box& are
 }
 
 Duel::Duel(const Situation& seen, const sim::SeenCar& enemy, const content::FightWeights& weights,
-           const Network& network)
-    : seen_(seen), weights_(weights), network_(network), us_(seen, seen.self), them_(seen, enemy) {
-  const Posture we = us_.present_posture(seen);
-  const Posture they = them_.present_posture(seen);
+           const ValueNetwork& network)
+    : seen_(seen),
+      weights_(weights),
+      network_(network),
+      us_(seen, seen.self),
+      them_(seen, enemy),
+      our_start_(us_.present_posture(seen)),
+      their_start_(them_.present_posture(seen)) {
+  const Posture& we = our_start_;
+  const Posture& they = their_start_;
   const Segment line{we.body.centre, they.body.centre};
   const bool clear = seen.setting.terrain.clear_between(line.a, line.b) &&
                      !sim::is_obscured(seen.view.smoke, line);
+  hidden_now_ = !clear;
   // A shot may miss, so no car is counted out before it is wrecked.
   const auto shoot = [](double points, Hull& hull, sim::Side side) {
     constexpr double most_share = 0.7;
@@ -95,17 +102,6 @@ Duel::Outcome Duel::after(const Prospect& we, const Prospect& they,
       cover, [&](const Segment& wall) { return intersect(line, wall).has_value(); });
   return {worth_to_driver({us_, us_.hull, we.posture}, {them_, them_.hull, they.posture}, hidden) +
           pressing(we.posture, they.posture)};
-}
-
-double Duel::enemys_quick_gain(const Posture& we, const Posture& they) const {
-  constexpr double least_left = 0.12;
-  constexpr double its_caution = 0.8;
-  const auto gain = [&](const Fighter& by, const Posture& from, const Fighter& target,
-                        const Posture& at) {
-    return by.fire(from, target.car().id, at) * target.hull.kills_per_point() /
-           std::max(least_left, target.hull.left(sim::side_facing(at.body, from.body.centre)));
-  };
-  return gain(them_, they, us_, we) - its_caution * gain(us_, we, them_, they);
 }
 
 double Duel::after_collision(const Prospect& we, const Prospect& they, const Touch& touch) const {

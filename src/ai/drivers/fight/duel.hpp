@@ -21,11 +21,15 @@ std::vector<Segment> cover_in(const LookAhead& look, CarId enemy, const Box& are
 class Duel {
  public:
   Duel(const Situation& seen, const sim::SeenCar& enemy, const content::FightWeights& weights,
-       const Network& network);
+       const ValueNetwork& network);
 
   /// As they will be after this turn's shots.
   const Fighter& us() const { return us_; }
   const Fighter& them() const { return them_; }
+  /// The same, where they are now.
+  Party we_now() const { return {us_, us_.hull, our_start_}; }
+  Party they_now() const { return {them_, them_.hull, their_start_}; }
+  bool hidden_now() const { return hidden_now_; }
 
   /// What our shots in this turn lose because `move` shakes the car.
   double unsteadiness(sim::Move move) const;
@@ -35,8 +39,6 @@ class Duel {
     bool collides = false;
   };
   Outcome after(const Prospect& we, const Prospect& they, std::span<const Segment> cover) const;
-  /// What the enemy would gain by the next shots alone.
-  double enemys_quick_gain(const Posture& we, const Posture& they) const;
 
  private:
   double after_collision(const Prospect& we, const Prospect& they, const Touch& touch) const;
@@ -45,9 +47,12 @@ class Duel {
 
   const Situation& seen_;
   const content::FightWeights& weights_;
-  const Network& network_;
+  const ValueNetwork& network_;
   Fighter us_;
   Fighter them_;
+  Posture our_start_;
+  Posture their_start_;
+  bool hidden_now_ = false;
   double shot_kills_ = 0;  ///< what our shots in this turn can expect, if the car does not steer
 };
 

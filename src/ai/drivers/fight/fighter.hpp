@@ -10,7 +10,9 @@
 namespace wreckon::ai::fight {
 
 /// 1 at 0, a half at `halving`, and on down toward 0.
-constexpr double fading(double value, double halving) { return 1 / (1 + square(value / halving)); }
+constexpr double fading(double value, double halving) {
+  return square(halving) / (square(halving) + square(value));
+}
 
 /// A car at the start of some turn.
 struct Posture {

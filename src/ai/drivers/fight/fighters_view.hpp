@@ -6,14 +6,6 @@ namespace wreckon::ai::fight {
 
 inline constexpr Margins margins{.wall_m = 0.8, .car_m = 0.4, .object_m = 0.3};
 
-/// What an enemy might do. The first holds its course, and the next few are the likeliest.
-// clang-format off
-inline constexpr std::array<sim::Move, 2 * sim::flights_at_once> likely_moves{{
-    {0, 0},       {-0.8, 0.3},  {0.8, 0.3}, {0, -0.8},  {0, 0.45},  {-0.8, -0.7},
-    {0.8, -0.7},  {0, 1},       {-0.35, 0.1}, {0.35, 0.1}, {-1, 0.9}, {1, 0.9},
-    {-0.45, 0.9}, {0.45, 0.9},  {-1, -0.15}, {1, -0.15}}};
-// clang-format on
-
 /// Such a driver thinks harder.
 inline bool is_skilled(const content::Driver& driver) {
   constexpr double high_skill = 0.8;

@@ -20,6 +20,14 @@ constexpr double hard_cornering = 0.5;
 constexpr double least_drop_speed = 7;
 constexpr double widest_approach = 0.4;  // the tangent of the follower's angle off our tail
 
+/// What an enemy might do.
+// clang-format off
+constexpr std::array<sim::Move, 2 * sim::flights_at_once> likely_moves{{
+    {0, 0},       {-0.8, 0.3},  {0.8, 0.3}, {0, -0.8},  {0, 0.45},  {-0.8, -0.7},
+    {0.8, -0.7},  {0, 1},       {-0.35, 0.1}, {0.35, 0.1}, {-1, 0.9}, {1, 0.9},
+    {-0.45, 0.9}, {0.45, 0.9},  {-1, -0.15}, {1, -0.15}}};
+// clang-format on
+
 /// The fewer rounds are left, the better a shot must be.
 double least_chance_worth_a_round(const Situation& seen, const sim::MountedWeapon& gun) {
   constexpr double hopeless = 0.1;

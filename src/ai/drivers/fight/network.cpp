@@ -2,68 +2,79 @@
 
 #include <cstring>
 
-#include "wreckon/core/wide_vectors.hpp"
-
 namespace wreckon::ai::fight {
 namespace {
 
 // Written out, because g++ 12 vectorises the plain loops so badly that they take 20 times as long.
-constexpr std::size_t network_lanes = 8;
-using EightSums = float __attribute__((vector_size(network_lanes * sizeof(float))));
+template <std::size_t Lanes>
+struct FloatVector {
+  using Type [[gnu::vector_size(Lanes * sizeof(float))]] = float;
+};
+
+enum class Activation { none, rectified };
 
 // Each output adds up its inputs in order, so vectors of any width give the same bits.
-template <std::size_t Inputs, std::size_t Outputs>
-[[gnu::always_inline]] inline std::array<float, Outputs> sums_of(
-    const Layer<Inputs, Outputs>& layer, const std::array<float, Inputs>& inputs) {
-  static_assert(Outputs % network_lanes == 0);
-  constexpr std::size_t groups = Outputs / network_lanes;
-  EightSums sums[groups];
-#pragma GCC unroll 8
+template <std::size_t Lanes, Activation After, std::size_t Inputs, std::size_t Outputs>
+[[gnu::always_inline]] inline void apply(const Layer<Inputs, Outputs>& layer,
+                                         const std::array<float, Inputs>& inputs,
+                                         std::array<float, Outputs>& outputs) {
+  static_assert(Outputs % Lanes == 0);
+  using Vector = typename FloatVector<Lanes>::Type;
+  constexpr std::size_t groups = Outputs / Lanes;
+  Vector sums[groups];
+#pragma GCC unroll 24
   for (std::size_t group = 0; group < groups; ++group)
-    std::memcpy(&sums[group], &layer.biases[group * network_lanes], sizeof(EightSums));
+    std::memcpy(&sums[group], &layer.biases[group * Lanes], sizeof(Vector));
+#pragma GCC unroll 2
   for (std::size_t i = 0; i < Inputs; ++i) {
-#pragma GCC unroll 8
+#pragma GCC unroll 24
     for (std::size_t group = 0; group < groups; ++group) {
-      EightSums weights;
-      std::memcpy(&weights, &layer.weights[i][group * network_lanes], sizeof weights);
+      Vector weights;
+      std::memcpy(&weights, &layer.weights[i][group * Lanes], sizeof weights);
       sums[group] += inputs[i] * weights;
     }
   }
-  std::array<float, Outputs> outputs;
-#pragma GCC unroll 8
+#pragma GCC unroll 24
   for (std::size_t group = 0; group < groups; ++group) {
-    const EightSums sum = sums[group];
-    std::memcpy(&outputs[group * network_lanes], &sum, sizeof sum);
+    Vector sum = sums[group];
+    if constexpr (After == Activation::rectified) sum = sum > 0 ? sum : Vector{};
+    std::memcpy(&outputs[group * Lanes], &sum, sizeof sum);
   }
-  return outputs;
 }
 
-template <std::size_t Inputs>
-[[gnu::always_inline]] inline float sum_of(const Layer<Inputs, 1>& layer,
-                                           const std::array<float, Inputs>& inputs) {
-  float sum = layer.biases[0];
-  for (std::size_t i = 0; i < Inputs; ++i) sum += inputs[i] * layer.weights[i][0];
-  return sum;
-}
-
-template <std::size_t Count>
-[[gnu::always_inline]] inline std::array<float, Count> rectified(std::array<float, Count> sums) {
-  for (float& sum : sums) sum = sum > 0 ? sum : 0;
-  return sums;
+template <std::size_t Lanes, Activation After, std::size_t Inputs>
+[[gnu::always_inline]] inline void apply(const Layer<Inputs, 1>& layer,
+                                         const std::array<float, Inputs>& inputs,
+                                         std::array<float, 1>& outputs) {
+  // Four sums, so that each addition need not wait for the last.
+  std::array<float, 4> sums{layer.biases[0]};
+  for (std::size_t i = 0; i < Inputs; i += sums.size()) {
+    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += inputs[i + k] * layer.weights[i + k][0];
+  }
+  outputs[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 }  // namespace
 
-Network::Activations Network::run(const Features& features) const {
-  return with_wide_vectors([&]() __attribute__((always_inline)) {
-    const auto after_first = rectified(sums_of(first, features));
-    const auto after_second = rectified(sums_of(second, after_first));
-    return Activations{after_first, after_second, sum_of(last, after_second)};
-  });
+template <std::size_t InputCount, std::size_t First, std::size_t Second, std::size_t OutputCount>
+auto Network<InputCount, First, Second, OutputCount>::run(const Inputs& inputs,
+                                                          VectorSize vectors) const -> Activations {
+  return with_wide_vectors(
+      [&](auto lanes) __attribute__((always_inline)) {
+        Activations after;
+        apply<lanes(), Activation::rectified>(first, inputs, after.first);
+        apply<lanes(), Activation::rectified>(second, after.first, after.second);
+        apply<lanes(), Activation::none>(last, after.second, after.outputs);
+        return after;
+      },
+      vectors);
 }
 
-constexpr Network fitted_network{
-#include "fitted_network.inc"
+template ValueNetwork::Activations ValueNetwork::run(const Inputs&, VectorSize) const;
+template PolicyNetwork::Activations PolicyNetwork::run(const Inputs&, VectorSize) const;
+
+constexpr Networks fitted_networks{
+#include "fitted_networks.inc"
 };
 
 }  // namespace wreckon::ai::fight

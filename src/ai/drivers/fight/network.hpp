@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 
-// The small neural network that values a position in a duel. `tune_fighter fit` trains it.
+#include "wreckon/core/wide_vectors.hpp"
+
+// The fighters' two small neural networks. `tune_fighter fit` trains them.
 namespace wreckon::ai::fight {
 
 template <std::size_t Inputs, std::size_t Outputs>
@@ -12,26 +14,36 @@ struct Layer {
   std::array<float, Outputs> biases;
 };
 
-using Features = std::array<float, 64>;
-
-struct Network {
-  static constexpr std::size_t first_size = 64;
-  static constexpr std::size_t second_size = 24;
+/// Aligned, because a vector that lies across two cache lines takes twice as long to load.
+template <std::size_t InputCount, std::size_t First, std::size_t Second, std::size_t OutputCount>
+struct alignas(static_cast<std::size_t>(VectorSize::avx512)) Network {
+  using Inputs = std::array<float, InputCount>;
+  using Outputs = std::array<float, OutputCount>;
 
   struct Activations {
-    std::array<float, first_size> first;
-    std::array<float, second_size> second;
-    float output;
+    std::array<float, First> first;
+    std::array<float, Second> second;
+    Outputs outputs;
   };
 
-  /// The same bits on every machine.
-  Activations run(const Features& features) const;
+  /// Vectors of every size give the same bits.
+  Activations run(const Inputs& inputs, VectorSize vectors = widest_vectors()) const;
 
-  Layer<std::tuple_size_v<Features>, first_size> first;
-  Layer<first_size, second_size> second;
-  Layer<second_size, 1> last;
+  Layer<InputCount, First> first;
+  Layer<First, Second> second;
+  Layer<Second, OutputCount> last;
 };
 
-extern const Network fitted_network;
+/// What a position is worth; see valuation.hpp.
+using ValueNetwork = Network<64, 96, 32, 1>;
+/// Which moves are worth a look; see policy.hpp.
+using PolicyNetwork = Network<88, 96, 64, 80>;
+
+struct Networks {
+  ValueNetwork value;
+  PolicyNetwork policy;
+};
+
+extern const Networks fitted_networks;
 
 }  // namespace wreckon::ai::fight

@@ -1,14 +1,28 @@
 #pragma once
 
-#include "network.hpp"
-#include "wreckon/ai/situation.hpp"
+#include "policy.hpp"
 
 namespace wreckon::ai::fight {
 
-/// Plays each of its own moves against each that the enemy might make, with the vehicle model, and
-/// takes the one that does best against the replies that are best for the enemy.
-sim::Move planned_move(const Situation& seen, const sim::SeenCar& enemy,
-                       const content::FightWeights& weights,
-                       const Network& network = fitted_network);
+/// How much a driver plays out.
+struct Breadth {
+  static constexpr std::size_t most_replies = 16;
+
+  std::size_t moves = 0;
+  std::size_t replies = 0;
+};
+
+Breadth breadth_of(const content::Driver& driver);
+
+struct FightPlan {
+  sim::Move move;
+  std::array<std::optional<double>, move_count> worths;  ///< of the moves that were played out
+};
+
+/// Plays its most promising moves against the enemy's likeliest, with the vehicle model, and takes
+/// the one that can expect most.
+FightPlan plan_fight(const Situation& seen, const sim::SeenCar& enemy,
+                     const content::FightWeights& weights, Breadth breadth,
+                     const Networks& networks = fitted_networks);
 
 }  // namespace wreckon::ai::fight

@@ -4,15 +4,12 @@
 namespace wreckon::ai::fight {
 namespace {
 
-// Each feature is scaled to about 1. It levels off beyond what the network has been shown.
-constexpr double usual_speed = 12;
 constexpr double usual_shot_kills = 0.1;
 constexpr double usual_grip = 9;
 constexpr double usual_drive = 5;
 constexpr double usual_range_m = 80;
 constexpr double touching_m = 7;
 constexpr double close_m = 20;
-constexpr float most_of_a_feature = 4;
 
 /// From one car to the other.
 struct SightLine {
@@ -41,7 +38,7 @@ class FeatureWriter {
     ((features_[count_++] = static_cast<float>(values)), ...);
   }
 
-  Features finish() {
+  ValueNetwork::Inputs finish() {
     for (float& feature : features_) {
       feature = feature < most_of_a_feature ? feature : most_of_a_feature;
       feature = feature > -most_of_a_feature ? feature : -most_of_a_feature;
@@ -50,7 +47,7 @@ class FeatureWriter {
   }
 
  private:
-  Features features_;
+  ValueNetwork::Inputs features_;
   std::size_t count_ = 0;
 };
 
@@ -96,7 +93,7 @@ void add_next_sides(FeatureWriter& features, const Party& own, Vec2 toward, Vec2
 
 }  // namespace
 
-Features features_of(const Party& we, const Party& they, bool hidden) {
+ValueNetwork::Inputs features_of(const Party& we, const Party& they, bool hidden) {
   constexpr double near_miss_m = 3.5;
   constexpr double too_late_to_swerve_s = 1.2;
   const SightLine now = sight_line(we.posture.body.centre, they.posture.body.centre);
@@ -135,10 +132,10 @@ double lead_of(const Hull& ours, const Hull& theirs) {
                            : 0);
 }
 
-double position_worth(const Network& network, const Party& we, const Party& they, bool hidden) {
+double position_worth(const ValueNetwork& network, const Party& we, const Party& they, bool hidden) {
   const double lead = lead_of(we.hull, they.hull);
   if (we.hull.wrecked() || they.hull.wrecked()) return lead;
-  return lead + network.run(features_of(we, they, hidden)).output;
+  return lead + network.run(features_of(we, they, hidden)).outputs[0];
 }
 
 }  // namespace wreckon::ai::fight

@@ -11,6 +11,10 @@ namespace wreckon::ai::fight {
 /// prize.
 inline constexpr double worth_of_a_kill = 1.5;
 
+/// Each input of a network is scaled to about 1. It levels off beyond what training has shown.
+inline constexpr double usual_speed = 12;
+inline constexpr float most_of_a_feature = 4;
+
 /// One of the two cars in a position.
 struct Party {
   const Fighter& fighter;
@@ -20,11 +24,11 @@ struct Party {
 
 /// A position as the network is told it. Its mirror image has the same features. They name no
 /// chassis and no weapon, so they serve for any catalogue.
-Features features_of(const Party& we, const Party& they, bool hidden);
+ValueNetwork::Inputs features_of(const Party& we, const Party& they, bool hidden);
 
 /// What is certain of a position: the lead, and the prize if it is over. The network adds the rest.
 double lead_of(const Hull& ours, const Hull& theirs);
 
-double position_worth(const Network& network, const Party& we, const Party& they, bool hidden);
+double position_worth(const ValueNetwork& network, const Party& we, const Party& they, bool hidden);
 
 }  // namespace wreckon::ai::fight

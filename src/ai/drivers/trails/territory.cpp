@@ -70,7 +70,7 @@ void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead
   if (enemies.front == Cells{}) return;
   const auto steps =
       std::lround((turns_ahead <= soon_turns ? pace_soon_m : pace_later_m) / board.cell_m());
-  with_wide_vectors([&]() __attribute__((always_inline)) {
+  with_wide_vectors([&](auto) __attribute__((always_inline)) {
     Cells open = without(two_wide(board.free()), enemies.ground);
     for (int step = 0; step < steps; ++step) enemies.spread(open, step);
   });
@@ -81,7 +81,7 @@ Territory territory_of(Board board, std::span<const Segment> walls, const Head& 
   bar_the_way_back(board, walls, head);
   const Cells start = board.ahead_of(head, walls);
   return with_wide_vectors(
-      [&]() __attribute__((always_inline)) { return race(board, start, enemies); });
+      [&](auto) __attribute__((always_inline)) { return race(board, start, enemies); });
 }
 
 }  // namespace wreckon::ai::trails
