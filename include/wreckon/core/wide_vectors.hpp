@@ -20,7 +20,16 @@ inline VectorSize widest_vectors() {
 }
 
 template <VectorSize Size>
-using FloatsIn = std::integral_constant<std::size_t, static_cast<std::size_t>(Size) / sizeof(float)>;
+using FloatsIn =
+    std::integral_constant<std::size_t, static_cast<std::size_t>(Size) / sizeof(float)>;
+
+// g++ drops the attribute from an alias template, but keeps it on a member.
+template <class Number, std::size_t Lanes>
+struct VectorOf {
+  using Type [[gnu::vector_size(Lanes * sizeof(Number))]] = Number;
+};
+template <class Number, std::size_t Lanes>
+using Vector = typename VectorOf<Number, Lanes>::Type;
 
 #ifdef __x86_64__
 template <class Work>

@@ -19,7 +19,7 @@ Board::Board(const LookAhead& look) {
   // Each driver's cells lie differently, so that how they fall on a map favours neither start.
   Dice habit = seen.habit("board");
   origin_ += Vec2{habit.uniform(-0.5, 0.5), habit.uniform(-0.5, 0.5)} * cell_m_;
-  std::fill_n(free_.begin() + 1, board_side, ~std::uint64_t{0});
+  free_.words.fill(~std::uint64_t{0});
   look.for_each_line_in({origin_, origin_ + half * 2}, [&](const Segment& wall) { block(wall); });
 }
 
@@ -33,22 +33,22 @@ void Board::block(const Segment& wall) {
   for (int step = 0; step <= steps; ++step) {
     const Vec2 at = lerp(line.a, line.b, from + (to - from) * step / steps);
     if (at.x < 0 || at.y < 0 || at.x >= board_side || at.y >= board_side) continue;
-    free_[static_cast<int>(at.y) + 1] &= ~(std::uint64_t{1} << static_cast<unsigned>(at.x));
+    free_.row(static_cast<unsigned>(at.y)) &= ~(std::uint64_t{1} << static_cast<unsigned>(at.x));
   }
 }
 
-Cells Board::ahead_of(const Head& head, std::span<const Segment> walls) const {
+Cells Board::ahead_of(const Head& head, const Walls& walls) const {
   constexpr std::array<Vec2, 4> probes{{{0.5, 0}, {1.5, 0}, {1.5, 1}, {1.5, -1}}};
   const Vec2 nose = (head.nose - origin_) / cell_m_;
   const bool on_board = contains(Aabb{{}, {board_side, board_side}}, nose);
-  Cells cells{};
+  Cells cells;
   for (const Vec2 probe : probes) {
     const Vec2 at = nose + rotate(probe, head.facing);
     const auto column = static_cast<unsigned>(std::clamp(at.x, 0.0, board_side - 1.0));
     const auto row = static_cast<unsigned>(std::clamp(at.y, 0.0, board_side - 1.0));
     const Vec2 middle = origin_ + Vec2{column + 0.5, row + 0.5} * cell_m_;
-    if (on_board && room_along(walls, {head.nose, middle}) < 1) continue;
-    cells[row + 1] |= std::uint64_t{1} << column & free_[row + 1];
+    if (on_board && walls.room_along({head.nose, middle}) < 1) continue;
+    cells.row(row) |= std::uint64_t{1} << column & free_.row(row);
   }
   return cells;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "cells.hpp"
 #include "survival.hpp"
 
@@ -19,12 +17,12 @@ class Board {
 
   /// The free cells just ahead of `head` that none of `walls` parts from it. A head that is off the
   /// board counts as on its edge.
-  Cells ahead_of(const Head& head, std::span<const Segment> walls) const;
+  Cells ahead_of(const Head& head, const Walls& walls) const;
 
  private:
+  Cells free_;
   double cell_m_ = 0;
   Vec2 origin_;
-  Cells free_{};
 };
 
 }  // namespace wreckon::ai::trails

@@ -1,16 +1,12 @@
-#include "board.hpp"
 #include "drivers/fight/simple_tactics.hpp"
 #include "riders.hpp"
+#include "territory.hpp"
 
 namespace wreckon::ai::trails {
 
-/// In cells, of which those in narrow lanes count for less.
 static double room_after(const Candidate& candidate, const Survival& survival, Board board) {
-  constexpr double worth_of_a_lane = 0.3;
-  const Head head = survival.head_after(candidate);
   for (const Segment& piece : survival.trail_of(candidate)) board.block(piece);
-  const Cells room = filled(board.ahead_of(head, survival.walls()), two_wide(board.free()));
-  return std::lerp(count(outer(inner(room))), count(room), worth_of_a_lane);
+  return room_from(board, board.ahead_of(survival.head_after(candidate), survival.walls()));
 }
 
 sim::Move scored_ride(const Situation& seen) {

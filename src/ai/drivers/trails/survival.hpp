@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "look_ahead/look_ahead.hpp"
+#include "walls.hpp"
 
 namespace wreckon::ai::trails {
 
@@ -41,9 +42,6 @@ struct Threats {
   std::span<const Segment> in_turn(int turn) const { return lines[std::min(turn, turns - 1)]; }
 };
 
-/// The share of `ray` that lies before the first of `walls`.
-double room_along(std::span<const Segment> walls, const Segment& ray);
-
 /// Searches for a way to stay alive among the walls, trails and wrecks near a car.
 class Survival {
  public:
@@ -56,15 +54,15 @@ class Survival {
   std::optional<Contact> first_crash(const Candidate& candidate) const;
   bool crosses(const Candidate& candidate, std::span<const Segment> threats) const;
 
-  /// How many turns, up to the horizon, the car can be shown to last if it starts with `first`
-  /// after laying `laid`. The search gives up after `budget` positions.
-  int turns_alive(const Candidate& first, const Threats& threats, int budget,
-                  std::span<const Segment> laid = {});
+  /// How many turns, up to the horizon, the car can be shown to last if it starts with `first`.
+  /// The search gives up after `budget` positions.
+  int turns_alive(const Candidate& first, const Threats& threats, int budget);
 
   Threats threats() const;
   std::array<Segment, 2> trail_of(const Candidate& candidate) const;
   Head head_after(const Candidate& candidate) const;
-  std::span<const Segment> walls() const { return walls_; }
+  Walls& walls() { return walls_; }
+  const Walls& walls() const { return walls_; }
 
  private:
   int search(const Candidate& from, int turn, const Threats& threats, int& budget);
@@ -72,7 +70,7 @@ class Survival {
 
   const Situation& seen_;
   LookAhead look_;
-  std::vector<Segment> walls_;  ///< and the trail that a search has laid so far
+  Walls walls_;
 };
 
 }  // namespace wreckon::ai::trails

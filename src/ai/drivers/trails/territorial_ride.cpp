@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <memory_resource>
 
 #include "riders.hpp"
 #include "territory.hpp"
@@ -25,7 +26,6 @@ constexpr std::size_t turns_when_far_off = 2;
 constexpr int most_retreats = 6;
 constexpr int positions_past_the_plan = 20;
 constexpr double plan_reach_m = 125;
-constexpr double step_reach_m = 24;
 
 /// What it stakes, as a share of the ground in play, by being within an enemy's reach in each turn.
 constexpr std::array<double, Threats::turns> stakes{1, 0.4, 0.15};
@@ -47,11 +47,11 @@ Effort effort_of(const content::Driver& driver) {
 
 /// The last move of a plan, and how things stand after it.
 struct Step {
+  Board board;
+  Cells enemies;
   const Step* before = nullptr;
   std::size_t turns = 0;
   Candidate candidate;
-  Board board;
-  Flood enemies;
   bool as_remembered = true;
   double stake = 0;
   Territory territory;
@@ -91,19 +91,20 @@ class Search {
         survival_(seen, plan_reach_m),
         threats_(survival_.threats()),
         slips_(seen.dice("misjudge")),
-        now_{.candidate = {.end = seen.self.motion}, .board = Board(survival_.look())} {
+        now_{.board = Board(survival_.look()), .candidate = {.end = seen.self.motion}} {
     const Board& board = now_.board;
     const Head ours = head_of(sim::body_of(seen.setting.catalogue, seen.self));
-    Cells theirs{};
-    for (const Head& head : threats_.heads)
-      theirs = theirs | board.ahead_of(head, survival_.walls());
-    if ((filled(board.ahead_of(ours, survival_.walls()), board.free()) & theirs) != Cells{}) {
-      now_.enemies.front = theirs;
+    Cells theirs;
+    for (const Head& head : threats_.heads) {
+      std::ranges::transform(theirs.words, board.ahead_of(head, survival_.walls()).words,
+                             theirs.words.begin(), std::bit_or{});
     }
+    contested_ = is_connected(board, board.ahead_of(ours, survival_.walls()), theirs);
+    if (contested_) now_.enemies = theirs;
   }
 
   const LookAhead& look() const { return survival_.look(); }
-  bool contested() const { return now_.enemies.front != Cells{}; }
+  bool contested() const { return contested_; }
 
   /// The end of the best plan that has a way on, or else of the longest. Null if every move
   /// crashes.
@@ -123,7 +124,7 @@ class Search {
       if (beam.front()->turns > longest->turns) longest = beam.front();
       if (beam.front()->turns < full_length) {
         ++turns;
-        for (const Step* step : beam) extend(*step, waiting[turns]);
+        extend(beam, waiting[turns]);
         continue;
       }
       for (const Step* step : beam) {
@@ -154,40 +155,52 @@ class Search {
     return near ? turns_when_contested : turns_when_far_off;
   }
 
-  std::vector<Segment> trail_up_to(const Step& last) const {
-    std::vector<Segment> laid;
+  /// Gives the number of pieces.
+  std::size_t lay_trail_up_to(const Step& last) {
+    std::size_t pieces = 0;
     for (const Step* step = &last; step != &now_; step = step->before) {
-      for (const Segment& piece : survival_.trail_of(step->candidate)) laid.push_back(piece);
+      const auto trail = survival_.trail_of(step->candidate);
+      survival_.walls().lay(trail);
+      pieces += trail.size();
     }
-    return laid;
+    return pieces;
   }
 
   bool has_a_way_on(const Step& end) {
-    return survival_.turns_alive(end.candidate, {}, positions_past_the_plan,
-                                 trail_up_to(*end.before)) == Survival::horizon_turns;
+    const std::size_t pieces = lay_trail_up_to(*end.before);
+    const int turns = survival_.turns_alive(end.candidate, {}, positions_past_the_plan);
+    survival_.walls().take_up(pieces);
+    return turns == Survival::horizon_turns;
   }
 
-  void extend(const Step& from, std::vector<const Step*>& steps) {
-    const sim::Motion& start = from.candidate.end;
-    const Aabb near = around(start.pose.position, step_reach_m);
-    std::vector<Segment> walls = trail_up_to(from);
-    std::ranges::copy_if(survival_.walls(), std::back_inserter(walls),
-                         [&](const Segment& wall) { return overlaps(near, bounds_of(wall)); });
-
+  /// The whole beam is flown together, since that costs much less than plan by plan.
+  void extend(std::span<const Step* const> beam, std::vector<const Step*>& steps) {
     std::span<const sim::Move> moves = contested() ? racing_moves : basic_moves;
-    if (from.turns == 0) moves = first_moves;
-    std::array<Candidate, first_moves.size()> candidates;
-    fly_candidates(seen_.ground, seen_.vehicle, {start}, moves, candidates);
-    for (const Candidate& candidate : std::span(candidates).first(moves.size())) {
-      // Speed wins ground from an enemy. Alone in a room, it only uses the room up.
-      if (candidate.move.throttle == fast && !contested()) continue;
-      if (!first_touch(candidate.sweep(), walls, wall_gap))
-        steps.push_back(&step_on(from, candidate, walls));
+    if (beam.front() == &now_) moves = first_moves;
+    std::vector<sim::Attempt> attempts;
+    attempts.reserve(beam.size() * moves.size());
+    for (const Step* from : beam) {
+      for (const sim::Move move : moves) {
+        // Speed wins ground from an enemy. Alone in a room, it only uses the room up.
+        if (move.throttle != fast || contested())
+          attempts.push_back({&seen_.vehicle, from->candidate.end, move});
+      }
+    }
+    candidates_.resize(attempts.size());
+    fly_candidates(seen_.ground, attempts, candidates_);
+
+    const std::size_t each = attempts.size() / beam.size();
+    for (std::size_t i = 0; i < beam.size(); ++i) {
+      const std::size_t pieces = lay_trail_up_to(*beam[i]);
+      for (const Candidate& candidate : std::span(candidates_).subspan(i * each, each)) {
+        if (!survival_.walls().are_touched_by(candidate.sweep(), wall_gap))
+          steps.push_back(&step_on(*beam[i], candidate));
+      }
+      survival_.walls().take_up(pieces);
     }
   }
 
-  const Step& step_on(const Step& from, const Candidate& candidate,
-                      std::span<const Segment> walls) {
+  const Step& step_on(const Step& from, const Candidate& candidate) {
     Step& step = steps_.emplace_back(from);
     step.before = &from;
     step.turns = from.turns + 1;
@@ -200,9 +213,10 @@ class Search {
     }
     for (const Segment& piece : survival_.trail_of(candidate)) step.board.block(piece);
     // The enemies' flood starts from where they could be after the first turn.
-    if (from.turns > 0) advance_enemies(step.board, step.enemies, from.turns);
+    if (contested() && from.turns > 0) advance_enemies(step.board, step.enemies, from.turns);
 
-    step.territory = territory_of(step.board, walls, survival_.head_after(candidate), step.enemies);
+    step.territory =
+        territory_of(step.board, survival_.walls(), survival_.head_after(candidate), step.enemies);
     const auto [ours, theirs] = step.territory;
     step.score =
         ours - worth_of_denying_ground * theirs -
@@ -218,7 +232,10 @@ class Search {
   Threats threats_;
   Dice slips_;
   Step now_;
-  std::deque<Step> steps_;
+  bool contested_ = false;
+  std::vector<Candidate> candidates_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::deque<Step> steps_{&memory_};
 };
 
 }  // namespace

@@ -11,11 +11,16 @@ struct Territory {
   double theirs = 0;
 };
 
-/// Lets the enemies' flood spread as far as they drive in the turn that is `turns_ahead`.
-void advance_enemies(const Board& board, Flood& enemies, std::size_t turns_ahead);
+/// Whether any way at all leads from one set of cells to the other.
+bool is_connected(const Board& board, const Cells& from, const Cells& to);
 
-/// Races a flood from `head` against the enemies'. `walls` holds those near the head.
-Territory territory_of(Board board, std::span<const Segment> walls, const Head& head,
-                       Flood enemies);
+/// The cells that can be reached from `start`, of which those in narrow lanes count for less.
+double room_from(const Board& board, const Cells& start);
+
+/// Lets the enemies' ground spread as far as they drive in the turn that is `turns_ahead`.
+void advance_enemies(const Board& board, Cells& enemies, std::size_t turns_ahead);
+
+/// Races a flood from `head` against one from the enemies' ground.
+Territory territory_of(Board board, const Walls& walls, const Head& head, const Cells& enemies);
 
 }  // namespace wreckon::ai::trails
