@@ -31,6 +31,7 @@ export class Client {
   /** @type {protocol.GameMap | undefined} */
   #map;
   #link;
+  #hasLeft = false;
 
   /**
    * @param {string | string[]} [addresses] `ws://…` or `wss://…`, or in Node `HOST:PORT`
@@ -51,6 +52,7 @@ export class Client {
       patienceMs,
       onMessage: (message) => {
         this.view.apply(message);
+        if (message.type === "snapshot") this.#hasLeft = false;
         this.#wake();
         onMessage?.(message);
       },
@@ -111,6 +113,7 @@ export class Client {
     /** @type {import("./link.js").AnyRequest} */
     const request = { ...members, type };
     // With a key, asking again makes no second match.
+    if (type === "leave") this.#hasLeft = true;
     if (type === "create") request.once ??= Math.random().toString(36) + Date.now();
     return /** @type {Promise<any>} */ (this.#link.request(request, signal));
   }
@@ -157,10 +160,10 @@ export class Client {
     await new Promise((wake) => this.#sleepers.push(() => wake(undefined)));
   }
 
-  /** Each turn that awaits your orders, until the match is finished. */
+  /** Each turn that awaits your orders, until the match is finished or you leave it. */
   async *turns() {
     let offered = 0;
-    while (this.state?.phase !== "finished") {
+    while (this.state?.phase !== "finished" && !this.#hasLeft) {
       const cars = this.view.carsToOrder();
       if (this.match && this.state && this.turn !== offered && cars.length > 0) {
         offered = this.turn;

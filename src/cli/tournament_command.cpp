@@ -4,6 +4,7 @@
 #include <climits>
 #include <csignal>
 #include <fstream>
+#include <random>
 
 #include "commands.hpp"
 #include "common_options.hpp"
@@ -85,6 +86,15 @@ tournament::Conditions conditions_of(const TournamentOptions& options,
       .folder = std::filesystem::path(options.entrants_file).remove_filename() / "."};
 }
 
+/// An outside program that knew the seed could foretell every shot.
+std::uint64_t seed_for(const tournament::EntrantsFile& wishes) {
+  if (wishes.create.seed) return *wishes.create.seed;
+  const auto is_ours = [](const tournament::Entrant& entrant) { return entrant.command.empty(); };
+  if (std::ranges::all_of(wishes.entrants, is_ours)) return 1;
+  std::random_device random;
+  return std::uniform_int_distribution(0, INT_MAX)(random);
+}
+
 void run_tournament(const TournamentOptions& options) {
   const auto catalogue = content::load_catalogue(options.catalogue);
   const tournament::EntrantsFile wishes = wishes_of(options, *catalogue);
@@ -99,12 +109,13 @@ void run_tournament(const TournamentOptions& options) {
   // An outside program may close its input at any time.
   std::signal(SIGPIPE, SIG_IGN);
 
-  const std::uint64_t seed = wishes.create.seed.value_or(1);
+  const std::uint64_t seed = seed_for(wishes);
   const int matches = options.matches + options.matches % 2;  // as many from each seat
-  const tournament::Results results =
+  tournament::Results results =
       wishes.entrants.empty()
           ? search(referee, {*wishes.budget, options.candidates, matches, seed})
           : tournament::Results{play_round_robin(referee, wishes.entrants, matches, seed)};
+  results.seed = seed;
   fmt::print("{}",
              options.json ? json_report(*catalogue, results) : text_report(*catalogue, results));
   if (picture.is_open()) require_written(picture << matrix_svg(results), options.svg_file);
@@ -136,7 +147,9 @@ void add_tournament(CLI::App& app) {
   command.add_option("--cars", options->cars, "On both sides together")
       ->check(CLI::Range(2, game::most_cars));
   command.add_option("--driver", options->driver, "For the entrants that name none");
-  command.add_option("--seed", options->seed, "The first match's seed (1)")
+  command
+      .add_option("--seed", options->seed,
+                  "The first match's seed (1, or a random one with outside programs)")
       ->check(CLI::Range(0, INT_MAX));
   command
       .add_option("--deadline-ms", options->deadline_ms,

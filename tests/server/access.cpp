@@ -21,6 +21,10 @@ TEST_CASE("listening beyond loopback needs a key, or the choice to be public") {
   other_key = "one";
   CHECK_THROWS(check_access(settings));
   own_key = "another";
+  if (address == &Settings::admin) {
+    CHECK_THROWS_WITH(check_access(settings), Catch::Contains("read the admin key"));
+    settings.admin.insert(0, "http://");
+  }
   CHECK_NOTHROW(check_access(settings));
   settings.access = {.is_public = true};
   CHECK_NOTHROW(check_access(settings));

@@ -28,6 +28,13 @@ class Proxies(harness.ServerTest):
         self.assertRegex(self.owner_of(server, server.websocket(**forwarded)), "^local:")
         self.assertEqual(server.connect(address="192.0.2.9").reply()["code"], "bad_json")
 
+    def test_a_proxy_on_loopback_is_believed_when_none_is_named(self):
+        server = self.serve("--max-connections-per-address", 1)
+        forwarded = {"X-Forwarded-For": "198.51.100.1, 192.0.2.1"}
+        self.assertEqual(self.owner_of(server, server.websocket(**forwarded)), "address:192.0.2.1")
+        self.assertEqual(server.websocket(**forwarded).status, 503)
+        self.assertRegex(self.owner_of(server, server.websocket()), "^local:")
+
     def test_a_proxy_header_comes_before_tls_and_so_does_the_refusal_of_one_too_many(self):
         certificate, key = new_certificate(self.folder)
         trust = ssl.create_default_context(cafile=certificate)

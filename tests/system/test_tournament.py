@@ -83,6 +83,14 @@ class Tournament(harness.ServerTest):
         self.assertIn('"scores"', (self.folder / "told").read_text())
         self.assertNotIn('"seed"', (self.folder / "told").read_text())
 
+    def test_a_program_cannot_guess_the_seed(self):
+        def seeds(entrant):
+            entrants = entrants_file({"one": entrant, "ours": {}}, turns=1)
+            return {self.results(entrants, "--matches", 2)["seed"] for _ in range(3)}
+
+        self.assertEqual(seeds({}), {1})
+        self.assertGreater(len(seeds({"command": "true"})), 1)
+
     def test_a_program_plays_by_the_ordinary_protocol(self):
         record = self.record_of(EXAMPLE, "--matches", 2, "--deadline-ms", 60_000)
         self.assertEqual((record["matches"], record["forfeits"]), (2, 0))

@@ -49,6 +49,20 @@ test("poses run along the preview, and the state stays in step", options, async 
   assert.equal(client.pose("9", 0.5), undefined);
 });
 
+test("the turns end when the player leaves, and go on when they join again", options, async (t) => {
+  const client = await connect(t, (await serve(t)).tcp);
+  const { match } = await client.create(DUEL);
+  for (let visit = 0; visit < 2; ++visit) {
+    await client.join(match);
+    let offered = 0;
+    for await (const turn of client.turns()) {
+      offered += turn.cars.length;
+      await client.leave();
+    }
+    assert.equal(offered, 1);
+  }
+});
+
 test("a lost reply never does a thing twice", options, async (t) => {
   const relay = await relayTo(t, (await serve(t)).tcp);
   const client = await connect(t, relay.port);

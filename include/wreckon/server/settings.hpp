@@ -19,7 +19,8 @@ struct Access {
   bool only_accounts_create = false;
   std::string admin_key;
   std::vector<std::string> origins;  ///< other sites whose pages may connect
-  std::vector<std::string> proxies;  ///< addresses and ranges that may name a client's address
+  /// Addresses and ranges that may name a client's address. With none, loopback may.
+  std::vector<std::string> proxies;
   /// On these ports, the proxies do so in the PROXY protocol.
   bool listen_has_proxy_header = false;
   bool http_has_proxy_header = false;

@@ -157,11 +157,13 @@ std::string text_report(const content::Catalogue& catalogue, const Results& resu
                 results.loadouts_tried, *results.searched_budget)
           : "";
   return heading + standings_text(catalogue, results) + matrix_text(results) +
-         forfeits_text(results) + dominance_text(results) + weapons_text(results);
+         forfeits_text(results) + dominance_text(results) + weapons_text(results) +
+         fmt::format("\nThe seed was {}.\n", results.seed);
 }
 
 std::string json_report(const content::Catalogue& catalogue, const Results& results) {
-  ReportJson json{{"entrants", ReportJson::array()}, {"matrix", ReportJson::array()}};
+  ReportJson json{
+      {"entrants", ReportJson::array()}, {"matrix", ReportJson::array()}, {"seed", results.seed}};
   for (const Row& row : results.table) {
     json["entrants"].push_back(entrant_json(catalogue, row.entrant, row.total));
     if (results.searched_budget) json["entrants"].back()["leader"] = row.is_leader;

@@ -27,6 +27,7 @@ struct Results {
   std::optional<double> searched_budget;
   int loadouts_tried = 0;
   std::vector<WeaponRow> weapons;
+  std::uint64_t seed = 0;
 };
 
 /// Each entrant plays `matches` against each other one.

@@ -69,6 +69,7 @@ Proxies::Proxies(const std::vector<std::string>& ranges) {
 }
 
 bool Proxies::contains(const Peer& peer) const {
+  if (ranges_.empty()) return peer.is_local();
   return std::ranges::any_of(
       ranges_, [&](const Range& range) { return peer.masked(range.bits) == range.first; });
 }

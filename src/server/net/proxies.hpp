@@ -6,7 +6,8 @@
 
 namespace wreckon::server::net {
 
-/// The proxies that the operator has named, whose word on a client's address is taken.
+/// The proxies whose word on a client's address is taken. If the operator names none, they are
+/// those on loopback: it has no limits of its own, so its word can only add some.
 class Proxies {
  public:
   /// Each is an address or a range, such as 10.0.0.0/8. Throws std::runtime_error for others.

@@ -58,6 +58,12 @@ void check_access(const Settings& settings) {
   if (settings.admin.empty()) return;
   const AdminAddress admin(settings.admin);
   require_guard(admin.host_and_port, access.admin_key, "--admin-key");
+  if (!admin.has_scheme && !access.admin_key.empty() && !net::is_loopback(admin.host_and_port)) {
+    throw std::runtime_error(fmt::format(
+        "other machines could read the admin key: write --admin https://{0}, or http://{0} on a "
+        "network that you trust",
+        admin.host_and_port));
+  }
   if (admin.is_tls && access.certificate.empty()) {
     throw std::runtime_error("an https:// --admin needs --tls-cert and --tls-key");
   }
