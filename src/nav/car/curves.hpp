@@ -25,10 +25,12 @@ struct Gears {
 
 inline double price(const RouteCosts& costs, std::span<const Arc> arcs, Gears gears) {
   double total = 0;
+  // The gears of a curve are as good as random, so tables are much quicker here than branches.
+  const std::array rates{1.0, costs.reverse};
+  const std::array changes{0.0, costs.direction_change};
   for (const Arc& arc : arcs) {
-    const double rate = (arc.travel_m < 0 ? costs.reverse : 1) + costs.bend * square(arc.curvature);
-    total += rate * arc.length_m();
-    if (gears.before * arc.travel_m < 0) total += costs.direction_change;
+    total += (rates[arc.travel_m < 0] + costs.bend * square(arc.curvature)) * arc.length_m();
+    total += changes[gears.before * arc.travel_m < 0];
     gears.before = arc.gear();
   }
   return gears.before * gears.after < 0 ? total + costs.direction_change : total;

@@ -122,6 +122,14 @@ class Smoother {
     return total;
   }
 
+  /// A way is at least as long as the straight line, and bends least if it bends evenly.
+  double least_price_between(const Pose& from, const Pose& to) const {
+    const double turn = std::abs(wrap_angle(to.heading - from.heading));
+    const double length_m = std::max({distance(from.position, to.position), turn * radius_m(),
+                                      turn * std::sqrt(query_.costs.bend)});
+    return length_m > 0 ? length_m + query_.costs.bend * square(turn) / length_m : 0;
+  }
+
   /// Replaces the pieces from `first` up to `last`, if going by `middle` is clear and cheaper.
   void try_through(std::size_t first, std::size_t last, const std::optional<Pose>& middle,
                    double sweep) {
@@ -130,8 +138,12 @@ class Smoother {
     const Pose from = pose_at(first);
     const double to_beat =
         price_of(std::span(pieces_).subspan(first, last - first), gears) - least_gain;
-    if (distance(from.position, pose_at(last).position) >= to_beat) return;
+    if (least_price_between(from, pose_at(last)) >= to_beat) return;
     if (middle && area_.gap(query_.car.body_at(*middle)) <= 0) return;
+
+    if (middle &&
+        least_price_between(from, *middle) + least_price_between(*middle, pose_at(last)) >= to_beat)
+      return;
 
     const auto cheapest = [&](const Pose& start, const Pose& end, Gears around) {
       const Curves curves = curves_between(start, end, sweep * radius_m());
