@@ -204,14 +204,10 @@ bool SweptSteps::test(const content::Wall& whole) {
   return false;
 }
 
-std::optional<Touch> first_touch(const Sweep& own, std::span<const Segment> walls, Gap gap) {
-  for (std::size_t from = 0; !walls.empty() && from + 1 < own.path.size();
-       from += SweptSteps::most) {
+std::optional<Touch> first_touch(const Sweep& own, const Segment& wall, Gap gap) {
+  for (std::size_t from = 0; from + 1 < own.path.size(); from += SweptSteps::most) {
     SweptSteps steps(own, from, gap);
-    for (const Segment& wall : walls) {
-      if (overlaps(steps.bounds(), bounds_of(wall))) steps.test(wall);
-    }
-    if (steps.first()) return steps.first();
+    if (overlaps(steps.bounds(), bounds_of(wall)) && steps.test(wall)) return steps.first();
   }
   return std::nullopt;
 }

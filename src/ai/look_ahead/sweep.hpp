@@ -97,7 +97,7 @@ class SweptSteps {
   std::optional<Touch> first_;
 };
 
-std::optional<Touch> first_touch(const Sweep& own, std::span<const Segment> walls, Gap gap);
+std::optional<Touch> first_touch(const Sweep& own, const Segment& wall, Gap gap);
 
 /// How deep, in metres, `own` is in `other` grown by `grown` during the step that ends at `slice`.
 double depth_in(const Sweep& own, const Sweep& other, std::size_t slice, Vec2 grown);

@@ -57,7 +57,7 @@ bool Survival::crosses(const Candidate& candidate, std::span<const Segment> thre
   const Aabb swept = candidate.bounds.grown(threat_margin_m);
   return std::ranges::any_of(threats, [&](const Segment& threat) {
     if (!overlaps(swept, bounds_of(threat))) return false;
-    const auto touch = first_touch(candidate.sweep(), {&threat, 1},
+    const auto touch = first_touch(candidate.sweep(), threat,
                                    {.least_m = threat_margin_m, .from_the_start = true});
     // An enemy on the far side of a trail is no threat, however close.
     return touch &&

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory_resource>
+#include <utility>
 
 #include "riders.hpp"
 #include "territory.hpp"
@@ -20,7 +21,7 @@ constexpr std::array<sim::Move, sim::flights_at_once> racing_moves{{
     {0, fast}, {-0.45, fast}, {0.45, fast}}};
 // clang-format on
 
-constexpr std::size_t turns_when_contested = 6;
+constexpr std::size_t turns_when_contested = 5;
 constexpr std::size_t turns_when_alone = 8;
 constexpr std::size_t turns_when_far_off = 2;
 constexpr int most_retreats = 6;
@@ -42,7 +43,7 @@ struct Effort {
 
 Effort effort_of(const content::Driver& driver) {
   constexpr double high_skill = 0.8;
-  return driver.skill >= high_skill ? Effort{8, 150} : Effort{5, 70};
+  return driver.skill >= high_skill ? Effort{6, 150} : Effort{4, 70};
 }
 
 /// The last move of a plan, and how things stand after it.
@@ -60,7 +61,7 @@ struct Step {
 
 bool much_alike(const Step& a, const Step& b) {
   constexpr double ahead_m = 5;
-  constexpr double apart_m = 4;
+  constexpr double apart_m = 1.7;
   const auto aim = [](const Step& step) {
     return step.candidate.path.back().position + step.candidate.path.back().facing * ahead_m;
   };
@@ -114,7 +115,7 @@ class Search {
     waiting[0] = {&now_};
     const Step* longest = &now_;
     for (int turns = 0, retreats = 0; turns >= 0 && retreats <= most_retreats;) {
-      const std::vector<const Step*> beam = take_beam(waiting[turns], effort_.beam_width);
+      const std::vector<const Step*> beam = take_beam(waiting[turns], beam_width_after(turns));
       if (beam.empty()) {
         // The whole beam ran into a dead end, so go back for plans that it had passed over.
         --turns;
@@ -124,7 +125,7 @@ class Search {
       if (beam.front()->turns > longest->turns) longest = beam.front();
       if (beam.front()->turns < full_length) {
         ++turns;
-        extend(beam, waiting[turns]);
+        extend(beam, moves_after(*beam.front()), waiting[turns]);
         continue;
       }
       for (const Step* step : beam) {
@@ -133,6 +134,18 @@ class Search {
       waiting[turns].clear();
     }
     return longest != &now_ ? longest : nullptr;
+  }
+
+  /// The end of last turn's plan, if it will do for this turn too. Little changes for a car that is
+  /// walled off from its enemies, so it searches only in every other turn.
+  const Step* remembered_plan() {
+    if (contested() || remembered_.size() + 1 != turns_when_alone) return nullptr;
+    std::vector<const Step*> steps{&now_};
+    for (const sim::Move& move : remembered_) {
+      extend(std::exchange(steps, {}), {&move, 1}, steps);
+      if (steps.empty() || steps.front()->stake > 0) return nullptr;
+    }
+    return steps.front();
   }
 
   /// The move that crashes last.
@@ -155,6 +168,18 @@ class Search {
     return near ? turns_when_contested : turns_when_far_off;
   }
 
+  /// Against an enemy, the later turns of a plan are less sure, and so get less care.
+  std::size_t beam_width_after(std::size_t turns) const {
+    const std::size_t widest = effort_.beam_width;
+    return contested() ? std::clamp(widest + 1 - std::min(turns, widest), widest / 2, widest)
+                       : widest;
+  }
+
+  std::span<const sim::Move> moves_after(const Step& step) const {
+    if (&step == &now_) return first_moves;
+    return contested() ? racing_moves : basic_moves;
+  }
+
   /// Gives the number of pieces.
   std::size_t lay_trail_up_to(const Step& last) {
     std::size_t pieces = 0;
@@ -174,9 +199,8 @@ class Search {
   }
 
   /// The whole beam is flown together, since that costs much less than plan by plan.
-  void extend(std::span<const Step* const> beam, std::vector<const Step*>& steps) {
-    std::span<const sim::Move> moves = contested() ? racing_moves : basic_moves;
-    if (beam.front() == &now_) moves = first_moves;
+  void extend(std::span<const Step* const> beam, std::span<const sim::Move> moves,
+              std::vector<const Step*>& steps) {
     std::vector<sim::Attempt> attempts;
     attempts.reserve(beam.size() * moves.size());
     for (const Step* from : beam) {
@@ -242,7 +266,8 @@ class Search {
 
 sim::Move territorial_ride(const Situation& seen, std::vector<sim::Move>& plan) {
   Search search(seen, plan);
-  const Step* end = search.best();
+  const Step* end = search.remembered_plan();
+  if (end == nullptr) end = search.best();
   plan.clear();
   if (end == nullptr) {
     seen.explain("hold out", [] { return "no move is clear"; });

@@ -53,7 +53,7 @@ template <class Set>
 /// Ground counts for more the further it lies from any wall, because that is where a car can turn.
 template <class Set>
 [[gnu::always_inline]] inline double worth_of(Set ground, double cell_m) {
-  constexpr std::array worth_by_depth{0.02, 0.1, 0.5, 0.5};
+  constexpr std::array worth_by_depth{0.005, 0.1, 0.5, 0.5};
   double worth = 0;
   for (const double each : worth_by_depth) {
     worth += each * ground.count();
