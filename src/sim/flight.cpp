@@ -50,8 +50,7 @@ content::Traction Ground::left_by_objects(Vec2 position) const {
   return left;
 }
 
-void fly(const Ground& ground, std::span<const Attempt> attempts,
-         std::span<Flight> flights) {
+void fly(const Ground& ground, std::span<const Attempt> attempts, std::span<Flight> flights) {
   for (std::size_t first = 0; first < attempts.size(); first += most_flights_together) {
     const std::size_t count = std::min(most_flights_together, attempts.size() - first);
     fly_together(ground, attempts.subspan(first, count), flights.subspan(first, count));

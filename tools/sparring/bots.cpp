@@ -78,7 +78,8 @@ struct Options {
     }
     std::vector<sim::Attempt> attempts;
     for (const double steer : steers) {
-      for (const double throttle : throttles) attempts.push_back({&vehicle, car.motion, {steer, throttle}});
+      for (const double throttle : throttles)
+        attempts.push_back({&vehicle, car.motion, {steer, throttle}});
     }
     std::vector<sim::Flight> flights(attempts.size());
     sim::fly(seen.ground, attempts, flights);
@@ -147,7 +148,8 @@ class Scorer {
       return the_least([&](const Option& they) { return score(ours_.all[0], they); });
     if (style_.expects == Expects::more_of_the_same) {
       return the_least([&](const Option& they) {
-        return std::abs(they.flight.end.spin - theirs_.car.motion.spin) + std::abs(they.move.throttle);
+        return std::abs(they.flight.end.spin - theirs_.car.motion.spin) +
+               std::abs(they.move.throttle);
       });
     }
     return theirs_.all;

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "play.hpp"
 #include "wreckon/ai/chase.hpp"
-#include "wreckon/ai/harm.hpp"
 
 namespace wreckon::tune {
 namespace {
@@ -15,14 +15,9 @@ namespace fight = ai::fight;
 void label_best(fight::PolicyNetwork::Outputs& wanted, fight::PolicyHead head,
                 const fight::FightPlan& plan) {
   constexpr double temperature = 0.012;
-  const double best = std::ranges::max(plan.worths).value();
-  const auto weight = [&](std::size_t move) {
-    return std::exp((plan.worths[move].value() - best) / temperature);
-  };
-  double total = 0;
-  for (std::size_t move = 0; move < fight::move_count; ++move) total += weight(move);
-  for (std::size_t move = 0; move < fight::move_count; ++move)
-    wanted[head.output_for(move)] = static_cast<float>(weight(move) / total);
+  const std::vector<double> shares = shares_by_worth(plan, temperature);
+  for (std::size_t i = 0; i < shares.size(); ++i)
+    wanted[head.output_for(plan.played_out[i].move)] = static_cast<float>(shares[i]);
 }
 
 /// From 1 at `levels[level]` down to 0 at the levels on either side.
@@ -35,9 +30,9 @@ double nearness(std::span<const double> levels, std::size_t level, double value)
 /// Shares the head among the four moves round the one that was made.
 void label_made(fight::PolicyNetwork::Outputs& wanted, fight::PolicyHead head, sim::Move made) {
   for (std::size_t move = 0; move < fight::move_count; ++move) {
-    wanted[head.output_for(move)] =
-        static_cast<float>(nearness(fight::steers, move / fight::throttles.size(), made.steer) *
-                           nearness(fight::throttles, move % fight::throttles.size(), made.throttle));
+    wanted[head.output_for(move)] = static_cast<float>(
+        nearness(fight::steers, move / fight::throttles.size(), made.steer) *
+        nearness(fight::throttles, move % fight::throttles.size(), made.throttle));
   }
 }
 
@@ -64,7 +59,8 @@ std::optional<sim::Move> Episode::drive(const ai::Situation& seen, const Network
   if (dice.chance(share_of_full_searches)) breadth.moves = fight::move_count;
   const fight::FightPlan plan =
       fight::plan_fight(seen, *enemy, seen.driver.weights, breadth, networks);
-  const fight::PolicyQuery query = fight::policy_query(seen, duel);
+  const fight::PolicyQuery query =
+      fight::policy_query(seen, duel.we_now(), duel.they_now(), duel.hidden_now());
   moment.policy.features = query.features;
   moment.their_head = query.theirs;
   if (breadth.moves == fight::move_count) label_best(moment.policy.wanted, query.ours, plan);
@@ -78,38 +74,36 @@ void Episode::watch(const game::Match& match, const sim::Outcome& outcome,
   const auto hull_of = [&](CarId id) { return fight::Hull(catalogue, *match.world().find(id)); };
   Moment& moment = moments_.back();
   if (reply && moment.their_head) label_made(moment.policy.wanted, *moment.their_head, *reply);
-  for (const sim::Event& event : outcome.events) {
-    const bool hit = event.type == sim::EventType::hit && !event.object && !event.reason;
-    if (!hit && event.type != sim::EventType::shot) continue;
-    const double kills = ai::harm_of_a_hit(catalogue.weapons[*event.weapon]) *
-                         hull_of(*event.other).kills_per_point();
-    moment.luck +=
-        (event.car == car_ ? 1 : -1) * (hit ? 1 : -*event.chance) * fight::worth_of_a_kill * kills;
-  }
+  moment.luck = luck_of(match, outcome, match.world().find(car_)->team);
   if (!match.result()) return;
   const fight::Hull ours = hull_of(car_);
   const fight::Hull theirs = hull_of(3 - car_);
   if (ours.wrecked() || theirs.wrecked()) result_ = fight::lead_of(ours, theirs);
 }
 
-void Episode::add_to(Examples& examples, const fight::ValueNetwork& network) {
+void Episode::label(const fight::ValueNetwork& network) {
   // The lambda of TD(lambda): how far a turn is judged by what really followed.
   constexpr double trace = 0.6;
   // So that a fighter would rather win soon than late.
   constexpr double cost_of_a_turn = 0.004;
   std::optional<double> next = result_;
   for (Moment& moment : std::views::reverse(moments_)) {
-    if (moment.their_head) examples.policy.push_back(&moment.policy);
-    const double guess = moment.lead + network.run(moment.value.features).outputs[0];
+    const double guess = moment.lead + network.run(moment.value.features)[0];
     if (!next || moment.explored) {
       next = guess;
       continue;
     }
-    // Luck averages nothing, so taking it out leaves less noise and the same mean.
     const double worth = *next - moment.luck - cost_of_a_turn;
     moment.value.wanted[0] = static_cast<float>(worth - moment.lead);
-    examples.value.push_back(&moment.value);
+    moment.has_a_worth = true;
     next = std::lerp(guess, worth, trace);
+  }
+}
+
+void Episode::add_to(Examples& examples) const {
+  for (const Moment& moment : moments_) {
+    if (moment.their_head) examples.policy.push_back(&moment.policy);
+    if (moment.has_a_worth) examples.value.push_back(&moment.value);
   }
 }
 

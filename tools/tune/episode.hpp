@@ -23,8 +23,10 @@ class Episode {
   /// After each turn. `reply` is the other car's move, if that is known.
   void watch(const game::Match& match, const sim::Outcome& outcome, std::optional<sim::Move> reply);
 
-  /// Works out what each turn turned out to be worth, and adds those that can be learnt from.
-  void add_to(Examples& examples, const ai::fight::ValueNetwork& network);
+  /// Works out what each turn turned out to be worth.
+  void label(const ai::fight::ValueNetwork& network);
+  /// Adds the turns that can be learnt from.
+  void add_to(Examples& examples) const;
 
  private:
   /// The car's view of the start of a turn.
@@ -35,6 +37,7 @@ class Episode {
     double lead = 0;
     double luck = 0;  ///< what the dice gave it in the turn, beyond their chances
     bool explored = false;
+    bool has_a_worth = false;
   };
 
   CarId car_;

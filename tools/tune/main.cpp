@@ -24,17 +24,23 @@ int main(int count, char** arguments) try {
   weights.callback([&] { tune_weights(search); });
 
   FitOptions training;
-  CLI::App& network = *app.add_subcommand("fit", "Train the networks that choose moves and value positions");
-  network.add_option("FILE", training.file, "To write, in the form of fitted_networks.inc")
-      ->required();
-  network.add_option("--generations", training.generations, "Of 400 duels each (100)")
-      ->check(CLI::PositiveNumber);
-  network.add_option("--rate", training.rate, "Of learning, at first (0.001)")
-      ->check(CLI::Range(0.0, 0.1));
-  network.add_option("--seed", training.seed, "(1)");
-  network.add_flag("--fresh", training.fresh,
-                   "Start from nothing, and not from the built-in networks");
-  network.callback([&] { fit(training); });
+  const auto add_training = [&](const char* name, const char* what,
+                                void (*fit)(const FitOptions&)) {
+    CLI::App& command = *app.add_subcommand(name, what);
+    command.add_option("FILE", training.file, "To write, in the form of fitted_networks.inc")
+        ->required();
+    command
+        .add_option("--generations", training.generations, "Of a few hundred matches each (100)")
+        ->check(CLI::PositiveNumber);
+    command.add_option("--rate", training.rate, "Of learning, at first (0.001)")
+        ->check(CLI::Range(0.0, 0.1));
+    command.add_option("--seed", training.seed, "(1)");
+    command.add_flag("--fresh", training.fresh,
+                     "Start from nothing, and not from the built-in networks");
+    command.callback([&training, fit] { fit(training); });
+  };
+  add_training("duel", "Train the networks that choose moves and value positions", fit_duel);
+  add_training("team", "Train the network that values a move for the team", fit_team);
 
   CLI11_PARSE(app, count, arguments);
 } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <fstream>
 #include <numeric>
 
 #include "ai/drivers/fight/policy.hpp"
@@ -13,19 +14,64 @@ namespace wreckon::tune {
 namespace {
 
 using ai::fight::Layer;
+using ai::fight::most_input;
 using ai::fight::PolicyNetwork;
+using ai::fight::TeamNetwork;
+using ai::fight::unit_sum;
+using ai::fight::unit_weight;
 using ai::fight::ValueNetwork;
 
 template <std::size_t Inputs, std::size_t Outputs>
 void randomise(Layer<Inputs, Outputs>& layer, Dice& dice) {
-  const double most = std::sqrt(3.0 / Inputs);
+  const double most = unit_weight * std::sqrt(3.0 / Inputs);
   for (auto& row : layer.weights) {
-    for (float& weight : row) weight = static_cast<float>(dice.uniform(-most, most));
+    for (std::int16_t& weight : row) weight = static_cast<std::int16_t>(dice.uniform(-most, most));
   }
 }
 
 template <std::size_t Inputs, std::size_t Outputs>
-void add_gradient(Layer<Inputs, Outputs>& gradient, const std::array<float, Inputs>& inputs,
+RealLayer<Inputs, Outputs> as_real(const Layer<Inputs, Outputs>& layer) {
+  RealLayer<Inputs, Outputs> real;
+  for (std::size_t o = 0; o < Outputs; ++o) {
+    real.biases[o] = static_cast<float>(layer.biases[o]) / unit_sum;
+    for (std::size_t i = 0; i < Inputs; ++i)
+      real.weights[i][o] = static_cast<float>(layer.weights[o][i]) / unit_weight;
+  }
+  return real;
+}
+
+template <std::size_t Inputs, std::size_t Outputs>
+Layer<Inputs, Outputs> rounded(const RealLayer<Inputs, Outputs>& real) {
+  Layer<Inputs, Outputs> layer;
+  for (std::size_t o = 0; o < Outputs; ++o) {
+    layer.biases[o] = static_cast<std::int32_t>(std::lround(real.biases[o] * unit_sum));
+    for (std::size_t i = 0; i < Inputs; ++i)
+      layer.weights[o][i] =
+          static_cast<std::int16_t>(std::lround(real.weights[i][o] * unit_weight));
+  }
+  return layer;
+}
+
+template <std::size_t Inputs, std::size_t Outputs>
+std::array<float, Outputs> sums_of(const RealLayer<Inputs, Outputs>& layer,
+                                   const std::array<float, Inputs>& inputs) {
+  std::array<float, Outputs> sums = layer.biases;
+  for (std::size_t i = 0; i < Inputs; ++i) {
+    // Most rectified inputs are 0. The test also has g++ vectorise the inner loop, not the outer.
+    if (inputs[i] == 0) continue;
+    for (std::size_t o = 0; o < Outputs; ++o) sums[o] += inputs[i] * layer.weights[i][o];
+  }
+  return sums;
+}
+
+template <std::size_t Count>
+std::array<float, Count> clamped(std::array<float, Count> values, float least, float most) {
+  for (float& value : values) value = std::min(std::max(value, least), most);
+  return values;
+}
+
+template <std::size_t Inputs, std::size_t Outputs>
+void add_gradient(RealLayer<Inputs, Outputs>& gradient, const std::array<float, Inputs>& inputs,
                   std::array<float, Outputs> errors) {
   for (std::size_t o = 0; o < Outputs; ++o) gradient.biases[o] += errors[o];
   for (std::size_t i = 0; i < Inputs; ++i) {
@@ -36,7 +82,7 @@ void add_gradient(Layer<Inputs, Outputs>& gradient, const std::array<float, Inpu
 
 /// The errors of the rectified `inputs` of a layer, from those of its outputs.
 template <std::size_t Inputs, std::size_t Outputs>
-std::array<float, Inputs> errors_before(const Layer<Inputs, Outputs>& layer,
+std::array<float, Inputs> errors_before(const RealLayer<Inputs, Outputs>& layer,
                                         const std::array<float, Inputs>& inputs,
                                         const std::array<float, Outputs>& errors) {
   std::array<float, Inputs> before{};
@@ -50,8 +96,8 @@ std::array<float, Inputs> errors_before(const Layer<Inputs, Outputs>& layer,
 template <std::size_t Inputs, std::size_t Outputs>
 std::string source_of(const Layer<Inputs, Outputs>& layer) {
   std::string text = "{{{\n";
-  for (const auto& row : layer.weights) text += fmt::format("{{{:.4f}}},\n", fmt::join(row, ","));
-  return text + fmt::format("}}}},\n{{{:.4f}}}}},\n", fmt::join(layer.biases, ","));
+  for (const auto& row : layer.weights) text += fmt::format("{{{}}},\n", fmt::join(row, ","));
+  return text + fmt::format("}}}},\n{{{}}}}},\n", fmt::join(layer.biases, ","));
 }
 
 template <class Network>
@@ -89,19 +135,36 @@ Loss<PolicyNetwork::Outputs> loss_of(const PolicyNetwork::Outputs& outputs,
 
 }  // namespace
 
-Networks random_networks(Dice& dice) {
-  Networks networks{};
-  randomise(networks.value.first, dice);
-  randomise(networks.value.second, dice);
-  randomise(networks.policy.first, dice);
-  randomise(networks.policy.second, dice);
-  return networks;
+template <class Network>
+Network random_network(Dice& dice) {
+  Network network{};
+  randomise(network.first, dice);
+  randomise(network.second, dice);
+  return network;
 }
 
-std::string source_of(const Networks& networks) {
-  return "// Written by `tune_fighter fit`. Each layer has a row of weights for each input, and "
-         "then its biases.\n" +
-         source_of_layers(networks.value) + source_of_layers(networks.policy);
+void save(const Networks& networks, const std::filesystem::path& file) {
+  std::ofstream out(file);
+  out << "// Written by `tune_fighter`. Each layer has a row of weights for each output, and then "
+         "its biases.\n"
+      << source_of_layers(networks.value) << source_of_layers(networks.policy)
+      << source_of_layers(networks.team) << std::flush;
+  if (!out) throw std::runtime_error("cannot write " + file.string());
+}
+
+template <class Network>
+Trainer<Network>::Trainer(const Network& start)
+    : network_{as_real(start.first), as_real(start.second), as_real(start.last)},
+      average_(network_) {}
+
+template <class Network>
+Network Trainer<Network>::latest() const {
+  return {rounded(network_.first), rounded(network_.second), rounded(network_.last)};
+}
+
+template <class Network>
+Network Trainer<Network>::average() const {
+  return {rounded(average_.first), rounded(average_.second), rounded(average_.last)};
 }
 
 template <class Network>
@@ -115,24 +178,40 @@ double Trainer<Network>::train(std::span<const Example<Network>* const> examples
   double total = 0;
   for (std::size_t taken = 0; taken < steps; ++taken) {
     std::ranges::generate(batch, [&] { return *examples[dice.below(examples.size())]; });
-    Network gradient{};
     for (const Example<Network>& example : batch) {
-      const auto run = network_.run(example.features);
-      const auto loss = loss_of(run.outputs, example.wanted);
-      const auto second_errors = errors_before(network_.last, run.second, loss.slopes);
-      add_gradient(gradient.last, run.second, loss.slopes);
-      add_gradient(gradient.second, run.first, second_errors);
-      add_gradient(gradient.first, example.features,
-                   errors_before(network_.second, run.first, second_errors));
-      total += loss.amount;
+      total += back_propagate(
+          example.features, [&](const auto& outputs) { return loss_of(outputs, example.wanted); });
     }
-    step(gradient, rate);
+    step(rate);
   }
   return total / static_cast<double>(steps * batch_size);
 }
 
 template <class Network>
-void Trainer<Network>::step(const Network& gradient, float rate) {
+void Trainer<Network>::reinforce(const typename Network::Inputs& features, double amount) {
+  back_propagate(features, [&](const auto& /*outputs*/) {
+    return Loss<typename Network::Outputs>{.slopes = {static_cast<float>(-amount)}};
+  });
+}
+
+template <class Network>
+template <class LossFor>
+double Trainer<Network>::back_propagate(const typename Network::Inputs& features,
+                                        const LossFor& loss_for) {
+  constexpr float most_signal = ai::fight::most_signal / float{ai::fight::unit_signal};
+  const auto inputs = clamped(features, -most_input, most_input);
+  const auto first = clamped(sums_of(network_.first, inputs), 0, most_signal);
+  const auto second = clamped(sums_of(network_.second, first), 0, most_signal);
+  const auto loss = loss_for(sums_of(network_.last, second));
+  const auto second_errors = errors_before(network_.last, second, loss.slopes);
+  add_gradient(gradient_.last, second, loss.slopes);
+  add_gradient(gradient_.second, first, second_errors);
+  add_gradient(gradient_.first, inputs, errors_before(network_.second, first, second_errors));
+  return loss.amount;
+}
+
+template <class Network>
+void Trainer<Network>::step(float rate) {
   constexpr float momentum_lost = 0.1F;
   constexpr float variance_lost = 0.002F;
   constexpr float average_lost = 0.002F;
@@ -142,7 +221,7 @@ void Trainer<Network>::step(const Network& gradient, float rate) {
   rate *= std::min(1.0F, static_cast<float>(++steps_) / warming_steps);
   const auto step_layer = [&](auto layer) {
     using Floats = std::array<float, sizeof(network_.*layer) / sizeof(float)>;
-    const auto slopes = std::bit_cast<Floats>(gradient.*layer);
+    const auto slopes = std::bit_cast<Floats>(gradient_.*layer);
     auto values = std::bit_cast<Floats>(network_.*layer);
     auto average = std::bit_cast<Floats>(average_.*layer);
     auto momentum = std::bit_cast<Floats>(momentum_.*layer);
@@ -160,12 +239,17 @@ void Trainer<Network>::step(const Network& gradient, float rate) {
     momentum_.*layer = std::bit_cast<Unflattened>(momentum);
     variance_.*layer = std::bit_cast<Unflattened>(variance);
   };
-  step_layer(&Network::first);
-  step_layer(&Network::second);
-  step_layer(&Network::last);
+  step_layer(&Real::first);
+  step_layer(&Real::second);
+  step_layer(&Real::last);
+  gradient_ = {};
 }
 
 template class Trainer<ValueNetwork>;
 template class Trainer<PolicyNetwork>;
+template class Trainer<TeamNetwork>;
+template ValueNetwork random_network(Dice&);
+template PolicyNetwork random_network(Dice&);
+template TeamNetwork random_network(Dice&);
 
 }  // namespace wreckon::tune

@@ -12,7 +12,7 @@ inline VectorSize widest_vectors() {
 #ifdef __x86_64__
   // The early processors with AVX-512 lack this instruction, and slow down when they use the rest.
   if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512dq"))
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
     return VectorSize::avx512;
   if (__builtin_cpu_supports("avx2")) return VectorSize::avx2;
 #endif
@@ -38,7 +38,7 @@ template <class Work>
 }
 
 template <class Work>
-[[gnu::target("avx512vpopcntdq,avx512vl,avx512dq")]] auto with_avx512(const Work& work) {
+[[gnu::target("avx512vpopcntdq,avx512vl,avx512dq,avx512bw")]] auto with_avx512(const Work& work) {
   return work(FloatsIn<VectorSize::avx512>{});
 }
 #endif

@@ -301,7 +301,8 @@ void solve(const Situation& seen, std::span<const Intent> intents, std::span<Pla
   std::array<sim::Attempt, sim::flights_at_once> attempts;
   std::array<sim::Flight, sim::flights_at_once> flights;
   const auto fly_all = [&] {
-    for (std::size_t i = 0; i < count; ++i) attempts[i] = {&seen.vehicle, motion, planners[i]->first_move()};
+    for (std::size_t i = 0; i < count; ++i)
+      attempts[i] = {&seen.vehicle, motion, planners[i]->first_move()};
     sim::fly(seen.ground, std::span(attempts).first(count), flights);
   };
 

@@ -36,7 +36,8 @@ class Pack {
     ((values_[I][lane] = fields.*boost::mp11::mp_at_c<Members, I>::pointer), ...);
   }
 
-  alignas(static_cast<std::size_t>(VectorSize::avx512)) float values_[members][most_flights_together];
+  alignas(
+      static_cast<std::size_t>(VectorSize::avx512)) float values_[members][most_flights_together];
 };
 
 /// Many cars flown through the model together, with the widest instructions that the machine has.

@@ -112,9 +112,9 @@ TEST_CASE("a driver joins its team-mates' attack, unless it has no care for them
   const std::string driver = GENERATE("ace", "loner", "rookie");
   Scene scene(with_loner(atlas_from(open_plain)));
   scene.add({}, 0, {}, driver);
-  const CarId nearer = scene.add({{30, 15}, 0});
-  const CarId attacked = scene.add({{33, -15}, 0});
-  scene.car(scene.add({{33, -30}, pi / 2})).team = 1;
+  const CarId nearer = scene.add({{20, 5}, pi});
+  const CarId attacked = scene.add({{21, -5}, pi});
+  scene.car(scene.add({{40, -20}, 2.5})).team = 1;
   CHECK(ai::choose_target(scene.seen_by(1))->id == (driver == "ace" ? attacked : nearer));
 }
 

@@ -186,6 +186,20 @@ TEST_CASE("an ace beats the sparring bots that it was not fitted against") {
   CHECK(100 * wins >= 72 * duels);
 }
 
+TEST_CASE("four aces who work as a team beat four who do not") {
+  constexpr int matches = 80;
+  int wins = 0;
+  for (int seed = 0; seed < matches; ++seed) {
+    const int seat = seed % 2;
+    const nav::AtlasPtr atlas = with_loner(random_arena(seed / 2));
+    const std::string& chassis = atlas->catalogue().chassis[seed / 2 % 4].name;
+    std::array<Duellist, 2> teams{{{"loner", chassis}, {"loner", chassis}}};
+    teams[seat].driver = "ace";
+    wins += play_duel(atlas, Mode::arena, teams[0], teams[1], seed, {}, {4}).winner == seat;
+  }
+  CHECK(100 * wins >= 58 * matches);
+}
+
 TEST_CASE("neither seat has the better of a duel") {
   const int first_seat_wins = wins_of("regular", "regular", 200).second;
   CHECK(first_seat_wins >= 80);

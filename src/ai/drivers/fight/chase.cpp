@@ -22,24 +22,18 @@ const sim::SeenCar* nearest_enemy(const Situation& seen) {
 }
 
 const sim::SeenCar* choose_target(const Situation& seen) {
-  constexpr double close_m = 90;
-  constexpr double turning_round_m = 20;
-  constexpr double whole_car_m = 30;
-  const content::Catalogue& catalogue = seen.setting.catalogue;
+  constexpr double least_range_m = 90;
   const Vec2 here = seen.self.position();
-  const Vec2 facing = direction(seen.self.motion.pose.heading);
-  const double range_m = std::max(close_m, fight::longest_range_m(seen));
+  const double range_m = std::max(least_range_m, fight::longest_range_m(seen));
 
   const fight::Team team(seen);
   const sim::SeenCar* target = nullptr;
   double least_effort_m = infinity;
   for (const sim::SeenCar* car : seen.view.cars_in(around(here, range_m))) {
-    const Vec2 offset = car->position() - here;
-    if (length_squared(offset) > square(range_m)) continue;
+    if (length_squared(car->position() - here) > square(range_m)) continue;
     if (!seen.is_enemy(*car) || car->dormant) continue;
-    // One that is ahead, or nearly finished, counts as nearer.
-    const double effort_m = length(offset) + turning_round_m * (1 - dot(facing, unit(offset))) / 2 +
-                            whole_car_m * sim::condition(catalogue, *car) - team.pull_m(*car);
+    const double effort_m =
+        fight::effort_m(seen.setting.catalogue, seen.self, *car) - team.pull_m(*car);
     if (effort_m < least_effort_m && seen.setting.terrain.clear_between(here, car->position())) {
       target = car;
       least_effort_m = effort_m;
@@ -90,7 +84,9 @@ sim::Move fend_off(const Situation& seen, const sim::SeenCar& enemy) {
 
 sim::Move attack(const Situation& seen, const sim::SeenCar& enemy, double urgency) {
   if (seen.driver.tactics == content::Tactics::simple) return fight::scored_move(seen, enemy);
-  return fight::plan_fight(seen, enemy, weights_in_a_fight(seen, urgency), fight::breadth_of(seen.driver)).move;
+  return fight::plan_fight(seen, enemy, weights_in_a_fight(seen, urgency),
+                           fight::breadth_of(seen.driver))
+      .move;
 }
 
 }  // namespace wreckon::ai

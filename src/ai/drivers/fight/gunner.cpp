@@ -155,7 +155,7 @@ double chance_of_running_over(const Situation& seen, const sim::SeenCar& enemy,
 bool lands_in_an_enemys_way(const Situation& seen, content::Index weapon, sim::Move move) {
   constexpr double least_chance = 0.4;
   constexpr double swerve_m = 7;
-  constexpr double close_m = 16;
+  constexpr double victim_range_m = 16;
   if (!is_skilled(seen.driver) || !seen.setting.catalogue.weapons[weapon].effects.harms())
     return false;
   const sim::Object dropped = sim::dropped_by(seen.setting, seen.self, weapon);
@@ -166,7 +166,7 @@ bool lands_in_an_enemys_way(const Situation& seen, content::Index weapon, sim::M
         distance(Segment{car->position(), car->position() + car->motion.velocity}, rest) > swerve_m)
       continue;
     if (!seen.is_enemy(*car)) return false;
-    if (distance(car->position(), seen.self.position()) < close_m) victim = car;
+    if (distance(car->position(), seen.self.position()) < victim_range_m) victim = car;
   }
   if (victim == nullptr) return false;
   Obstacle object{.object = &dropped,

@@ -1,73 +1,69 @@
 #include "network.hpp"
 
-#include <cstring>
-
 namespace wreckon::ai::fight {
 namespace {
 
-enum class Activation { none, rectified };
+template <std::size_t Count>
+using Signals = std::array<std::int16_t, Count>;
+template <std::size_t Count>
+using Sums = std::array<std::int32_t, Count>;
 
-// Written out, because g++ 12 vectorises the plain loops so badly that they take 20 times as long.
-// Each output adds up its inputs in order, so vectors of any width give the same bits.
-template <std::size_t Lanes, Activation After, std::size_t Inputs, std::size_t Outputs>
-[[gnu::always_inline]] inline void apply(const Layer<Inputs, Outputs>& layer,
-                                         const std::array<float, Inputs>& inputs,
-                                         std::array<float, Outputs>& outputs) {
-  static_assert(Outputs % Lanes == 0);
-  using Floats = Vector<float, Lanes>;
-  constexpr std::size_t groups = Outputs / Lanes;
-  Floats sums[groups];
-#pragma GCC unroll 24
-  for (std::size_t group = 0; group < groups; ++group)
-    std::memcpy(&sums[group], &layer.biases[group * Lanes], sizeof(Floats));
-#pragma GCC unroll 2
-  for (std::size_t i = 0; i < Inputs; ++i) {
-#pragma GCC unroll 24
-    for (std::size_t group = 0; group < groups; ++group) {
-      Floats weights;
-      std::memcpy(&weights, &layer.weights[i][group * Lanes], sizeof weights);
-      sums[group] += inputs[i] * weights;
-    }
+template <std::size_t Count>
+[[gnu::always_inline]] inline Signals<Count> signals_of(const std::array<float, Count>& inputs) {
+  Signals<Count> signals;
+  for (std::size_t i = 0; i < Count; ++i) {
+    // In this form, a NaN gives a number too.
+    float input = inputs[i] < most_input ? inputs[i] : most_input;
+    input = input > -most_input ? input : -most_input;
+    signals[i] = static_cast<std::int16_t>(input * unit_signal);
   }
-#pragma GCC unroll 24
-  for (std::size_t group = 0; group < groups; ++group) {
-    Floats sum = sums[group];
-    if constexpr (After == Activation::rectified) sum = sum > 0 ? sum : Floats{};
-    std::memcpy(&outputs[group * Lanes], &sum, sizeof sum);
-  }
+  return signals;
 }
 
-template <std::size_t Lanes, Activation After, std::size_t Inputs>
-[[gnu::always_inline]] inline void apply(const Layer<Inputs, 1>& layer,
-                                         const std::array<float, Inputs>& inputs,
-                                         std::array<float, 1>& outputs) {
-  // Four sums, so that each addition need not wait for the last.
-  std::array<float, 4> sums{layer.biases[0]};
-  for (std::size_t i = 0; i < Inputs; i += sums.size()) {
-    for (std::size_t k = 0; k < sums.size(); ++k)
-      sums[k] += inputs[i + k] * layer.weights[i + k][0];
+template <std::size_t Inputs, std::size_t Outputs>
+[[gnu::always_inline]] inline Sums<Outputs> sums_of(const Layer<Inputs, Outputs>& layer,
+                                                    const Signals<Inputs>& inputs) {
+  Sums<Outputs> sums;
+  for (std::size_t output = 0; output < Outputs; ++output) {
+    std::int32_t sum = 0;
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < Inputs; ++i) sum += layer.weights[output][i] * inputs[i];
+    sums[output] = sum + layer.biases[output];
   }
-  outputs[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  return sums;
+}
+
+template <std::size_t Count>
+[[gnu::always_inline]] inline Signals<Count> rectified(const Sums<Count>& sums) {
+  Signals<Count> signals;
+  for (std::size_t i = 0; i < Count; ++i) {
+    const auto positive = static_cast<std::uint32_t>(sums[i] > 0 ? sums[i] : 0);
+    const std::uint32_t signal = (positive + unit_weight / 2) / unit_weight;
+    signals[i] = static_cast<std::int16_t>(signal < most_signal ? signal : most_signal);
+  }
+  return signals;
 }
 
 }  // namespace
 
 template <std::size_t InputCount, std::size_t First, std::size_t Second, std::size_t OutputCount>
 auto Network<InputCount, First, Second, OutputCount>::run(const Inputs& inputs,
-                                                          VectorSize vectors) const -> Activations {
+                                                          VectorSize vectors) const -> Outputs {
   return with_wide_vectors(
-      [&](auto lanes) __attribute__((always_inline)) {
-        Activations after;
-        apply<lanes(), Activation::rectified>(first, inputs, after.first);
-        apply<lanes(), Activation::rectified>(second, after.first, after.second);
-        apply<lanes(), Activation::none>(last, after.second, after.outputs);
-        return after;
+      [&](auto /*lanes*/) __attribute__((always_inline)) {
+        const Signals<First> after_first = rectified(sums_of(first, signals_of(inputs)));
+        const Sums<OutputCount> sums = sums_of(last, rectified(sums_of(second, after_first)));
+        Outputs outputs;
+        for (std::size_t i = 0; i < OutputCount; ++i)
+          outputs[i] = static_cast<float>(sums[i]) * (1.0F / unit_sum);
+        return outputs;
       },
       vectors);
 }
 
-template ValueNetwork::Activations ValueNetwork::run(const Inputs&, VectorSize) const;
-template PolicyNetwork::Activations PolicyNetwork::run(const Inputs&, VectorSize) const;
+template ValueNetwork::Outputs ValueNetwork::run(const Inputs&, VectorSize) const;
+template TeamNetwork::Outputs TeamNetwork::run(const Inputs&, VectorSize) const;
+template PolicyNetwork::Outputs PolicyNetwork::run(const Inputs&, VectorSize) const;
 
 constexpr Networks fitted_networks{
 #include "fitted_networks.inc"

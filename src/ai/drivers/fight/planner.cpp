@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <boost/container/static_vector.hpp>
 #include <utility>
 
 #include "fighters_view.hpp"
-#include "teamwork.hpp"
+#include "team_valuation.hpp"
 #include "wreckon/ai/harm.hpp"
 #include "wreckon/sim/damage.hpp"
 
@@ -33,27 +32,34 @@ class Planner {
         enemy_(enemy),
         weights_(weights),
         networks_(networks),
-        duel_(seen, enemy, weights, networks.value),
+        duel_(seen, enemy, weights_, networks.value),
         look_(look_past(seen, enemy, true)),
         team_(seen),
-        slips_(seen.dice("misjudge")) {}
+        slips_(seen.dice("misjudge")) {
+    if (!team_.mates().empty() && weights.cover > 0) team_position_.emplace(seen, team_, duel_);
+  }
 
   FightPlan plan(Breadth breadth) {
-    const PolicyQuery query = policy_query(seen_, duel_);
-    const PolicyNetwork::Outputs outputs = networks_.policy.run(query.features).outputs;
+    const PolicyQuery query =
+        policy_query(seen_, duel_.we_now(), duel_.they_now(), duel_.hidden_now());
+    const PolicyNetwork::Outputs outputs = networks_.policy.run(query.features);
     expect_replies(query.theirs.chances_in(outputs), breadth.replies);
     if (is_skilled(seen_.driver)) expect_other_enemies();
 
     MovePicker picker(query.ours.chances_in(outputs));
     play_out(picker, breadth.moves);
     const Option* best = &best_checked();
-    while (best->feared && options_.size() < move_count) {
+    while (best->loss > 0 && options_.size() < move_count) {
       play_out(picker, sim::most_flights_together / 2);
       best = &best_checked();
     }
 
-    FightPlan plan{move_numbered(best->move)};
-    for (const Option& option : options_) plan.worths[option.move] = option.worth;
+    FightPlan plan;
+    plan.move = move_numbered(best->move);
+    for (Option& option : options_) {
+      while (breadth.checks_all && option.checked != Checked::the_way_out) check_further(option);
+      plan.played_out.push_back({option.move, option.worth, option.prospect.posture});
+    }
     if (const auto stop = stop_for(seen_, enemy_, best->feared)) {
       plan.move = *stop;
     } else if (seen_.explanation != nullptr) {
@@ -79,6 +85,7 @@ class Planner {
     std::size_t move = 0;
     Prospect prospect;
     double worth = 0;
+    double loss = 0;  ///< to obstacles; the worth allows for it
     double collision_chance = 0;
     Checked checked = Checked::nothing;
     std::optional<Contact> feared;
@@ -88,10 +95,26 @@ class Planner {
     attempts_.push_back({&fighter.vehicle(), fighter.car().motion, move_numbered(move)});
   }
 
+  /// An enemy that is after a team-mate drives as it would in a duel with that car.
+  void allow_for_a_team_mate(Chances& chances) const {
+    constexpr double least_share = 0.1;
+    const auto [prey, chance] = team_.prey_of(enemy_);
+    const double share = std::min(1.0, 2 * chance);
+    if (share < least_share) return;
+    const Fighter mate(seen_, *prey);
+    const PolicyQuery query = policy_query(seen_, {mate, mate.hull, mate.present_posture(seen_)},
+                                           duel_.they_now(), false);
+    const Chances against_it = query.theirs.chances_in(networks_.policy.run(query.features));
+    for (std::size_t move = 0; move < move_count; ++move)
+      chances[move] += static_cast<float>(share) * (against_it[move] - chances[move]);
+  }
+
   void expect_replies(Chances chances, std::size_t count) {
-    const float holding = chance_of_holding_course(duel_.we_now().posture, duel_.they_now().posture);
+    const float holding =
+        chance_of_holding_course(duel_.we_now().posture, duel_.they_now().posture);
     for (float& chance : chances) chance *= 1 - holding;
     chances[coasting_move] += holding;
+    if (team_position_) allow_for_a_team_mate(chances);
     MovePicker picker(chances);
     static_vector<std::size_t, Breadth::most_replies> replies;
     while (replies.size() < count) replies.push_back(picker.next());
@@ -101,24 +124,20 @@ class Planner {
     }
   }
 
-  /// A share of each move's worth comes from a duel with each of the nearest, as if it coasted.
+  /// A share of each move's worth comes from a duel with each of the nearest, as if it coasted. One
+  /// that is after a team-mate counts for less.
   void expect_other_enemies() {
     constexpr double share = 0.4;
     constexpr double range_m = 60;
-    const Vec2 here = seen_.self.position();
-    std::vector<const sim::SeenCar*> others = seen_.view.cars_in(around(here, range_m));
-    std::erase_if(others, [&](const sim::SeenCar* car) {
-      return car->id == enemy_.id || !seen_.is_enemy(*car) || car->dormant;
-    });
-    std::ranges::sort(others, {}, [&](const sim::SeenCar* car) {
-      return std::pair(length_squared(car->position() - here), car->id);
-    });
-    others.resize(std::min(most_other_enemies, others.size()));
-    for (const sim::SeenCar* other : others) {
-      if (!seen_.setting.terrain.clear_between(here, other->position())) continue;
+    std::size_t looked_at = 0;
+    for (const sim::SeenCar* other : neighbours_of(seen_, Allegiance::enemies, range_m)) {
+      if (other->id == enemy_.id || ++looked_at > most_other_enemies ||
+          !seen_.setting.terrain.clear_between(seen_.self.position(), other->position()))
+        continue;
       const Duel& duel = other_duels_.emplace_back(seen_, *other, weights_, networks_.value);
       add_attempt(duel.them(), coasting_move);
-      enemy_moves_.push_back({&duel, share * weights_.wariness});
+      enemy_moves_.push_back(
+          {&duel, share * weights_.wariness * (1 - team_.prey_of(*other).chance / 2)});
     }
   }
 
@@ -163,18 +182,21 @@ class Planner {
 
   void weigh(Option& option, std::span<const Segment> cover) {
     constexpr double usual_whim = 0.004;
-    constexpr double slip_without_skill = 0.15;
+    constexpr double slip_without_skill = 0.25;
     for (const EnemyMove& they : enemy_moves_) {
       const bool is_target = they.duel == &duel_;
-      const Duel::Outcome outcome =
-          they.duel->after(option.prospect, they.prospect, cover.first(is_target ? cover.size() : 0));
+      const Duel::Outcome outcome = they.duel->after(option.prospect, they.prospect,
+                                                     cover.first(is_target ? cover.size() : 0));
       option.worth += they.weight * outcome.worth;
       if (is_target && outcome.collides) option.collision_chance += they.weight;
     }
     option.worth += slips_.uniform(0, usual_whim * weights_.whim +
-                                          square(square(1 - seen_.driver.skill)) * slip_without_skill) -
-                    duel_.unsteadiness(move_numbered(option.move)) -
-                    team_.cost_of_standing_at(option.prospect.posture.body.centre, enemy_);
+                                          (1 - seen_.driver.skill) * slip_without_skill) -
+                    duel_.unsteadiness(move_numbered(option.move));
+    if (team_position_) {
+      option.worth += weights_.cover *
+                      networks_.team.run(team_position_->features_at(option.prospect.posture))[0];
+    }
   }
 
   void charge(Option& option, const Contact& contact, double least_loss) {
@@ -190,32 +212,37 @@ class Planner {
     }
     if (loss > 0 && !shunned_) shunned_ = {contact, option.move};
     option.worth -= loss;
+    option.loss += loss;
   }
 
-  /// Looking for obstacles is dear, so only the leading move is checked, until one keeps its lead.
-  const Option& best_checked() {
+  void check_further(Option& option) {
     constexpr double any_crash = 0.1;
+    const Candidate& candidate = *option.prospect.candidate;
+    if (option.checked == Checked::nothing) {
+      option.checked = Checked::this_turn;
+      if (const auto crash = look_.first_crash(candidate.sweep(), margins))
+        charge(option, *crash, any_crash);
+      for (const Contact& object : look_.objects_touched(candidate.sweep(), margins))
+        charge(option, object, 0);
+    } else {
+      option.checked = Checked::the_way_out;
+      if (const auto trap = trap_after(look_, candidate, margins)) charge(option, *trap, any_crash);
+    }
+  }
+
+  /// Looking for obstacles is slow, so only the leading move is checked, until one keeps its lead.
+  const Option& best_checked() {
     while (true) {
       Option& option = *std::ranges::max_element(options_, {}, &Option::worth);
-      const Candidate& candidate = *option.prospect.candidate;
       if (option.checked == Checked::the_way_out) return option;
-      if (option.checked == Checked::nothing) {
-        option.checked = Checked::this_turn;
-        if (const auto crash = look_.first_crash(candidate.sweep(), margins))
-          charge(option, *crash, any_crash);
-        for (const Contact& object : look_.objects_touched(candidate.sweep(), margins))
-          charge(option, object, 0);
-      } else {
-        option.checked = Checked::the_way_out;
-        if (const auto trap = trap_after(look_, candidate, margins)) charge(option, *trap, any_crash);
-      }
+      check_further(option);
     }
   }
 
   void explain(const Option& best) const {
     constexpr double likely_enough = 0.25;
-    const auto [coasting] =
-        candidates_of(seen_.ground, duel_.them().vehicle(), {enemy_.motion}, std::array{sim::Move{}});
+    const auto [coasting] = candidates_of(seen_.ground, duel_.them().vehicle(), {enemy_.motion},
+                                          std::array{sim::Move{}});
     const bool rams = best.collision_chance > likely_enough ||
                       first_touch(best.prospect.candidate->sweep(), coasting.sweep(), {});
     look_.explain(best.prospect.candidate->path);
@@ -238,6 +265,7 @@ class Planner {
   static_vector<Duel, most_other_enemies> other_duels_;
   LookAhead look_;
   Team team_;
+  std::optional<TeamPosition> team_position_;
   Dice slips_;
   static_vector<sim::Attempt, most_flights> attempts_;
   static_vector<Candidate, most_flights> candidates_;
@@ -251,7 +279,7 @@ class Planner {
 
 Breadth breadth_of(const content::Driver& driver) {
   constexpr Breadth wide{.moves = 14, .replies = 10};
-  constexpr Breadth narrow{.moves = 5, .replies = 2};
+  constexpr Breadth narrow{.moves = 4, .replies = 2};
   return is_skilled(driver) ? wide : narrow;
 }
 

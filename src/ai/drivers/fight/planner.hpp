@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
+
 #include "policy.hpp"
 
 namespace wreckon::ai::fight {
@@ -10,13 +12,20 @@ struct Breadth {
 
   std::size_t moves = 0;
   std::size_t replies = 0;
+  bool checks_all = false;  ///< for obstacles; else only the moves that lead
 };
 
 Breadth breadth_of(const content::Driver& driver);
 
+struct PlayedOut {
+  std::size_t move = 0;
+  double worth = 0;
+  Posture posture;
+};
+
 struct FightPlan {
   sim::Move move;
-  std::array<std::optional<double>, move_count> worths;  ///< of the moves that were played out
+  boost::container::static_vector<PlayedOut, move_count> played_out;
 };
 
 /// Plays its most promising moves against the enemy's likeliest, with the vehicle model, and takes

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-// The network is fitted to exactly these features. After any change, run `tune_fighter fit`.
+// The network is fitted to exactly these features. After any change, run `tune_fighter duel`.
 namespace wreckon::ai::fight {
 namespace {
 
@@ -14,7 +14,7 @@ bool is_on_the_right(const Posture& own, const Posture& other) {
 std::array<double, 12> handed_features(const Situation& seen, const Party& party,
                                        const Posture& other) {
   constexpr double ray_m = 25;
-  constexpr double close_m = 15;
+  constexpr double abreast_m = 15;
   const Posture& own = party.posture;
   const double hand = is_on_the_right(own, other) ? -1 : 1;
   const Vec2 facing = own.body.facing;
@@ -36,7 +36,7 @@ std::array<double, 12> handed_features(const Situation& seen, const Party& party
           its_facing.x,
           its_facing.y,
           2 * bearing.y,
-          its_later_place.y * fading(length(its_later_place), close_m) * (4 / close_m),
+          its_later_place.y * fading(length(its_later_place), abreast_m) * (4 / abreast_m),
           party.fighter.vehicle().full_steer_curvature(dot(own.velocity, facing)) * 5,
           wall_toward({0.8, 0.6}),
           wall_toward({0.8, -0.6}),
@@ -82,15 +82,12 @@ Chances PolicyHead::chances_in(const PolicyNetwork::Outputs& outputs) const {
   return chances;
 }
 
-PolicyQuery policy_query(const Situation& seen, const Duel& duel) {
-  const Party we = duel.we_now();
-  const Party they = duel.they_now();
+PolicyQuery policy_query(const Situation& seen, const Party& we, const Party& they, bool hidden) {
   PolicyQuery query;
-  auto* next = std::ranges::copy(features_of(we, they, duel.hidden_now()), query.features.data()).out;
+  auto* next = std::ranges::copy(features_of(we, they, hidden), query.features.data()).out;
   for (const auto& features :
        {handed_features(seen, we, they.posture), handed_features(seen, they, we.posture)}) {
-    for (const double feature : features)
-      *next++ = std::clamp(static_cast<float>(feature), -most_of_a_feature, most_of_a_feature);
+    for (const double feature : features) *next++ = static_cast<float>(feature);
   }
   query.ours.mirrored = is_on_the_right(we.posture, they.posture);
   query.theirs.mirrored = is_on_the_right(they.posture, we.posture);

@@ -37,7 +37,7 @@ struct PolicyQuery {
   PolicyHead theirs = their_head;
 };
 
-PolicyQuery policy_query(const Situation& seen, const Duel& duel);
+PolicyQuery policy_query(const Situation& seen, const Party& we, const Party& they, bool hidden);
 
 /// Gives moves one by one, each likely and unlike those before it.
 class MovePicker {

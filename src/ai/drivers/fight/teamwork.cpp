@@ -1,6 +1,7 @@
 #include "teamwork.hpp"
 
 #include "fighter.hpp"
+#include "wreckon/sim/damage.hpp"
 
 namespace wreckon::ai::fight {
 
@@ -12,18 +13,47 @@ static double pressure(const sim::SeenCar& car, const sim::SeenCar& target) {
          square((1 + dot(direction(car.motion.pose.heading), unit(offset))) / 2);
 }
 
-Team::Team(const Situation& seen) : weights_(seen.driver.weights) {
-  constexpr double reach_m = 150;
-  if (seen.driver.tactics == content::Tactics::simple) return;
-  std::vector<const sim::SeenCar*> cars = seen.view.cars_in(around(seen.self.position(), reach_m));
+Neighbours neighbours_of(const Situation& seen, Allegiance allegiance, double range_m) {
+  std::vector<const sim::SeenCar*> cars = seen.view.cars_in(around(seen.self.position(), range_m));
   std::erase_if(cars, [&](const sim::SeenCar* car) {
-    return car->team != seen.self.team || car->id == seen.self.id || !car->active() || car->dormant;
+    return (car->team == seen.self.team) != (allegiance == Allegiance::team_mates) ||
+           car->id == seen.self.id || !car->active() || car->dormant;
   });
-  mates_.resize(std::min(cars.size(), most_mates));
+  Neighbours nearest(std::min(cars.size(), most_neighbours));
   const auto nearness = [&](const sim::SeenCar* car) {
     return std::pair(length_squared(car->position() - seen.self.position()), car->id);
   };
-  std::ranges::partial_sort_copy(cars, mates_, {}, nearness, nearness);
+  std::ranges::partial_sort_copy(cars, nearest, {}, nearness, nearness);
+  return nearest;
+}
+
+double effort_m(const content::Catalogue& catalogue, const sim::SeenCar& car,
+                const sim::SeenCar& target) {
+  constexpr double turning_round_m = 20;
+  constexpr double whole_car_m = 30;
+  const Vec2 offset = target.position() - car.position();
+  return length(offset) +
+         turning_round_m * (1 - dot(direction(car.motion.pose.heading), unit(offset))) / 2 +
+         whole_car_m * sim::condition(catalogue, target);
+}
+
+Team::Team(const Situation& seen) : seen_(seen) {
+  const content::Driver& driver = seen.driver;
+  if (driver.tactics == content::Tactics::simple ||
+      driver.weights.focus + driver.weights.cover == 0)
+    return;
+  mates_ = neighbours_of(seen, Allegiance::team_mates, range_m);
+}
+
+Team::Prey Team::prey_of(const sim::SeenCar& enemy) const {
+  constexpr double close_call_m = 3;
+  if (mates_.empty()) return {};
+  const auto effort_for = [&](const sim::SeenCar* car) {
+    return effort_m(seen_.setting.catalogue, enemy, *car);
+  };
+  const sim::SeenCar* easiest = std::ranges::min(mates_, {}, effort_for);
+  const double saved_m = effort_for(&seen_.self) - effort_for(easiest);
+  return {easiest, (1 + saved_m / (std::abs(saved_m) + close_call_m)) / 2};
 }
 
 double Team::attackers_of(const sim::SeenCar& enemy) const {
@@ -33,40 +63,24 @@ double Team::attackers_of(const sim::SeenCar& enemy) const {
 }
 
 double Team::pull_m(const sim::SeenCar& enemy) const {
-  constexpr double for_each_attacker_m = 20;
-  constexpr double for_a_threat_m = 10;
-  double threat = 0;
-  for (const sim::SeenCar* mate : mates_) threat = std::max(threat, pressure(enemy, *mate));
-  return weights_.focus * for_each_attacker_m * attackers_of(enemy) +
-         weights_.cover * for_a_threat_m * threat;
+  constexpr double for_a_shared_attack_m = 15;
+  constexpr double for_a_rescue_m = 10;
+  constexpr double for_a_threat_to_itself_m = 18;
+  if (mates_.empty()) return 0;
+  // It does not pay to turn away from one enemy to join an attack on another.
+  const double shared_attack = attackers_of(enemy) * pressure(seen_.self, enemy);
+  double rescue = 0;
+  for (const sim::SeenCar* mate : mates_)
+    rescue += pressure(enemy, *mate) * (1 - sim::condition(seen_.setting.catalogue, *mate));
+  const content::FightWeights& weights = seen_.driver.weights;
+  return weights.focus * for_a_shared_attack_m * shared_attack +
+         weights.cover * for_a_rescue_m * rescue +
+         for_a_threat_to_itself_m * (1 - prey_of(enemy).chance);
 }
 
 double Team::worth_of_a_shot_at(const sim::SeenCar& enemy) const {
-  constexpr double for_each_attacker = 0.3;
-  return 1 + weights_.focus * for_each_attacker * attackers_of(enemy);
-}
-
-double Team::cost_of_standing_at(Vec2 place, const sim::SeenCar& target) const {
-  constexpr double near_m = 20;
-  constexpr double each_metre_further = 0.002;
-  constexpr double blocking_a_shot = 0.1;
-  constexpr double crowding_a_mate = 0.05;
-  constexpr double blocking_m = 2.5;
-  constexpr double crowded_m = 7;
-  double apart = 0;
-  double in_the_way = 0;
-  double crowding = 0;
-  for (const sim::SeenCar* mate : mates_) {
-    const Vec2 there = mate->position() + mate->motion.velocity;
-    const Vec2 aim = target.position() + target.motion.velocity;
-    apart += std::max(0.0, distance(there, place) - near_m) / mates_.size();
-    in_the_way +=
-        pressure(*mate, target) * (fading(distance(Segment{there, aim}, place), blocking_m) +
-                                   fading(distance(Segment{place, aim}, there), blocking_m));
-    crowding += fading(distance(there, place), crowded_m);
-  }
-  return weights_.cover *
-         (each_metre_further * apart + blocking_a_shot * in_the_way + crowding_a_mate * crowding);
+  constexpr double for_each_attacker = 0.2;
+  return 1 + seen_.driver.weights.focus * for_each_attacker * attackers_of(enemy);
 }
 
 }  // namespace wreckon::ai::fight

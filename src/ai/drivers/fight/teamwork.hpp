@@ -6,26 +6,46 @@
 
 namespace wreckon::ai::fight {
 
+inline constexpr std::size_t most_neighbours = 4;
+using Neighbours = boost::container::static_vector<const sim::SeenCar*, most_neighbours>;
+
+enum class Allegiance { team_mates, enemies };
+
+/// The nearest cars that are still in the fight, nearest first.
+Neighbours neighbours_of(const Situation& seen, Allegiance allegiance, double range_m);
+
+/// How far, in metres, `target` counts as being from `car`. One that is ahead, or nearly finished,
+/// counts as nearer.
+double effort_m(const content::Catalogue& catalogue, const sim::SeenCar& car,
+                const sim::SeenCar& target);
+
 /// A planning driver's nearest team-mates. They exchange no word: each judges from where the others
-/// are and how they point, and so they come to the same choice.
+/// are and how they point.
 class Team {
  public:
+  static constexpr double range_m = 150;
+
   explicit Team(const Situation& seen);
 
-  /// How much nearer `enemy` counts as a target, because team-mates attack it or it attacks them.
+  const Neighbours& mates() const { return mates_; }
+
+  struct Prey {
+    const sim::SeenCar* mate = nullptr;
+    double chance = 0;
+  };
+  /// The team-mate that `enemy` may be attacking, in place of the driver.
+  Prey prey_of(const sim::SeenCar& enemy) const;
+
+  /// How much nearer `enemy` counts as a target, by whom it fights.
   double pull_m(const sim::SeenCar& enemy) const;
   /// What a shot at `enemy` is worth, beside the same shot by a car on its own.
   double worth_of_a_shot_at(const sim::SeenCar& enemy) const;
-  /// What the driver gives up, in kills, by ending the turn at `place`.
-  double cost_of_standing_at(Vec2 place, const sim::SeenCar& target) const;
 
  private:
-  static constexpr std::size_t most_mates = 4;
-
   double attackers_of(const sim::SeenCar& enemy) const;
 
-  const content::FightWeights& weights_;
-  boost::container::static_vector<const sim::SeenCar*, most_mates> mates_;
+  const Situation& seen_;
+  Neighbours mates_;
 };
 
 }  // namespace wreckon::ai::fight

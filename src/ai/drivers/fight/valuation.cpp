@@ -1,28 +1,13 @@
 #include "valuation.hpp"
 
-// The network is fitted to exactly these features. After any change, run `tune_fighter fit`.
+// The network is fitted to exactly these features. After any change, run `tune_fighter duel`.
 namespace wreckon::ai::fight {
 namespace {
 
-constexpr double usual_shot_kills = 0.1;
 constexpr double usual_grip = 9;
 constexpr double usual_drive = 5;
-constexpr double usual_range_m = 80;
-constexpr double touching_m = 7;
-constexpr double close_m = 20;
 
-/// From one car to the other.
-struct SightLine {
-  Vec2 toward;
-  double range_m = 0;
-
-  SightLine reversed() const { return {-toward, range_m}; }
-};
-
-SightLine sight_line(Vec2 from, Vec2 to) {
-  const double range_m = std::max(1.0, distance(from, to));
-  return {(to - from) * (1 / range_m), range_m};
-}
+using Features = FeatureWriter<ValueNetwork>;
 
 /// 1 for a bearing to the left, and -1 for one to the right, changing smoothly.
 double hand_of(Vec2 bearing) { return std::clamp(3 * bearing.y, -1.0, 1.0); }
@@ -31,28 +16,8 @@ double by_hand(double hand, double on_left, double on_right) {
   return (on_left + on_right + hand * (on_left - on_right)) / 2;
 }
 
-class FeatureWriter {
- public:
-  template <class... Values>
-  void add(Values... values) {
-    ((features_[count_++] = static_cast<float>(values)), ...);
-  }
-
-  ValueNetwork::Inputs finish() {
-    for (float& feature : features_) {
-      feature = feature < most_of_a_feature ? feature : most_of_a_feature;
-      feature = feature > -most_of_a_feature ? feature : -most_of_a_feature;
-    }
-    return features_;
-  }
-
- private:
-  ValueNetwork::Inputs features_;
-  std::size_t count_ = 0;
-};
-
 /// `swing` is how fast the line of sight turns, in rad/s.
-void add_party(FeatureWriter& features, const Party& own, const Party& other, const SightLine& now,
+void add_party(Features& features, const Party& own, const Party& other, const SightLine& now,
                const SightLine& later, double swing, bool hidden) {
   using enum sim::Side;
   const Posture& posture = own.posture;
@@ -82,7 +47,7 @@ void add_party(FeatureWriter& features, const Party& own, const Party& other, co
 }
 
 /// What is left of the flank that it hides, and of the side that it is about to show.
-void add_next_sides(FeatureWriter& features, const Party& own, Vec2 toward, Vec2 later_toward) {
+void add_next_sides(Features& features, const Party& own, Vec2 toward, Vec2 later_toward) {
   const Box& body = own.posture.body;
   const double hand = hand_of(unrotate(toward, body.facing));
   features.add(
@@ -104,7 +69,7 @@ ValueNetwork::Inputs features_of(const Party& we, const Party& they, bool hidden
   const double looming =
       fading(arrival_s, too_late_to_swerve_s) * fading(drift.y * arrival_s, near_miss_m);
 
-  FeatureWriter features;
+  Features features;
   features.add(fading(now.range_m, touching_m), fading(now.range_m, close_m),
                std::min(1.5, now.range_m * (1 / usual_range_m)), fading(later.range_m, touching_m),
                fading(later.range_m, close_m), hidden);
@@ -119,11 +84,10 @@ ValueNetwork::Inputs features_of(const Party& we, const Party& they, bool hidden
   add_party(features, they, we, now.reversed(), later.reversed(), swing, hidden);
   add_next_sides(features, we, now.toward, later.toward);
   add_next_sides(features, they, -now.toward, -later.toward);
-  return features.finish();
+  return features.features();
 }
 
 double lead_of(const Hull& ours, const Hull& theirs) {
-  constexpr double prize = 0.6;
   constexpr double both_wrecked = -0.3;
   if (ours.wrecked() && theirs.wrecked()) return both_wrecked;
   return ours.strength() - theirs.strength() +
@@ -132,10 +96,11 @@ double lead_of(const Hull& ours, const Hull& theirs) {
                            : 0);
 }
 
-double position_worth(const ValueNetwork& network, const Party& we, const Party& they, bool hidden) {
+double position_worth(const ValueNetwork& network, const Party& we, const Party& they,
+                      bool hidden) {
   const double lead = lead_of(we.hull, they.hull);
   if (we.hull.wrecked() || they.hull.wrecked()) return lead;
-  return lead + network.run(features_of(we, they, hidden)).outputs[0];
+  return lead + network.run(features_of(we, they, hidden))[0];
 }
 
 }  // namespace wreckon::ai::fight

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features.hpp"
 #include "fighter.hpp"
 #include "network.hpp"
 
@@ -11,9 +12,8 @@ namespace wreckon::ai::fight {
 /// prize.
 inline constexpr double worth_of_a_kill = 1.5;
 
-/// Each input of a network is scaled to about 1. It levels off beyond what training has shown.
-inline constexpr double usual_speed = 12;
-inline constexpr float most_of_a_feature = 4;
+/// For wrecking a car, beyond the strength that it loses.
+inline constexpr double prize = 0.6;
 
 /// One of the two cars in a position.
 struct Party {

@@ -3,37 +3,19 @@
 #include <fmt/format.h>
 
 #include <deque>
-#include <fstream>
 #include <map>
 #include <memory>
 #include <utility>
 
 #include "episode.hpp"
+#include "play.hpp"
 #include "sparring/bots.hpp"
 #include "wreckon/ai/chase.hpp"
-#include "wreckon/content/fitting.hpp"
 
 namespace wreckon::tune {
 namespace {
 
 namespace fight = ai::fight;
-
-/// Mostly stock, but often with any weapons that fit, so that no loadout is strange to the network.
-test::Duellist random_car(const content::Catalogue& catalogue, Dice& dice) {
-  constexpr double share_of_stock = 0.75;
-  constexpr std::size_t most_tries = 6;
-  test::Duellist car{.chassis = catalogue.chassis[dice.below(catalogue.chassis.size())].name};
-  if (dice.chance(share_of_stock)) return car;
-  car.weapons.emplace();
-  for (std::size_t tries = dice.below(most_tries + 1); tries > 0; --tries) {
-    const content::Weapon& weapon = catalogue.weapons[dice.below(catalogue.weapons.size())];
-    car.weapons->push_back(
-        {weapon.name, weapon.mounts[dice.chance(0.5) ? 0 : dice.below(weapon.mounts.size())]});
-    if (content::objection_to_build(catalogue, {.chassis = car.chassis, .weapons = car.weapons}))
-      car.weapons->pop_back();
-  }
-  return car;
-}
 
 struct Rival {
   std::string_view name;
@@ -100,8 +82,9 @@ void play(const Networks& networks, const nav::AtlasPtr& atlas, Dice& dice,
       if (learners[seat]) learners[seat]->watch(match, outcome, moves[1 - seat]);
     }
   };
-  const test::DuelResult result = test::play_duel(atlas, game::Mode::arena, cars[0], cars[1],
-                                                  dice.next(), watch, {.turns = longest_duel_turns});
+  const test::DuelResult result =
+      test::play_duel(atlas, game::Mode::arena, cars[0], cars[1], dice.next(), watch,
+                      {.turns = longest_duel_turns});
   if (!equal || cars[0].weapons || result.reached_limit) return;
   scores[rival.name].wins += result.winner == 0;
   ++scores[rival.name].duels;
@@ -109,14 +92,18 @@ void play(const Networks& networks, const nav::AtlasPtr& atlas, Dice& dice,
 
 }  // namespace
 
-void fit(const FitOptions& options) {
-  constexpr int maps_a_generation = 10;
-  constexpr int duels_a_map = 40;
+void fit_duel(const FitOptions& options) {
+  constexpr int maps_a_generation = 5;
+  constexpr int duels_a_map = 80;
   constexpr std::size_t generations_remembered = 60;
+  constexpr std::size_t generations_a_label = 10;
   constexpr int generations_a_report = 25;
-  constexpr float last_share_of_rate = 0.1F;
   Dice dice(options.seed);
-  Networks networks = options.fresh ? random_networks(dice) : fight::fitted_networks;
+  Networks networks = fight::fitted_networks;
+  if (options.fresh) {
+    networks.value = random_network<fight::ValueNetwork>(dice);
+    networks.policy = random_network<fight::PolicyNetwork>(dice);
+  }
   const auto value = std::make_unique<Trainer<fight::ValueNetwork>>(networks.value);
   const auto policy = std::make_unique<Trainer<fight::PolicyNetwork>>(networks.policy);
   std::deque<std::deque<Episode>> remembered;
@@ -132,21 +119,23 @@ void fit(const FitOptions& options) {
     }
 
     Examples examples;
-    for (std::deque<Episode>& episodes : remembered) {
-      for (Episode& episode : episodes) episode.add_to(examples, networks.value);
+    for (std::size_t age = 0; age < remembered.size(); ++age) {
+      for (Episode& episode : remembered.rbegin()[static_cast<std::ptrdiff_t>(age)]) {
+        if (age % generations_a_label == 0) episode.label(networks.value);
+        episode.add_to(examples);
+      }
     }
-    const float rate =
-        options.rate *
-        std::lerp(1.0F, last_share_of_rate, static_cast<float>(generation) / options.generations);
+    const float rate = options.rate_in(generation);
     const double value_loss = value->train(examples.value, rate, dice);
     const double policy_loss = policy->train(examples.policy, rate, dice);
-    networks = {value->average(), policy->average()};
+    networks.value = value->average();
+    networks.policy = policy->average();
 
     if (generation % generations_a_report != 0 && generation != options.generations) continue;
-    if (!(std::ofstream(options.file) << source_of(networks) << std::flush))
-      throw std::runtime_error("cannot write " + options.file.string());
-    fmt::print("generation {}: {} positions, losses {:.4f} and {:.3f}; in equal stock cars it beats",
-               generation, examples.value.size(), value_loss, policy_loss);
+    save(networks, options.file);
+    fmt::print(
+        "generation {}: {} positions, losses {:.4f} and {:.3f}; in equal stock cars it beats",
+        generation, examples.value.size(), value_loss, policy_loss);
     for (const auto& [name, score] : std::exchange(scores, {}))
       fmt::print(" {} {}%", name, 100 * score.wins / score.duels);
     fmt::print("\n");
