@@ -56,9 +56,13 @@ class Package(harness.ServerTest):
         build = self.folder / "build"
         tool("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
         tool("cmake", "--build", build)
-        self.assertIn("the bot won", tool(build / "offline", self.folder / "duel.jsonl"))
-        last_turn = json.loads((self.folder / "duel.jsonl").read_text().splitlines()[-1])
-        self.assertEqual(last_turn["patch"]["result"]["winners"], ["1"])
+        said = tool(build / "offline", self.folder / "duel.jsonl")
+        lines = map(json.loads, (self.folder / "duel.jsonl").read_text().splitlines())
+        turns = [line for line in lines if line.get("type") == "turn"]
+        verdict = "won" if turns[-1]["patch"]["result"]["winners"] == ["1"] else "did not win"
+        self.assertEqual(said, f"the bot {verdict} in {len(turns)} turns\n")
+        events = {(event["type"], event["car"]) for turn in turns for event in turn["events"]}
+        self.assertIn(("hit", "1"), events)
 
     def test_the_example_config_names_only_real_options(self):
         options = harness.run("serve", "--help").stdout

@@ -18,7 +18,8 @@ from tests.system import harness  # noqa: E402
 
 MATCHES, CARS, TURNS, ACCOUNTS = 200, 8, 200, 1000
 REPEATS = 100
-UNLIMITED = ("--max-rate", 10**6, "--max-matches-per-player", 10**6)
+UNLIMITED = ("--max-rate", 10**6, "--max-matches-per-player", 10**6,
+             "--max-matches-per-owner", 10**6, "--max-match-mb-per-owner", 10**4)
 Connect = Callable[[], harness.Client]
 Timings = Iterator[tuple[str, float]]
 
