@@ -60,7 +60,7 @@ export class Client {
     catalogue(): Promise<protocol.Catalogue>;
     /** Waits for the next message. A spectator calls it until the match is finished. */
     wait(): Promise<void>;
-    /** Each turn that awaits your orders, until the match is finished. */
+    /** Each turn that awaits your orders, until the match is finished or you leave it. */
     turns(): AsyncGenerator<OpenTurn, void, unknown>;
     #private;
 }

@@ -32,7 +32,7 @@ class Planner {
         enemy_(enemy),
         weights_(weights),
         networks_(networks),
-        duel_(seen, enemy, weights_, networks.value),
+        duel_(seen, enemy, weights, networks.value),
         look_(look_past(seen, enemy, true)),
         team_(seen),
         slips_(seen.dice("misjudge")) {
@@ -193,10 +193,13 @@ class Planner {
     option.worth += slips_.uniform(0, usual_whim * weights_.whim +
                                           (1 - seen_.driver.skill) * slip_without_skill) -
                     duel_.unsteadiness(move_numbered(option.move));
-    if (team_position_) {
-      option.worth += weights_.cover *
-                      networks_.team.run(team_position_->features_at(option.prospect.posture))[0];
-    }
+    option.worth += worth_to_the_team(option.prospect.posture);
+  }
+
+  /// Only the differences between one turn's moves mean anything.
+  double worth_to_the_team(const Posture& posture) const {
+    if (!team_position_) return 0;
+    return weights_.cover * networks_.team.run(team_position_->features_at(posture))[0];
   }
 
   void charge(Option& option, const Contact& contact, double least_loss) {
@@ -253,7 +256,8 @@ class Planner {
           shunned_ && shunned_->second != best.move
               ? describe(shunned_->first) + " is in the way of a better move; "
               : "",
-          enemy_.id, options_.size(), best.worth, 100 * best.collision_chance);
+          enemy_.id, options_.size(), best.worth - worth_to_the_team(best.prospect.posture),
+          100 * best.collision_chance);
     });
   }
 
