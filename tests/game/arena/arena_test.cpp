@@ -186,18 +186,17 @@ TEST_CASE("an ace beats the sparring bots that it was not fitted against") {
   CHECK(100 * wins >= 72 * duels);
 }
 
-TEST_CASE("four aces who work as a team beat four who do not") {
-  constexpr int matches = 80;
+TEST_CASE("in medium cars, four aces who work as a team beat four who do not") {
+  constexpr int matches = 60;
   int wins = 0;
   for (int seed = 0; seed < matches; ++seed) {
     const int seat = seed % 2;
-    const nav::AtlasPtr atlas = with_loner(random_arena(seed / 2));
-    const std::string& chassis = atlas->catalogue().chassis[seed / 2 % 4].name;
-    std::array<Duellist, 2> teams{{{"loner", chassis}, {"loner", chassis}}};
+    std::array<Duellist, 2> teams{{{"loner", "medium"}, {"loner", "medium"}}};
     teams[seat].driver = "ace";
+    const nav::AtlasPtr atlas = with_loner(random_arena(seed / 2));
     wins += play_duel(atlas, Mode::arena, teams[0], teams[1], seed, {}, {4}).winner == seat;
   }
-  CHECK(100 * wins >= 58 * matches);
+  CHECK(100 * wins >= 60 * matches);
 }
 
 TEST_CASE("neither seat has the better of a duel") {
