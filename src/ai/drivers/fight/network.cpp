@@ -61,9 +61,9 @@ auto Network<InputCount, First, Second, OutputCount>::run(const Inputs& inputs,
       vectors);
 }
 
-template ValueNetwork::Outputs ValueNetwork::run(const Inputs&, VectorSize) const;
-template TeamNetwork::Outputs TeamNetwork::run(const Inputs&, VectorSize) const;
-template PolicyNetwork::Outputs PolicyNetwork::run(const Inputs&, VectorSize) const;
+template struct Network<64, 96, 32, 1>;
+template struct Network<88, 96, 64, 80>;
+template struct Network<64, 64, 32, 1>;
 
 constexpr Networks fitted_networks{
 #include "fitted_networks.inc"
