@@ -182,7 +182,7 @@ class Planner {
 
   void weigh(Option& option, std::span<const Segment> cover) {
     constexpr double usual_whim = 0.004;
-    constexpr double slip_without_skill = 0.25;
+    constexpr double slip_without_skill = 0.32;
     for (const EnemyMove& they : enemy_moves_) {
       const bool is_target = they.duel == &duel_;
       const Duel::Outcome outcome = they.duel->after(option.prospect, they.prospect,
