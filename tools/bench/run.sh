@@ -23,8 +23,9 @@ run tools/bench/worst_address.py --seconds 3
 run tools/bench/faults.py kills --tables 4
 run tools/bench/faults.py fleet
 run tools/bench/journals.py --takeover --matches 100 --turns 150
-run build/release/bench_combat classes 240 random
-run build/release/bench_combat bots 200 random
+run build/release/bench_combat classes 1000 random
+run build/release/bench_combat bots 400 random
+run build/release/bench_combat teams 4000 random
 run tools/bench/turn_cost.py
 run build/release/bench_gauntlet 5040 300000
 run build/release/bench_stuck 1000

@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="figures are the median of these")
     parser.add_argument("--hold", type=int, default=120, metavar="SECONDS",
                         help="then hold ten times the matches at a turn a second; 0 to skip")
-    parser.add_argument("--ai-matches", type=int, default=2500,
+    parser.add_argument("--ai-matches", type=int, default=5000,
                         help="and then hold this many of one player and seven AI cars")
     arguments = parser.parse_args()
 
