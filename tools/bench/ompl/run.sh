@@ -20,8 +20,9 @@ if [[ ! -d $scratch/usr ]]; then
 fi
 
 if [[ ! $scratch/parking -nt $here/parking.cc ]]; then
-  g++ -std=c++17 -O2 -DNDEBUG -I"$root/tests" -isystem "$scratch/usr/include/ompl-1.5" \
-    -isystem "$scratch/usr/include/eigen3" "$here/parking.cc" -o "$scratch/parking" \
+  g++ -std=c++17 -O2 -DNDEBUG -I"$root/tests" -I"$root/include" \
+    -isystem "$scratch/usr/include/ompl-1.5" -isystem "$scratch/usr/include/eigen3" \
+    "$here/parking.cc" -o "$scratch/parking" \
     -L"$libraries" -Wl,-rpath-link,"$libraries" -lompl -pthread
 fi
 LD_LIBRARY_PATH=$libraries exec "$scratch/parking" "$@"
