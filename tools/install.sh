@@ -25,7 +25,8 @@ for job in "$@"; do
       command -v npm >/dev/null || packages+=(nodejs npm)
       ;;
     lint) packages+=(clang-format-19 clang-tidy-19 flake8 git mypy shellcheck) ;;
-    sanitize) packages+=(clang-19 libclang-rt-19-dev) ;;
+    # LLVM's symbolizer puts function names in the reports.
+    sanitize) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     *)
       echo "usage: $0 build|package|test|lint|sanitize..." >&2
       exit 2

@@ -178,6 +178,19 @@ class Lobby(harness.ServerTest):
         self.assertEqual(watcher.ask("sync")["match"], first)
         self.assertEqual(watcher.ask("watch", match=second)["match"], second)
 
+    def test_many_refusals_from_a_match_on_another_thread_all_arrive_whole(self):
+        server = self.serve("--threads", 2)
+        first, _ = server.table(1)
+        second, _ = server.table(1)
+        errors = []
+        for number in range(400):
+            watcher = server.player(f"watcher {number}")
+            watcher.ask("watch", match=first)
+            errors += [watcher.request("join", match=second) for _ in range(5)]
+            watcher.close()
+        self.assertEqual(errors[0]["code"], "match_full")
+        self.assertEqual(errors, [errors[0]] * 2000)
+
     def test_requests_sent_together_are_answered_in_order(self):
         server = self.serve("--threads", 3)
         matches = [server.player().create(players=2) for _ in range(3)]

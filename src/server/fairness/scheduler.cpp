@@ -56,8 +56,8 @@ struct Scheduler::Job final : FairQueueEntry, net::Computation, std::enable_shar
   void run() override {
     try {
       work();
-    } catch (const std::exception&) {
-      error = std::current_exception();
+    } catch (const std::exception& thrown) {
+      error.emplace(thrown);
     }
   }
 
@@ -81,7 +81,7 @@ struct Scheduler::Job final : FairQueueEntry, net::Computation, std::enable_shar
 
   /// Calls `then`, which may ask for the next computation.
   void conclude() {
-    const Computed result{expected_cost, std::exchange(error, nullptr)};
+    const Computed result{expected_cost, std::exchange(error, std::nullopt)};
     const auto go_on = std::exchange(then, nullptr);
     work = nullptr;
     stage = Stage::none;
@@ -98,7 +98,7 @@ struct Scheduler::Job final : FairQueueEntry, net::Computation, std::enable_shar
   Stage stage = Stage::none;
   net::Task work;
   std::function<void(const Computed&)> then;
-  std::exception_ptr error;
+  MaybeFailure error;
   bool has_result = false;
   net::Duration expected_cost{};
   std::optional<net::Time> in_background_since;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,6 +7,7 @@
 #include "fairness/fair_queue.hpp"
 #include "fairness/owner.hpp"
 #include "fairness/sweeper.hpp"
+#include "net/failure.hpp"
 #include "net/loop.hpp"
 
 namespace wreckon::server {
@@ -15,7 +15,7 @@ namespace wreckon::server {
 /// How a computation went.
 struct Computed {
   net::Duration took{};
-  std::exception_ptr error;
+  MaybeFailure error;
 };
 
 /// Decides whose work runs next on one loop. Owners share it equally, and each owner's share is

@@ -75,9 +75,8 @@ void Room::try_entry(const Entry& entry, const std::function<void(const TriedEnt
   if (!tried.loadout) return then(tried);
   tried.refitted = std::make_shared<game::Match>(match());
   compute([tried] { tried.refitted->equip(*tried.place, *tried.loadout); },
-          [this, entry, tried, then](std::exception_ptr error) mutable {
-            tried.refusal =
-                is_open_ ? std::move(error) : std::make_exception_ptr(unknown_match(id()));
+          [this, entry, tried, then](const MaybeFailure& error) mutable {
+            tried.refusal = is_open_ ? error : Failure(unknown_match(id()));
             if (tried.refusal && is_open_ && entry.try_another) seats_.cancel_hold(entry.player);
             then(tried);
           });
@@ -293,10 +292,10 @@ void Room::publish(bool plays_turn) {
   }
   has_untold_changes_ = false;
   compute([this, &work = *publishing_] { work.result = live_.publish(id(), work.occasion, loop_); },
-          [this](const std::exception_ptr& error) {
+          [this](const MaybeFailure& error) {
             if (!is_open_) return;
             try {
-              if (error) std::rethrow_exception(error);
+              if (error) error->raise();
               finish_publishing(*publishing_);
               publishing_.reset();
             } catch (const std::exception& cause) {
@@ -305,7 +304,7 @@ void Room::publish(bool plays_turn) {
           });
 }
 
-void Room::compute(net::Task work, std::function<void(std::exception_ptr)> then) {
+void Room::compute(net::Task work, std::function<void(const MaybeFailure&)> then) {
   is_computing_ = true;
   actor_.compute(
       [this, work = std::move(work)] {

@@ -122,7 +122,7 @@ class Room final : public std::enable_shared_from_this<Room>, private Seats::Obs
   Due overrun_due() const;
   bool has_something_to_publish() const;
 
-  void compute(net::Task work, std::function<void(std::exception_ptr)> then);
+  void compute(net::Task work, std::function<void(const MaybeFailure&)> then);
   void publish(bool plays_turn);
   void finish_publishing(Publishing& publishing);
   PendingWritePtr write_checkpoint(Publishing& publishing);

@@ -128,8 +128,8 @@ TriedEntry Seats::try_entry(const Entry& entry) const {
   try {
     services_.health.require_ready();
     tried.place = place_for(entry, services_, header_, match(), seating_);
-  } catch (const Refusal&) {
-    tried.refusal = std::current_exception();
+  } catch (const Refusal& refusal) {
+    tried.refusal.emplace(refusal);
   }
   if (!tried.place || phase_ != Phase::waiting) return tried;
   tried.loadout = entry.loadout;

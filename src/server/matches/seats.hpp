@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,12 +9,13 @@
 #include "matches/live_match.hpp"
 #include "matches/order_book.hpp"
 #include "matches/waiting_room.hpp"
+#include "net/failure.hpp"
 
 namespace wreckon::server {
 
 /// What would come of a request to join or to watch.
 struct TriedEntry {
-  std::exception_ptr refusal;
+  MaybeFailure refusal;
   protocol::Viewer place;
   std::optional<content::Loadout> loadout;  ///< to fit in that place
   std::shared_ptr<game::Match> refitted;    ///< the match with that loadout

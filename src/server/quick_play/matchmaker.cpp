@@ -21,12 +21,12 @@ constexpr std::chrono::seconds time_between_redirects{5};
 constexpr std::int64_t id_series_us = 2'000'000;
 
 void answer_all(const Applicants& applicants, const std::string& match,
-                const std::exception_ptr& refusal = nullptr) {
+                const MaybeFailure& refusal) {
   for (const Applicant& applicant : applicants) applicant.answer(match, refusal);
 }
 
-std::exception_ptr try_again(const std::string& why) {
-  return std::make_exception_ptr(Refusal("unavailable", why + "; try again"));
+MaybeFailure try_again(const std::string& why) {
+  return Failure(Refusal("unavailable", why + "; try again"));
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ class Matchmaker::Queue {
       std::erase_if(table, [&](const Applicant& applicant) {
         const bool is_held =
             room != nullptr && room->seats().hold(applicant.player, applicant.name);
-        if (is_held) applicant.answer(id, nullptr);
+        if (is_held) applicant.answer(id, std::nullopt);
         return is_held;
       });
       home_.loop().post([this, table] {
@@ -133,7 +133,7 @@ class Matchmaker::Queue {
       const auto [sent, is_new] = sent_at_.try_emplace(applicant.player, now);
       if (!is_new && !is_long_ago(sent->second)) return false;
       sent->second = now;
-      applicant.answer(match, nullptr);
+      applicant.answer(match, std::nullopt);
       return true;
     });
   }
@@ -178,7 +178,7 @@ class Matchmaker::Queue {
       } else {
         const bool is_created = how == store::Creation::created;
         answer_all(table, id,
-                   is_created ? nullptr : try_again("the match may not have been stored"));
+                   is_created ? std::nullopt : try_again("the match may not have been stored"));
       }
       done();
     };
@@ -189,8 +189,8 @@ class Matchmaker::Queue {
                        answer_all(table, "", computed.error);
                        done();
                      });
-  } catch (const Refusal&) {
-    answer_all(table, "", std::current_exception());
+  } catch (const Refusal& refusal) {
+    answer_all(table, "", Failure(refusal));
     done();
   }
 

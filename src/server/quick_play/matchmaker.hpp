@@ -1,12 +1,12 @@
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
 
 #include "fairness/owner.hpp"
+#include "net/failure.hpp"
 #include "quick_play/setups.hpp"
 
 namespace wreckon::server {
@@ -19,7 +19,7 @@ struct Applicant {
   std::string name;
   Owner owner;
   /// Is called once, on any thread: with the match to join, or with why there is none.
-  std::function<void(const std::string& match, const std::exception_ptr& refusal)> answer;
+  std::function<void(const std::string& match, const MaybeFailure& refusal)> answer;
 };
 
 /// Finds seats for the players who ask this node for quick play.

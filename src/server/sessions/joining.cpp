@@ -38,15 +38,9 @@ void go_to(Session& session, const std::string& id, const std::function<void(Roo
 }
 
 /// What the session does about an entry that was refused.
-net::Task after_refusal(const Entry& entry, const std::exception_ptr& why) {
-  return [why, try_another = entry.try_another] {
-    try {
-      std::rethrow_exception(why);
-    } catch (const Refusal& refusal) {
-      if (!try_another || refusal.code() != std::string_view("match_full")) throw;
-    }
-    try_another();
-  };
+net::Task after_refusal(const Entry& entry, const Failure& why) {
+  if (entry.try_another && why.is_refusal("match_full")) return entry.try_another;
+  return [why] { why.raise(); };
 }
 
 void require_not_driving(const Session& session) {
@@ -59,7 +53,7 @@ void require_not_driving(const Session& session) {
 void admit(Session& session, Room& room, const Entry& entry) {
   room.try_entry(entry,
                  [&session, &room, entry, resume = session.suspend()](const TriedEntry& tried) {
-                   if (tried.refusal) return resume(after_refusal(entry, tried.refusal));
+                   if (tried.refusal) return resume(after_refusal(entry, *tried.refusal));
                    if (!session.takes_part()) return;
                    room.admit(session, entry, tried);
                    resume([&session, id = entry.match] { reply_with_snapshot(session, id); });
@@ -78,7 +72,7 @@ void check_entry(Worker& worker, const Owner& payer, const Entry& entry,
           [=, &worker] { check_entry(worker, payer, entry, resume, then, again); });
     }
     room->try_entry(entry, [entry, resume, then](const TriedEntry& tried) {
-      resume(tried.refusal ? after_refusal(entry, tried.refusal) : then);
+      resume(tried.refusal ? after_refusal(entry, *tried.refusal) : then);
     });
   });
 }
@@ -149,13 +143,12 @@ void find_quick_seat(Session& session, const protocol::request::QuickPlay& asked
         auto offered = services.quick_play_setups.named(setup);
         require_not_driving(session);
         require_room_for_player(services, identity.player);
-        services.matchmaker.ask(
-            std::move(offered),
-            {identity.player, identity.name, session.owner(),
-             [go_in, resume = session.suspend()](const std::string& match,
-                                                 const std::exception_ptr& refusal) {
-               resume([=] { refusal ? std::rethrow_exception(refusal) : go_in(match); });
-             }});
+        services.matchmaker.ask(std::move(offered),
+                                {identity.player, identity.name, session.owner(),
+                                 [go_in, resume = session.suspend()](const std::string& match,
+                                                                     const MaybeFailure& refusal) {
+                                   resume([=] { refusal ? refusal->raise() : go_in(match); });
+                                 }});
       });
 }
 

@@ -204,9 +204,7 @@ Session::Resume Session::suspend() {
 void Session::compute(net::Task work, std::function<void(net::Duration)> next) {
   is_waiting_ = true;
   actor_->compute(std::move(work), [this, next = std::move(next)](const Computed& computed) {
-    go_on([next, computed] {
-      computed.error ? std::rethrow_exception(computed.error) : next(computed.took);
-    });
+    go_on([next, computed] { computed.error ? computed.error->raise() : next(computed.took); });
   });
 }
 
