@@ -151,6 +151,6 @@ class Tls(harness.ServerTest):
         server.connect(old).hello()
         new = self.renew_certificate()
         server.process.send_signal(signal.SIGHUP)
-        harness.wait_until(lambda: server.log().count("reloading") == 2)
+        harness.wait_until(lambda: "new certificate is in force" in server.log())
         server.connect(new).hello()
         earlier.ask("ping")

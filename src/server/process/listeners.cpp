@@ -143,8 +143,10 @@ void Listeners::print_ports() const {
 }
 
 void Listeners::reload_certificate() {
+  if (!certificate_) return;
   try {
-    if (certificate_) certificate_->reload();
+    certificate_->reload();
+    log::info("the new certificate is in force");
   } catch (const std::runtime_error& error) {
     log::error("the old certificate stays in force: {}", error.what());
   }
