@@ -19,8 +19,7 @@ void Table::play_to(int turns, std::function<void()> done) {
   goal_turns_ = turns;
   done_ = std::move(done);
   // Paced matches are spread evenly through the pace, as real ones would be.
-  const Clock::duration pace = std::chrono::milliseconds(trial_.plan.pace_ms);
-  next_orders_at_ = Clock::now() + pace * number_ / trial_.plan.matches;
+  first_turn_at_ = Clock::now() + pace() * number_ / trial_.plan.matches - pace() * turns_played();
   for (Bot& bot : bots_) bot.enter();
   move_on();
 }
@@ -71,9 +70,11 @@ void Table::move_on() {
   } else if (std::ranges::all_of(bots_, &Bot::is_finished)) {
     if (!is_checking) start_next_match();
   } else if (turn > ordered_turn_ && !is_pacing_) {
-    if (Clock::now() >= next_orders_at_) return give_orders();
+    // Turns that needed no orders count too, or the next match would hurry to make up for them.
+    const Clock::time_point due = first_turn_at_ + pace() * turns_played();
+    if (Clock::now() >= due) return give_orders();
     is_pacing_ = true;
-    trial_.network.at(next_orders_at_, [this] {
+    trial_.network.at(due, [this] {
       is_pacing_ = false;
       move_on();
     });
@@ -96,7 +97,6 @@ void Table::give_orders() {
   if (!any_ordered) return;
   ordered_turn_ = turns_seen_ + 1;
   ordered_at_ = Clock::now();
-  next_orders_at_ += std::chrono::milliseconds(trial_.plan.pace_ms);
 }
 
 }  // namespace wreckon::loadtest

@@ -29,6 +29,7 @@ class Table {
   void move_on();
 
  private:
+  Clock::duration pace() const { return std::chrono::milliseconds(trial_.plan.pace_ms); }
   void start_next_match();
   void give_orders();
 
@@ -44,7 +45,7 @@ class Table {
   int ordered_turn_ = 0;
   bool is_pacing_ = false;
   Clock::time_point ordered_at_;
-  Clock::time_point next_orders_at_;
+  Clock::time_point first_turn_at_;  ///< as if every turn had kept the pace
 };
 
 }  // namespace wreckon::loadtest

@@ -45,6 +45,12 @@ class Loadtest(harness.ServerTest):
                              "--turns", 15, "--setup", self.folder / "setup.json")
         self.assertEqual((report["matches"], report["turns"]), (6, 30))
 
+    def test_it_does_not_hurry_after_turns_in_which_its_player_was_a_wreck(self):
+        report = self.report(self.serve().ports["tcp"], "--matches", 1, "--players", 1, "--cars", 8,
+                             "--turns", 200, "--pace-ms", 10)
+        # A slow machine only adds to this.
+        self.assertGreater(report["seconds"], 1.95)
+
     def test_it_comes_back_after_a_restart(self):
         listen = ("--listen", f"127.0.0.1:{free_ports(1)[0]}")
         server = self.serve(*listen)
