@@ -16,7 +16,7 @@ run() {
   "$@"
 }
 
-run tools/bench/serving.py --rounds 5 --hold 30
+run tools/bench/serving.py --rounds 5
 run tools/bench/players.py
 run tools/bench/python_bot.py
 run tools/bench/worst_address.py --seconds 3
