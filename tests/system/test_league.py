@@ -14,7 +14,7 @@ import webhooks
 class League(harness.ServerTest):
     def setUp(self):
         super().setUp()
-        self.tcp, self.admin, self.hook = cluster.free_ports(3)
+        self.tcp, self.admin, self.hook = (cluster.reserve_port() for _ in range(3))
         self.season = self.folder / "spring.jsonl"
 
     def start_server(self):

@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
-from cluster import free_ports, new_certificate
+from cluster import new_certificate, reserve_port
 
 
 def loadtest(*arguments):
@@ -52,7 +52,7 @@ class Loadtest(harness.ServerTest):
         self.assertGreater(report["seconds"], 1.95)
 
     def test_it_comes_back_after_a_restart(self):
-        listen = ("--listen", f"127.0.0.1:{free_ports(1)[0]}")
+        listen = ("--listen", f"127.0.0.1:{reserve_port()}")
         server = self.serve(*listen)
         with ThreadPoolExecutor() as pool:
             running = pool.submit(self.report, listen[1], "--matches", 2, "--turns", 60,

@@ -151,7 +151,7 @@ class PythonClient(harness.ServerTest):
     def test_the_small_bot_is_twenty_lines_and_outlives_a_restart(self):
         program = harness.ROOT / "examples/small_bot.py"
         self.assertLessEqual(len(program.read_text().splitlines()), 20)
-        [port] = cluster.free_ports(1)
+        port = cluster.reserve_port()
         flags = ("--listen", port, "--paths", harness.ROOT / "data/paths", "--max-turns", 30)
         server = self.serve(*flags)
         bot = self.enterContext(subprocess.Popen([sys.executable, program, f"127.0.0.1:{port}"],
