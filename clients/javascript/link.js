@@ -109,7 +109,10 @@ export class Link {
       // Entering the match would lead away from the node that a redirect has named.
       if (!isRedirected) await this.#redirected;
       const session = await this.#connect();
-      if (!isRedirected && !ENTRIES.includes(type)) await this.#enterAgain(session);
+      if (!isRedirected && !ENTRIES.includes(type)) {
+        await this.#enterAgain(session);
+        this.#noteOnline(session);
+      }
       if (EXITS.includes(type) && !this.#entry) return { type: "left" };
       signal?.throwIfAborted();
       try {
@@ -141,8 +144,15 @@ export class Link {
       const way = type === "watch" ? "watch" : "join";
       this.#entry = { request: { type: way, match: reply.match, invite } };
       session.entered = Promise.resolve();
+      this.#noteOnline(session);
     }
     return reply;
+  }
+
+  /** A request can get through while `recover` still waits to try again.
+   * @param {Session} session */
+  #noteOnline(session) {
+    if (session === this.#session) this.#setStatus("online");
   }
 
   /**

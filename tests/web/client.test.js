@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client, Disconnected, followTrack } from "wreckon";
 import {
   ROOT,
@@ -114,6 +115,20 @@ test("requests that were made while offline arrive in order", options, async (t)
   assert.equal((await client.request("sync")).orders[0].move.steer, 0.3);
   await eventually(t, () => client.status === "online");
   assert.deepEqual(statuses, ["online", "offline", "online"]);
+});
+
+test("it is online as soon as a request has found the way back", options, async (t) => {
+  const relay = await relayTo(t, (await serve(t)).tcp);
+  const client = await connect(t, relay.port);
+  const { match } = await client.create(DUEL);
+  for (const request of [() => client.join(match), () => client.request("sync")]) {
+    relay.cut();
+    await eventually(t, () => client.status === "offline");
+    await sleep(700); // until its own tries are far apart
+    relay.mend();
+    await request();
+    assert.equal(client.status, "online");
+  }
 });
 
 test("it waits out the rate limit, and gives up only when it should", options, async (t) => {
